@@ -1,0 +1,49 @@
+#pragma once
+
+#include <fsm/export.h>
+#include <fsm/catalog.hpp>
+#include <fsm/error.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fsm {
+
+namespace detail {
+struct CompiledChart;
+}
+
+/// A checked, read-only state machine, from a file or from FSMSystem::chart().
+/// Copies are cheap and share it, as any number of machines, crowds and threads can.
+class FSM_API Chart final : public Catalog {
+ public:
+  /// Reads an SCXML file. Throws ChartError with all that is wrong in it, or Error if it cannot be
+  /// read.
+  [[nodiscard]] static Chart load(const std::filesystem::path& path);
+  /// The same from a file's bytes. `file` stands for it in messages.
+  [[nodiscard]] static Chart parse(std::string_view scxml, std::string_view file = "<chart>");
+
+  /// The `name` attribute of the file; empty if there is none.
+  [[nodiscard]] const std::string& name() const noexcept;
+  /// What is legal but probably a mistake.
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const noexcept;
+
+  // There is no empty Chart, so moving one copies it.
+  Chart(const Chart&) = default;
+  Chart& operator=(const Chart&) = default;
+  ~Chart() override = default;
+
+ private:
+  friend class Crowd;
+  friend class FSMSystem;
+
+  explicit Chart(std::shared_ptr<const detail::CompiledChart> compiled) noexcept;
+  [[nodiscard]] const detail::Definition& definition() const noexcept override;
+
+  std::shared_ptr<const detail::CompiledChart> compiled_;
+};
+
+}  // namespace fsm

@@ -1,0 +1,229 @@
+#pragma once
+
+#include <fsm/export.h>
+#include <fsm/catalog.hpp>
+#include <fsm/chart.hpp>
+#include <fsm/error.hpp>
+#include <fsm/event.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fsm {
+
+namespace detail {
+class Population;
+}
+
+/// The low 32 bits are the agent's number: `first_agent` plus its index in the columns. The high
+/// ones count the agents that had this index before, so a despawned agent's id is never valid
+/// again, and until an index is reused the id is just the number.
+using AgentId = std::uint64_t;
+
+/// A leaf that an agent entered.
+struct AgentChange {
+  AgentId agent;
+  std::uint32_t index;  ///< The agent's place in the columns.
+  StateId from;         ///< The first leaf that the transition left; none on starting.
+  StateId to;
+  EventId event;  ///< None for polled and immediate transitions and for direct changes.
+};
+
+/// A `name()` statement that an agent ran, for the host to carry out.
+struct AgentAction {
+  AgentId agent;
+  std::uint32_t index;
+  ActionId action;
+};
+
+/// A failure, or a line that the chart logged.
+struct AgentMessage {
+  AgentId agent;
+  std::string text;
+};
+
+/// The agents that a call is for: all by default, one, or a list, which is only viewed.
+/// The list may be in any order; an agent that it names twice is served twice.
+class Agents {
+ public:
+  Agents() noexcept = default;
+  Agents(AgentId agent) noexcept : one_(agent), kind_(Kind::one) {}
+  Agents(std::span<const AgentId> agents) noexcept : list_(agents), kind_(Kind::list) {}
+  Agents(const std::vector<AgentId>& agents) noexcept : Agents(std::span(agents)) {}
+  Agents(std::initializer_list<AgentId> agents) noexcept
+      : Agents(std::span(agents.begin(), agents.size())) {}
+
+  [[nodiscard]] bool is_all() const noexcept { return kind_ == Kind::all; }
+  [[nodiscard]] std::span<const AgentId> list() const noexcept {
+    return kind_ == Kind::one ? std::span(&one_, 1) : list_;
+  }
+
+ private:
+  enum class Kind : std::uint8_t { all, one, list };
+
+  std::span<const AgentId> list_;
+  AgentId one_ = 0;
+  Kind kind_ = Kind::all;
+};
+
+/// Memory of the host's for one variable: `capacity` elements of its type, which must outlive the
+/// crowd. Spawning an agent writes the initial value.
+struct HostColumn {
+  VariableId variable = VariableId::none;
+  void* data = nullptr;
+};
+
+struct CrowdOptions {
+  std::uint32_t size = 0;      ///< Agents to spawn at once, with the indices from 0.
+  std::uint32_t capacity = 0;  ///< The most that can live at one time; `size` if 0.
+  /// For `Math.random()`. If omitted it is a fresh one, which Crowd::seed() gives back.
+  std::optional<std::uint64_t> seed{};
+  /// The number of the agent at index 0. Crowds with one seed and adjoining ranges of numbers give
+  /// together the result of one large crowd.
+  std::uint32_t first_agent = 0;
+  std::vector<HostColumn> columns{};  ///< The crowd allocates those not listed.
+  /// One of instruction_sets(); by default the best. The results do not depend on it.
+  std::string instruction_set{};
+};
+
+/// The vector instruction sets that crowds can use on this processor, the best first.
+[[nodiscard]] FSM_API std::vector<std::string> instruction_sets();
+
+/// Many agents on one chart, stepped in one call. Each behaves as an FSMSystem would, but there are
+/// no hooks: the host writes variables into columns and reads what happened from arrays.
+///
+/// A crowd belongs to one thread at a time; only `post` is safe from any. A call with a bad
+/// argument throws Error and changes nothing. If agents fail in a step, the call first finishes for
+/// all of them and then throws Error (step_failed); `failures()` and `changes()` have the details.
+class FSM_API Crowd final : public Catalog {
+ public:
+  /// In ascending order of index, and for one agent in the order of events. Like the other reports,
+  /// it is valid until the next call that steps. A listed agent may have been despawned since.
+  using Changes = std::span<const AgentChange>;
+
+  /// Refuses a chart whose guards or values call the host.
+  Crowd(const Chart& chart, const CrowdOptions& options);
+  /// A crowd that was moved from can only be assigned to or destroyed.
+  Crowd(Crowd&& other) noexcept;
+  Crowd& operator=(Crowd&& other) noexcept;
+  ~Crowd() override;
+
+  // Agents.
+
+  /// Takes the lowest free index. The agent starts at its first step, so set its variables first.
+  AgentId spawn();
+  /// Spawns an agent for each element, or none if they do not all fit.
+  void spawn(std::span<AgentId> spawned);
+  /// Runs no action.
+  void despawn(const Agents& agents);
+  [[nodiscard]] bool contains(AgentId agent) const noexcept;
+  [[nodiscard]] std::uint32_t index_of(AgentId agent) const;
+  /// The agent that lives at this index.
+  [[nodiscard]] AgentId agent_at(std::uint32_t index) const;
+
+  // Variables.
+
+  /// A variable of every agent, by index, to read and write in place. It never moves.
+  /// `Value` is the variable's type: double, float, std::int32_t, or std::uint8_t for a bool.
+  template <class Value>
+  [[nodiscard]] std::span<Value> column(const VariableRef& variable) {
+    return {static_cast<Value*>(column_data(variable, type_of<Value>())), capacity()};
+  }
+  /// Throws Error unless the variable is of this type.
+  [[nodiscard]] void* column_data(const VariableRef& variable, VariableType type);
+  [[nodiscard]] double get(AgentId agent, const VariableRef& variable) const;
+  void set(AgentId agent, const VariableRef& variable, double value);
+
+  // Stepping. Each of these is the FSMSystem call of the same name, made for many agents.
+  // Events carry numbers only.
+
+  Changes update(double dt);
+  Changes fire(const EventRef& event, const Agents& agents = {}, const EventData& data = {});
+  /// Fires `events[i]` at the agent with index `i`, skipping EventId::none and free indices.
+  Changes fire_each(std::span<const EventId> events);
+  Changes change_state(const StateRef& target, const Agents& agents = {}, Force force = Force::no);
+  Changes revert(const Agents& agents = {}, Force force = Force::no);
+  Changes start(const Agents& agents = {});
+  /// The agents begin afresh at their next step.
+  Changes stop(const Agents& agents = {});
+  Changes send(const EventRef& event, Seconds delay, const Agents& agents = {},
+               std::string_view id = {}, const EventData& data = {});
+
+  /// Safe from any thread. Agents that are gone by the next update are skipped.
+  void post(const EventRef& event, const Agents& agents = {}, const EventData& data = {});
+  void cancel(std::string_view id, const Agents& agents = {});
+  void clear_waiting(const Agents& agents = {});
+  void pause() noexcept;
+  void resume() noexcept;
+
+  // What the last call that stepped reported, each in ascending order of index.
+
+  [[nodiscard]] Changes changes() const noexcept;
+  [[nodiscard]] std::span<const AgentAction> host_actions() const noexcept;
+  /// The first failure of each agent that had one.
+  [[nodiscard]] std::span<const AgentMessage> failures() const noexcept;
+  [[nodiscard]] std::span<const AgentMessage> logs() const noexcept;
+
+  // Queries about one agent.
+
+  [[nodiscard]] StateName current(AgentId agent) const;
+  [[nodiscard]] std::vector<StateName> active(AgentId agent) const;
+  [[nodiscard]] StateName previous(AgentId agent) const;
+  [[nodiscard]] bool is_in(AgentId agent, const StateRef& state) const;
+  /// Only for a state whose time the chart reads, since a crowd keeps no other timers.
+  [[nodiscard]] double time_in_state(AgentId agent, const StateRef& state) const;
+  [[nodiscard]] bool is_started(AgentId agent) const;
+  [[nodiscard]] bool is_finished(AgentId agent) const;
+  [[nodiscard]] bool can_fire(AgentId agent, const EventRef& event, const EventData& data = {});
+  [[nodiscard]] std::vector<Waiting> waiting(AgentId agent) const;
+
+  // Queries about all. A list is in ascending order of index, and valid until the next such query.
+
+  [[nodiscard]] std::span<const AgentId> agents();
+  /// The agents in which the state, a leaf or a parent, is active.
+  [[nodiscard]] std::span<const AgentId> agents_in(const StateRef& state);
+  [[nodiscard]] std::uint32_t count_in(const StateRef& state) const;
+  /// `count_in` for every state, indexed by state id.
+  [[nodiscard]] std::span<const std::uint32_t> counts();
+
+  [[nodiscard]] std::uint32_t size() const noexcept;
+  [[nodiscard]] std::uint32_t capacity() const noexcept;
+  [[nodiscard]] std::uint32_t first_agent() const noexcept;
+  [[nodiscard]] std::uint64_t seed() const noexcept;
+  /// Seconds since the crowd was made.
+  [[nodiscard]] double clock() const noexcept;
+  [[nodiscard]] bool is_paused() const noexcept;
+  [[nodiscard]] const std::string& instruction_set() const noexcept;
+  [[nodiscard]] Chart chart() const noexcept;
+
+  [[nodiscard]] EventName event_name(const EventRef& event) const override;
+
+ private:
+  template <class Value>
+  static constexpr VariableType type_of() {
+    if constexpr (std::same_as<Value, double>) {
+      return VariableType::number;
+    } else if constexpr (std::same_as<Value, float>) {
+      return VariableType::float32;
+    } else if constexpr (std::same_as<Value, std::int32_t>) {
+      return VariableType::int32;
+    } else {
+      static_assert(std::same_as<Value, std::uint8_t>, "double, float, int32_t or uint8_t");
+      return VariableType::boolean;
+    }
+  }
+
+  [[nodiscard]] const detail::Definition& definition() const noexcept override;
+  [[nodiscard]] const detail::NameTable& event_names() const noexcept override;
+
+  std::unique_ptr<detail::Population> population_;
+};
+
+}  // namespace fsm

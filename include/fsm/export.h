@@ -1,0 +1,15 @@
+/* Marks what the library exports. Define FSM_STATIC when linking it statically. */
+#ifndef FSM_EXPORT_H
+#define FSM_EXPORT_H
+
+#if defined(FSM_STATIC)
+#define FSM_API
+#elif !defined(_WIN32)
+#define FSM_API __attribute__((visibility("default")))
+#elif defined(FSM_BUILDING)
+#define FSM_API __declspec(dllexport)
+#else
+#define FSM_API __declspec(dllimport)
+#endif
+
+#endif

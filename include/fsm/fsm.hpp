@@ -1,0 +1,9 @@
+// The whole C++ interface of libfsm.
+#pragma once
+
+#include <fsm/chart.hpp>
+#include <fsm/crowd.hpp>
+#include <fsm/error.hpp>
+#include <fsm/limits.hpp>
+#include <fsm/state.hpp>
+#include <fsm/system.hpp>

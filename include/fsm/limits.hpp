@@ -1,0 +1,30 @@
+// Every limit of the library. Going past one is an Error.
+#pragma once
+
+#include <cstddef>
+
+namespace fsm::limits {
+
+/// Bytes in a chart file.
+inline constexpr std::size_t file_size = std::size_t{16} << 20;
+/// State names in one chart, counting those of removed states.
+inline constexpr std::size_t states = 60'000;
+inline constexpr std::size_t transitions = 500'000;
+inline constexpr std::size_t events = 500'000;
+inline constexpr std::size_t variables = 60'000;
+/// Levels of states within states.
+inline constexpr std::size_t nesting = 128;
+/// Levels of operators within an expression, and of `if` within `if`.
+inline constexpr std::size_t expression_depth = 128;
+/// Agents in one crowd.
+inline constexpr std::size_t crowd_capacity = 100'000'000;
+/// Events waiting in one queue, or posted between two updates.
+inline constexpr std::size_t queued_events = 1'000'000;
+/// Delayed events that one machine or agent has outstanding.
+inline constexpr std::size_t delayed_events = 10'000;
+/// Steps that a chart may take by itself in answer to one event, plus one for each of its states.
+inline constexpr std::size_t settling_steps = 10'000;
+/// Events fired by hooks or falling due within one call.
+inline constexpr std::size_t chained_events = 2'000'000;
+
+}  // namespace fsm::limits

@@ -1,0 +1,86 @@
+// How states, transitions and variables are described in code. Write them with designated
+// initialisers, in the order of their fields.
+#pragma once
+
+#include <fsm/condition.hpp>
+#include <fsm/name.hpp>
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace fsm {
+
+/// A Name that owns its text.
+struct Label {
+  Label() = default;
+  template <std::convertible_to<Name> Text>
+  Label(const Text& name) : text(Name(name).text()) {}
+
+  std::string text;
+};
+
+/// One name, or several in braces.
+struct Labels {
+  Labels() = default;
+  template <std::convertible_to<Name> Text>
+  Labels(const Text& name) : Labels({Name(name)}) {}
+  Labels(std::initializer_list<Name> names) {
+    for (const Name& name : names) texts.emplace_back(name.text());
+  }
+  Labels(std::vector<std::string> names) : texts(std::move(names)) {}
+
+  std::vector<std::string> texts;
+};
+
+enum class StateKind : std::uint8_t {
+  normal,           ///< A leaf, or a parent with one active child.
+  parallel,         ///< All of its children, the regions, are active at once.
+  final,            ///< Completes its parent; at the top level it finishes the machine.
+  shallow_history,  ///< A target that resumes the child that its parent was last in.
+  deep_history,     ///< A target that resumes the leaves that its parent was last in.
+};
+
+enum class VariableType : std::uint8_t {
+  number,   ///< double
+  boolean,  ///< One byte in a crowd's column.
+  float32,
+  int32,  ///< Storing a fraction or a value out of range is an error.
+};
+
+struct StateOptions {
+  Label parent{};  ///< A state added before; empty for the top level.
+  StateKind kind = StateKind::normal;
+  /// The descendant to start in, by default the first child. For a history: where to go while it
+  /// has no record.
+  Labels initial{};
+  Action on_enter{};
+  Action on_update{};
+  Action on_exit{};
+  /// While this is false the state refuses to be left, except by a forced transition.
+  Condition exit_when{};
+  /// The only targets of a direct change out of this state.
+  std::optional<Labels> allow{};
+};
+
+/// A transition has one trigger: `on` makes it an event transition, `always` an immediate one, and
+/// without either it is polled once per update and needs `when` or `after`.
+struct Transition {
+  Label from{};  ///< Empty for the machine itself.
+  Labels to{};   ///< Empty to run the action and stay; several only for different regions.
+  Label on{};    ///< Events, separated by spaces. `hit` also matches `hit.fire`; `*` matches all.
+  Condition when{};
+  std::optional<Seconds> after{};  ///< Holds once `from` has been active this long.
+  std::string after_expr{};        ///< The same in seconds, evaluated whenever `from` is entered.
+  Action action{};
+  bool always = false;    ///< Taken as soon as it is enabled.
+  bool any = false;       ///< Interrupts whatever is active beneath `from`, before all others.
+  bool reenter = false;   ///< With `any`: restarts a target that is active, instead of holding.
+  bool force = false;     ///< Does not wait for states that must finish.
+  bool internal = false;  ///< Does not exit `from` on the way to one of its descendants.
+};
+
+}  // namespace fsm

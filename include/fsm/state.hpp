@@ -1,0 +1,109 @@
+#pragma once
+
+#include <fsm/export.h>
+#include <fsm/event.hpp>
+#include <fsm/options.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <vector>
+
+namespace fsm {
+
+class FSMSystem;
+namespace detail {
+class Machine;
+}
+
+/// The behaviour of one state. Derive from it, override the hooks that you need, and give it to
+/// FSMSystem::add_state or FSMSystem::attach, which owns it from then on.
+///
+/// Hooks run inside the step. What they fire is queued, and what they edit takes effect when the
+/// step is over. If one throws, the step still runs to its end before the caller gets the
+/// exception.
+class FSM_API FSMState {
+ public:
+  FSMState() = default;
+  FSMState(const FSMState&) = delete;
+  FSMState& operator=(const FSMState&) = delete;
+  virtual ~FSMState() = default;
+
+  virtual void on_enter(const Change& /*change*/) {}
+  /// Acts, once per update while the state is active. `dt` is in seconds.
+  virtual void on_update(double /*dt*/) {}
+  /// Decides whether to leave, after every active state has acted.
+  virtual void reason() {}
+  /// While this is false, transitions out of the state wait, unless they are forced.
+  [[nodiscard]] virtual bool can_exit() const { return true; }
+  virtual void on_exit(const Change& /*change*/) {}
+
+  // The state's own transitions. These also work before it is registered, as in a constructor.
+
+  FSMState& add_transition(Name event, Name target);
+  /// `transition.from` is this state.
+  FSMState& add_transition(Transition transition);
+  /// Removes those that name `event`, and says whether there was one.
+  bool remove_transition(Name event);
+  bool remove_transitions_to(Name target);
+  /// The target of the first transition that names `event`; empty if there is none.
+  /// Needs the state to be registered.
+  [[nodiscard]] StateName target_of(Name event) const;
+
+  /// Throws Error until the state is registered.
+  [[nodiscard]] FSMSystem& system() const;
+  /// Empty until the state is registered.
+  [[nodiscard]] StateName name() const noexcept { return name_; }
+  /// Seconds since the state was entered; 0 while it is not active.
+  [[nodiscard]] double time_in_state() const;
+  /// The object given to FSMSystem::set_owner. Defined in <fsm/system.hpp>.
+  template <class Owner>
+  [[nodiscard]] Owner& owner() const;
+
+  /// Hooks, as bits. Those that a subclass does not override are never called.
+  enum Hooks : std::uint8_t {
+    enter_hook = 1,
+    update_hook = 2,
+    reason_hook = 4,
+    can_exit_hook = 8,
+    exit_hook = 16,
+    all_hooks = 31,
+  };
+
+ protected:
+  /// For a subclass that knows only at run time which of its hooks do anything.
+  explicit FSMState(unsigned used_hooks) noexcept : hooks_(used_hooks) {}
+
+ private:
+  friend class detail::Machine;
+
+  detail::Machine* machine_ = nullptr;
+  StateName name_;
+  unsigned hooks_ = all_hooks;
+  std::vector<Transition> unregistered_;
+};
+
+namespace detail {
+
+/// The hooks that an object of exactly this type overrides.
+template <class State>
+constexpr unsigned overridden_hooks() {
+  using OnChange = void (FSMState::*)(const Change&);
+  unsigned hooks = FSMState::all_hooks;
+  // clang-format off
+  if (requires { { &State::on_enter } -> std::same_as<OnChange>; }) hooks ^= FSMState::enter_hook;
+  if (requires { { &State::on_exit } -> std::same_as<OnChange>; }) hooks ^= FSMState::exit_hook;
+  if (requires { { &State::on_update } -> std::same_as<void (FSMState::*)(double)>; }) {
+    hooks ^= FSMState::update_hook;
+  }
+  if (requires { { &State::reason } -> std::same_as<void (FSMState::*)()>; }) {
+    hooks ^= FSMState::reason_hook;
+  }
+  if (requires { { &State::can_exit } -> std::same_as<bool (FSMState::*)() const>; }) {
+    hooks ^= FSMState::can_exit_hook;
+  }
+  // clang-format on
+  return hooks;
+}
+
+}  // namespace detail
+}  // namespace fsm

@@ -1,0 +1,226 @@
+#pragma once
+
+#include <fsm/export.h>
+#include <fsm/catalog.hpp>
+#include <fsm/chart.hpp>
+#include <fsm/error.hpp>
+#include <fsm/state.hpp>
+
+#include <any>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace fsm {
+
+enum class ListenerId : std::int32_t { none = -1 };
+
+struct SystemOptions {
+  /// For `Math.random()`. If omitted it is a fresh one, which FSMSystem::seed() gives back.
+  std::optional<std::uint64_t> seed{};
+  /// The machine draws the same numbers as the agent with this id in a crowd with the same seed.
+  std::uint64_t agent = 0;
+};
+
+/// One state machine: the registry of its states, and where it stands.
+///
+/// It belongs to one thread at a time; only `post` is safe from any. A call that throws has changed
+/// nothing, unless the exception arose in a step, which then ran to its end first.
+class FSM_API FSMSystem final : public Catalog {
+ public:
+  explicit FSMSystem(const SystemOptions& options = {});
+  /// Shares the chart until the first edit.
+  explicit FSMSystem(const Chart& chart, const SystemOptions& options = {});
+  /// A machine that was moved from can only be assigned to or destroyed.
+  FSMSystem(FSMSystem&& other) noexcept;
+  FSMSystem& operator=(FSMSystem&& other) noexcept;
+  /// Runs no hook. From inside a hook, the machine goes when the call that is stepping it returns.
+  ~FSMSystem() override;
+
+  // Building. All of it also works while the machine runs. Each edit is checked at once, except for
+  // the names that it refers to, which may be added later: the next step checks those.
+
+  FSMState& add_state(Name name, const StateOptions& options = {});
+  /// Constructs a `State` from `args`.
+  template <std::derived_from<FSMState> State, class... Args>
+  requires std::constructible_from<State, Args...> State& add_state(Name name, Args&&... args) {
+    return add_state<State>(name, StateOptions{}, std::forward<Args>(args)...);
+  }
+  template <std::derived_from<FSMState> State, class... Args>
+  State& add_state(Name name, const StateOptions& options, Args&&... args) {
+    return static_cast<State&>(add_object(name, options,
+                                          std::make_unique<State>(std::forward<Args>(args)...),
+                                          detail::overridden_hooks<State>()));
+  }
+  FSMState& add_state(Name name, std::unique_ptr<FSMState> state,
+                      const StateOptions& options = {}) {
+    return add_object(name, options, std::move(state), FSMState::all_hooks);
+  }
+  /// Also removes its descendants and the transitions to and from them. Refused while it is active;
+  /// from a hook, that is decided when the step is over.
+  void remove_state(const StateRef& state);
+  /// Where the machine starts, by default the first state added.
+  void set_initial(const Labels& states);
+
+  TransitionId add_transition(const Transition& transition);
+  TransitionId add_transition(Name from, Name event, Name to);
+  void remove_transition(TransitionId transition);
+
+  /// Declares an event that no transition names, so that firing it is no error.
+  EventId add_event(Name event);
+  VariableId add_variable(Name name, double initial = 0, VariableType type = VariableType::number);
+
+  /// The machine as it is built now, for other machines and for crowds. State objects, callables
+  /// and listeners stay here. Throws ChartError if it does not compile.
+  [[nodiscard]] Chart chart();
+
+  // Behaviour. None of this is an edit: the chart stays shared.
+
+  /// Gives a state that exists an object constructed from `args`, in place of any that it had.
+  template <std::derived_from<FSMState> State, class... Args>
+  State& attach(const StateRef& state, Args&&... args) {
+    return static_cast<State&>(attach_object(state,
+                                             std::make_unique<State>(std::forward<Args>(args)...),
+                                             detail::overridden_hooks<State>()));
+  }
+  FSMState& attach(const StateRef& state, std::unique_ptr<FSMState> object) {
+    return attach_object(state, std::move(object), FSMState::all_hooks);
+  }
+  /// The object of a state. Throws Error if it is no `State`.
+  template <std::derived_from<FSMState> State = FSMState>
+  [[nodiscard]] State& state(const StateRef& state) {
+    auto* object = dynamic_cast<State*>(&object_of(state));
+    if (object == nullptr) throw_wrong_class(state);
+    return *object;
+  }
+
+  /// What `name()` means in the chart's guards. An unbound call is an error at start.
+  void bind_guard(Name name, Callback<bool> guard);
+  void bind_action(Name name, Callback<void> action);
+
+  // Listeners run in the order added, after the state's actions and its object's hook.
+
+  ListenerId on_enter(const StateRef& state, Callback<void> listener);
+  ListenerId on_exit(const StateRef& state, Callback<void> listener);
+  ListenerId on_update(const StateRef& state, std::function<void(double dt)> listener);
+  /// Hears of every leaf entered, at any depth, as `change.to`.
+  ListenerId on_change(Callback<void> listener);
+  /// Hears of every event that nothing took, with the current leaf as `change.from`.
+  ListenerId on_ignored(Callback<void> listener);
+  /// Hears what the chart logs, which is otherwise dropped.
+  ListenerId on_log(std::function<void(std::string_view text)> listener);
+  /// Says whether there was such a listener.
+  bool remove_listener(ListenerId listener);
+
+  /// The object that every state can reach, such as the character. It is not owned.
+  template <class Owner>
+  void set_owner(Owner* owner) {
+    owner_slot() = owner;
+  }
+  /// `Owner` must be the type given to set_owner.
+  template <class Owner>
+  [[nodiscard]] Owner& owner() const {
+    Owner* const* owner = std::any_cast<Owner*>(&owner_slot());
+    if (owner == nullptr || *owner == nullptr) {
+      throw Error(ErrorCode::invalid_argument, "the machine has no owner of this type");
+    }
+    return **owner;
+  }
+
+  // Running. A call that steps starts a machine that is not started.
+
+  /// Enters the initial states. A finished machine begins afresh; a running one is left alone.
+  void start();
+  /// Runs the exit hooks, then resets variables, history, timers and events to those of a new
+  /// machine. From a hook, it happens when the step is over.
+  void stop();
+  /// Makes `update` do nothing until `resume`. `fire` still works.
+  void pause() noexcept;
+  void resume() noexcept;
+
+  /// Handles the event and all that follows from it.
+  Outcome fire(const EventRef& event) {
+    return event.is_id() ? fire_id(event.id()) : fire_name(event.name());
+  }
+  Outcome fire(const EventRef& event, const EventData& data);
+  /// Queues the event for the next update. Safe from any thread.
+  void post(const EventRef& event, const EventData& data = {});
+  /// Fires the event once the machine's clock has advanced by `delay`. `id` is for `cancel`.
+  void send(const EventRef& event, Seconds delay, std::string_view id = {},
+            const EventData& data = {});
+  /// Withdraws the delayed events that were sent with this id, by the host or by the chart.
+  void cancel(std::string_view id);
+  /// Advances the clock by `dt` seconds, runs the active states and takes the polled transitions.
+  void update(double dt);
+
+  /// Goes to a state without a declared transition.
+  Outcome change_state(const StateRef& target, Force force = Force::no);
+  /// Changes back to `previous()`.
+  Outcome revert(Force force = Force::no);
+  void clear_waiting() noexcept;
+
+  [[nodiscard]] double get(const VariableRef& variable) const;
+  /// Never steps the machine.
+  void set(const VariableRef& variable, double value);
+  /// Draws the next number of `Math.random()`, in [0, 1).
+  double random() noexcept;
+
+  // Queries.
+
+  /// The first active leaf; empty before the start. A finished machine stays in its final state.
+  [[nodiscard]] StateName current() const noexcept;
+  /// The active leaves, in document order.
+  [[nodiscard]] std::vector<StateName> active() const;
+  /// The leaf that was active before the last change.
+  [[nodiscard]] StateName previous() const noexcept;
+  /// Whether the state, a leaf or a parent, is active.
+  [[nodiscard]] bool is_in(const StateRef& state) const;
+  /// Seconds since the state, by default the current one, was entered; 0 if it is not active.
+  [[nodiscard]] double time_in_state(const StateRef& state) const;
+  [[nodiscard]] double time_in_state() const noexcept;
+  /// Seconds since the start.
+  [[nodiscard]] double clock() const noexcept;
+  /// Whether an active state has a transition that would take the event now. It calls guards, and
+  /// changes nothing.
+  [[nodiscard]] bool can_fire(const EventRef& event, const EventData& data = {});
+  [[nodiscard]] std::vector<Waiting> waiting() const;
+  /// The host objects of the events that the machine still keeps: queued, posted, delayed or
+  /// waiting.
+  [[nodiscard]] std::vector<std::any> held_objects() const;
+
+  [[nodiscard]] bool is_started() const noexcept;
+  [[nodiscard]] bool is_finished() const noexcept;
+  [[nodiscard]] bool is_paused() const noexcept;
+  /// Whether this is being asked from inside one of the machine's hooks.
+  [[nodiscard]] bool is_stepping() const noexcept;
+  [[nodiscard]] std::uint64_t seed() const noexcept;
+
+  [[nodiscard]] EventName event_name(const EventRef& event) const override;
+
+ private:
+  [[nodiscard]] const detail::Definition& definition() const noexcept override;
+  [[nodiscard]] const detail::NameTable& event_names() const noexcept override;
+
+  FSMState& add_object(Name name, const StateOptions& options, std::unique_ptr<FSMState> object,
+                       unsigned hooks);
+  FSMState& attach_object(const StateRef& state, std::unique_ptr<FSMState> object, unsigned hooks);
+  FSMState& object_of(const StateRef& state);
+  [[noreturn]] void throw_wrong_class(const StateRef& state) const;
+  [[nodiscard]] std::any& owner_slot() const noexcept;
+  Outcome fire_id(EventId event);
+  Outcome fire_name(const Name& event);
+
+  std::unique_ptr<detail::Machine> machine_;
+};
+
+template <class Owner>
+Owner& FSMState::owner() const {
+  return system().owner<Owner>();
+}
+
+}  // namespace fsm

@@ -1,0 +1,176 @@
+// A state machine as plain, editable data.
+#pragma once
+
+#include <fsm/error.hpp>
+#include <fsm/options.hpp>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "definition/name_table.hpp"
+#include "expression/syntax.hpp"
+
+namespace fsm::detail {
+
+/// The descriptor of polled transitions.
+inline constexpr std::string_view polled_descriptor = "fsm.update";
+
+// In the structs below, an empty state name means the machine itself, and `line` is 0 in a chart
+// built in code.
+
+struct StateDef {
+  std::string name{};
+  std::string parent{};
+  StateKind kind = StateKind::normal;
+  std::vector<std::string> initial{};  ///< For a history: its default targets.
+  Block initial_action{};              ///< Of the transition to `initial`.
+  std::vector<Block> on_enter{};
+  std::vector<Block> on_update{};
+  std::vector<Block> on_exit{};
+  std::optional<Formula> exit_when{};
+  std::optional<std::vector<std::string>> allow{};
+  int line = 0;
+  int initial_line = 0;  ///< Where `initial` is written, if not at `line`.
+};
+
+struct TransitionDef {
+  std::string from{};
+  std::vector<std::string> to{};
+  /// Descriptors as in a file: separated by spaces, `fsm.update` for polled, none for immediate.
+  std::string on{};
+  std::optional<Formula> when{};
+  std::optional<double> after{};  ///< In seconds.
+  std::optional<Formula> after_expr{};
+  Block action{};
+  bool any = false;
+  bool reenter = false;
+  bool force = false;
+  bool internal = false;
+  int line = 0;
+};
+
+struct VariableDef {
+  std::string name{};
+  VariableType type = VariableType::number;
+  std::optional<Formula> initial{};  ///< 0 if absent.
+  int line = 0;
+};
+
+/// An edit that is wrong in itself throws Error, whose message names the state but not the file,
+/// and changes nothing. The names that an edit refers to, other than a parent, are checked on
+/// compiling.
+class Definition {
+ public:
+  struct State : StateDef {
+    bool exists = false;  ///< False for a name that is only referred to, or was removed.
+    std::size_t depth = 0;
+    std::vector<StateId> children{};
+    std::vector<TransitionId> transitions{};
+  };
+
+  struct Transition : TransitionDef {
+    std::vector<EventId> events{};  ///< What `on` names, apart from the two below.
+    bool wildcard = false;
+    bool polled = false;
+
+    [[nodiscard]] bool is_immediate() const { return events.empty() && !wildcard && !polled; }
+  };
+
+  /// `file` is empty for a chart built in code. A file may repeat an unguarded transition, with a
+  /// warning.
+  explicit Definition(std::string file = {});
+
+  StateId add_state(StateDef state);
+  TransitionId add_transition(TransitionDef transition);
+  VariableId add_variable(VariableDef variable);
+  EventId add_event(const Name& name);
+  /// Where the machine starts.
+  void set_initial(std::vector<std::string> states, int line = 0);
+  void set_name(std::string name) { name_ = std::move(name); }
+
+  /// With its descendants, the transitions to and from them, and their mentions as initial or
+  /// allowed states.
+  void remove_state(StateId state);
+  void remove_transition(TransitionId transition);
+
+  /// Runs `edit`, which may only add, and takes all of it back if it throws.
+  template <class Edit>
+  auto atomically(const Edit& edit) {
+    const Mark before = mark();
+    try {
+      return edit();
+    } catch (...) {
+      roll_back(before);
+      throw;
+    }
+  }
+
+  [[nodiscard]] const std::string& file() const { return file_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
+
+  [[nodiscard]] const NameTable& state_names() const { return state_names_; }
+  [[nodiscard]] const NameTable& event_names() const { return event_names_; }
+  [[nodiscard]] const NameTable& variable_names() const { return variable_names_; }
+  /// What the chart calls as `name()`.
+  [[nodiscard]] const NameTable& call_names() const { return call_names_; }
+
+  /// The machine itself for StateId::none.
+  [[nodiscard]] const State& state(StateId id) const { return states_[slot(id)]; }
+  [[nodiscard]] const std::map<TransitionId, Transition>& transitions() const {
+    return transitions_;
+  }
+  [[nodiscard]] const std::vector<VariableDef>& variables() const { return variables_; }
+
+  /// StateId::none unless the state exists.
+  [[nodiscard]] StateId find_state(const Name& name) const;
+  /// The state and its descendants in document order; for StateId::none, every state.
+  [[nodiscard]] std::vector<StateId> subtree(StateId top) const;
+  /// Whether a prefix or a wildcard of some transition matches the name.
+  [[nodiscard]] bool matches(std::string_view event) const;
+  /// `Alive/Combat/Chase`, for messages.
+  [[nodiscard]] std::string path(std::string_view state) const;
+
+ private:
+  struct Mark {
+    std::size_t state_names, event_names, variable_names, call_names, added_states, warnings;
+    TransitionId next_transition;
+  };
+  /// Source, any-state or not, and an event id or the code of another trigger.
+  using Trigger = std::tuple<StateId, bool, std::int32_t>;
+
+  static std::size_t slot(StateId id) { return static_cast<std::size_t>(static_cast<int>(id) + 1); }
+
+  [[nodiscard]] Mark mark() const;
+  void roll_back(const Mark& mark) noexcept;
+  StateId mention_state(std::string_view name);
+  void mention(const Block& block);
+  void mention(const Expression& expression);
+  void read_descriptors(Transition& transition);
+  void check_not_repeated(const Transition& transition);
+  template <class Visit>
+  void each_unguarded_trigger(const Transition& transition, const Visit& visit) const;
+
+  std::string file_;
+  std::string name_;
+  NameTable state_names_;
+  NameTable event_names_;
+  NameTable variable_names_;
+  NameTable call_names_;
+  std::vector<State> states_;          // The machine, then by id.
+  std::vector<StateId> added_states_;  // Since the last removal, for roll_back.
+  std::map<TransitionId, Transition> transitions_;
+  TransitionId next_transition_{0};
+  std::vector<VariableDef> variables_;
+  std::multiset<Trigger> unguarded_;
+  std::multiset<EventId> descriptors_;  // Of all transitions; EventId::none stands for `*`.
+  std::vector<Diagnostic> warnings_;
+};
+
+}  // namespace fsm::detail

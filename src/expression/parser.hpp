@@ -1,0 +1,38 @@
+// Text to syntax. Each function throws SyntaxError, and is given the line on which its text starts
+// (0 for text from code).
+#pragma once
+
+#include <fsm/error.hpp>
+
+#include <string>
+#include <string_view>
+
+#include "expression/syntax.hpp"
+
+namespace fsm::detail {
+
+/// Its message gives the cause and quotes the offending text; the caller adds the place.
+class SyntaxError : public Error {
+ public:
+  SyntaxError(const std::string& message, int line)
+      : Error(ErrorCode::bad_chart, message), line_(line) {}
+  [[nodiscard]] int line() const noexcept { return line_; }
+
+ private:
+  int line_;
+};
+
+enum class Dialect : std::uint8_t {
+  file,  ///< Assignments and `name()`. A file has elements for the rest.
+  code,  ///< Also `if`, `raise`, `send`, `cancel` and `log`.
+};
+
+[[nodiscard]] Formula parse_expression(std::string_view text, int line);
+[[nodiscard]] Block parse_statements(std::string_view text, int line, Dialect dialect);
+/// An expression in which `+` also joins string literals.
+[[nodiscard]] Log parse_log(std::string_view text, int line);
+
+/// Whether an expression can use this as the name of a variable or of a call.
+[[nodiscard]] bool is_identifier(std::string_view name);
+
+}  // namespace fsm::detail

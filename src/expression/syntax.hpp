@@ -1,0 +1,121 @@
+// Expressions and statements as they were written. Names are resolved when the chart is compiled.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace fsm::detail {
+
+enum class Op : std::uint8_t {
+  // No operands.
+  number,       // `true` is 1 and `false` is 0.
+  variable,     // name
+  call,         // name()
+  in_state,     // In('name')
+  time,         // _time
+  clock,        // _clock
+  dt,           // _dt
+  event_value,  // _event.data
+  event_field,  // _event.data.name
+  random,
+  // One operand.
+  negate,
+  logical_not,
+  abs,
+  floor,
+  ceil,
+  round,
+  sqrt,
+  // Two operands, both evaluated, the left one first.
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  min,
+  max,
+  pow,
+  less,
+  less_equal,
+  greater,
+  greater_equal,
+  equal,
+  not_equal,
+  // The first operand decides whether the others are evaluated.
+  logical_and,
+  logical_or,
+  conditional,
+};
+
+/// No deeper than limits::expression_depth, so it is safe to walk recursively.
+struct Expression {
+  Op op = Op::number;
+  double number = 0;
+  std::string name{};
+  std::vector<Expression> operands{};
+};
+
+/// An expression with its source, for messages.
+struct Formula {
+  std::string text;
+  Expression tree;
+  int line = 0;  ///< 0 in a chart built in code, here and below.
+};
+
+struct Statement;
+/// Runs in order; a failing statement abandons the rest.
+using Block = std::vector<Statement>;
+
+/// `x += e` and `x++` are held as `x = x + e`.
+struct Assign {
+  std::string variable;
+  Formula value;
+};
+
+struct Call {
+  std::string name;
+};
+
+/// `raise`, and `send` to the machine itself.
+struct Send {
+  struct Param {
+    std::string name;
+    Formula value;
+  };
+
+  std::string event{};
+  bool internal = false;           ///< To the internal queue; such an event has no delay.
+  std::optional<Formula> delay{};  ///< In seconds.
+  std::string id{};
+  std::optional<Formula> value{};
+  std::vector<Param> params{};
+};
+
+struct Cancel {
+  std::string id;
+};
+
+/// Its parts, written one after another.
+struct Log {
+  std::vector<std::variant<std::string, Formula>> parts;
+};
+
+/// Runs the first branch whose condition is true or absent.
+struct If {
+  struct Branch {
+    std::optional<Formula> condition;
+    Block body;
+  };
+
+  std::vector<Branch> branches;
+};
+
+struct Statement {
+  std::variant<Assign, Call, Send, Cancel, Log, If> what;
+  int line = 0;
+};
+
+}  // namespace fsm::detail

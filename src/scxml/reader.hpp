@@ -1,0 +1,24 @@
+// SCXML files to Definitions.
+#pragma once
+
+#include <fsm/error.hpp>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "definition/definition.hpp"
+
+namespace fsm::detail {
+
+/// The bytes of a chart file. Throws Error if it cannot be read or is too large.
+[[nodiscard]] std::string read_chart_file(const std::filesystem::path& path);
+
+/// Reads all that it can and appends the rest to `errors`, so that compiling the result reports
+/// more errors but none that follows from these. Throws ChartError where there is nothing to
+/// compile.
+[[nodiscard]] Definition read_scxml(std::string_view bytes, std::string_view file,
+                                    std::vector<Diagnostic>& errors);
+
+}  // namespace fsm::detail
