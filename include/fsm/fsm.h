@@ -1,0 +1,630 @@
+/* The C interface of libfsm (C99). The rules of stepping are those of the C++ interface.
+ *
+ *     fsm_machine guard;
+ *     fsm_create(NULL, &guard);
+ *     fsm_add_state(guard, "Idle", NULL);
+ *     fsm_add_state(guard, "Chase", NULL);
+ *     fsm_add_transition(guard, "Idle", "see", "Chase", NULL);
+ *     fsm_fire(guard, fsm_event_id(guard, "see"));
+ *     fsm_destroy(guard);
+ *
+ * Results   A call returns an int32_t: an FSM_ERROR_ status, which is less than FSM_NONE, or else
+ *           its result, FSM_OK if it has none. A call that fails has changed nothing, unless the
+ *           failure arose in a step, which then ran to its end first.
+ * Handles   A null, destroyed or wrong-kind handle is an error, and so is a null pointer where the
+ *           comment does not allow one.
+ * Strings   are null-terminated UTF-8, paths included. The library copies what it keeps.
+ * Lists     A call with a buffer and a `capacity` returns the full count and writes what fits.
+ *           The buffer may be null if `capacity` is 0. Text is written null-terminated, and its
+ *           count is in bytes without the null. A list of names ends with a null pointer.
+ * Structs   that begin with `size` can grow: set it to `sizeof` the struct. Zero is the default of
+ *           every other field, and a null pointer to options stands for all defaults.
+ * Threads   A chart serves any number of threads. A machine or a crowd belongs to one at a time,
+ *           apart from fsm_post and fsm_crowd_post. The library starts no thread.
+ */
+#ifndef FSM_FSM_H
+#define FSM_FSM_H
+
+#include <stdint.h>
+
+/* Define FSM_STATIC when linking the library statically. */
+#if defined(FSM_STATIC)
+#define FSM_C_API
+#elif !defined(_WIN32)
+#define FSM_C_API __attribute__((visibility("default")))
+#elif defined(FSM_BUILDING)
+#define FSM_C_API __declspec(dllexport)
+#else
+#define FSM_C_API __declspec(dllimport)
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Handles, statuses and versions ---------------------------------------------------------- */
+
+/** 0 is null. The handle of a destroyed object never becomes valid again. */
+typedef uint64_t fsm_machine;
+typedef uint64_t fsm_chart;
+typedef uint64_t fsm_crowd;
+/** Any of the three. */
+typedef uint64_t fsm_handle;
+
+/** The low 32 bits are the agent's number: `first_agent` plus its index in the columns. The high
+ * ones count the agents that had this index before, so a despawned agent's id stays invalid. */
+typedef uint64_t fsm_agent;
+
+enum { FSM_ABI_VERSION = 1 };
+
+enum {
+  FSM_OK = 0,
+  FSM_NONE = -1,                   /**< No error: the id of no state, event or transition. */
+  FSM_ERROR_INVALID_ARGUMENT = -2, /**< A null pointer, a bad `dt`, an id out of range. */
+  FSM_ERROR_UNKNOWN_NAME = -3,     /**< No such name, or a `name()` that is not bound. */
+  FSM_ERROR_BAD_CHART = -4,        /**< A file, expression or set of states does not compile. */
+  FSM_ERROR_EDIT_REFUSED = -5,     /**< A duplicate, or the removal of an active state. */
+  FSM_ERROR_WRONG_MOMENT = -6,     /**< Not possible now, such as fsm_update from a hook. */
+  FSM_ERROR_STEP_FAILED = -7,      /**< A statement or an agent failed. The step ran to its end. */
+  FSM_ERROR_RUNAWAY = -8,          /**< Stepping did not settle and was stopped. */
+  FSM_ERROR_STALE_AGENT = -9,      /**< The agent was despawned, or is not of this crowd. */
+  FSM_ERROR_LIMIT = -10,           /**< A full crowd, or a value in <fsm/limits.hpp>. */
+  FSM_ERROR_IO = -11,              /**< A file could not be read. */
+  FSM_ERROR_BAD_HANDLE = -12,      /**< Null, destroyed or of the wrong kind. */
+  FSM_ERROR_HOOK_FAILED = -13,     /**< A callback reported failure. The step ran to its end. */
+  FSM_ERROR_BUSY = -14,            /**< Another thread is in a call on this crowd. */
+  FSM_ERROR_OUT_OF_MEMORY = -15,
+  FSM_ERROR_INTERNAL = -16 /**< Any other exception, such as one thrown by a C++ callback. */
+};
+
+/** The FSM_ABI_VERSION that the library was built with. Bindings compare it when loading. */
+FSM_C_API int32_t fsm_abi_version(void);
+/** The release, such as "1.2.0". */
+FSM_C_API const char* fsm_version(void);
+/** Why this thread's last failing call failed; "" if none has. Valid until the next one fails.
+ * A message beyond 4 KiB ends in "...": fsm_chart_options has a way to all of a chart's errors. */
+FSM_C_API const char* fsm_last_error(void);
+/** The status that goes with fsm_last_error; FSM_OK if no call has failed. */
+FSM_C_API int32_t fsm_last_status(void);
+
+/* ---- Names and ids, for a chart, a machine or a crowd ---------------------------------------- */
+
+/** Kinds of state. */
+enum {
+  FSM_STATE_NORMAL = 0,          /**< A leaf, or a parent with one active child. */
+  FSM_STATE_PARALLEL = 1,        /**< All of its children, the regions, are active at once. */
+  FSM_STATE_FINAL = 2,           /**< Completes its parent, or at the top level the machine. */
+  FSM_STATE_SHALLOW_HISTORY = 3, /**< A target that resumes the child that its parent was in. */
+  FSM_STATE_DEEP_HISTORY = 4     /**< A target that resumes the leaves that its parent was in. */
+};
+
+/** Types of variable, with the elements of their columns in a crowd. */
+enum {
+  FSM_TYPE_NUMBER = 0, /**< double */
+  FSM_TYPE_BOOL = 1,   /**< uint8_t */
+  FSM_TYPE_FLOAT = 2,  /**< float */
+  FSM_TYPE_INT = 3     /**< int32_t; storing a fraction or a value out of range is an error. */
+};
+
+/** Flags of a transition. */
+enum {
+  FSM_TRANSITION_ALWAYS = 1,    /**< Immediate: taken as soon as it is enabled. */
+  FSM_TRANSITION_ANY = 2,       /**< Interrupts whatever is active beneath its source. */
+  FSM_TRANSITION_REENTER = 4,   /**< With ANY: restarts an active target, instead of holding. */
+  FSM_TRANSITION_FORCE = 8,     /**< Does not wait for states that must finish. */
+  FSM_TRANSITION_INTERNAL = 16, /**< Does not exit its source on the way to a descendant. */
+  FSM_TRANSITION_AFTER = 32,    /**< Has an `after`. Need only be given for one of 0 seconds. */
+  FSM_TRANSITION_POLLED = 64    /**< Tried once per update. Reported, never given. */
+};
+
+/* Ids count from 0. They hold for every machine and crowd of one chart, and survive edits. */
+
+FSM_C_API int32_t fsm_state_id(fsm_handle handle, const char* name);
+/** A machine or a crowd also accepts, and from then on knows, a name that only a prefix or a
+ * wildcard matches. That id is its own. */
+FSM_C_API int32_t fsm_event_id(fsm_handle handle, const char* name);
+FSM_C_API int32_t fsm_variable_id(fsm_handle handle, const char* name);
+/** Of a guard or an action that the chart calls as `name()`. */
+FSM_C_API int32_t fsm_action_id(fsm_handle handle, const char* name);
+/** 1 or 0, like every call that asks a question. */
+FSM_C_API int32_t fsm_has_state(fsm_handle handle, const char* name);
+
+/* A name lives as long as the handle. It is "" for FSM_NONE, and null if the call fails. */
+
+FSM_C_API const char* fsm_state_name(fsm_handle handle, int32_t state);
+FSM_C_API const char* fsm_event_name(fsm_handle handle, int32_t event);
+FSM_C_API const char* fsm_variable_name(fsm_handle handle, int32_t variable);
+FSM_C_API const char* fsm_action_name(fsm_handle handle, int32_t action);
+
+/** In document order: each parent before its children. */
+FSM_C_API int32_t fsm_states(fsm_handle handle, int32_t* states, int32_t capacity);
+FSM_C_API int32_t fsm_events(fsm_handle handle, int32_t* events, int32_t capacity);
+FSM_C_API int32_t fsm_variables(fsm_handle handle, int32_t* variables, int32_t capacity);
+FSM_C_API int32_t fsm_actions(fsm_handle handle, int32_t* actions, int32_t capacity);
+/** In the order added. */
+FSM_C_API int32_t fsm_transitions(fsm_handle handle, int32_t* transitions, int32_t capacity);
+
+/** An FSM_STATE_ kind. */
+FSM_C_API int32_t fsm_state_kind(fsm_handle handle, int32_t state);
+/** FSM_NONE at the top level. */
+FSM_C_API int32_t fsm_state_parent(fsm_handle handle, int32_t state);
+/** In document order, histories included. */
+FSM_C_API int32_t fsm_state_children(fsm_handle handle, int32_t state, int32_t* states,
+                                     int32_t capacity);
+/** Empty unless it was named. */
+FSM_C_API int32_t fsm_state_initial(fsm_handle handle, int32_t state, int32_t* states,
+                                    int32_t capacity);
+/** Those that leave the state, in the order added. */
+FSM_C_API int32_t fsm_state_transitions(fsm_handle handle, int32_t state, int32_t* transitions,
+                                        int32_t capacity);
+
+/** An FSM_TYPE_. */
+FSM_C_API int32_t fsm_variable_type(fsm_handle handle, int32_t variable);
+
+/** FSM_NONE for the machine's own. */
+FSM_C_API int32_t fsm_transition_source(fsm_handle handle, int32_t transition);
+FSM_C_API int32_t fsm_transition_targets(fsm_handle handle, int32_t transition, int32_t* states,
+                                         int32_t capacity);
+/** Its FSM_TRANSITION_ flags. */
+FSM_C_API int32_t fsm_transition_flags(fsm_handle handle, int32_t transition);
+/** Says whether it has an `after`; `seconds` is 0 if not. */
+FSM_C_API int32_t fsm_transition_after(fsm_handle handle, int32_t transition, double* seconds);
+/** Its event descriptors, separated by spaces. */
+FSM_C_API int32_t fsm_transition_on(fsm_handle handle, int32_t transition, char* text,
+                                    int32_t capacity);
+FSM_C_API int32_t fsm_transition_when(fsm_handle handle, int32_t transition, char* text,
+                                      int32_t capacity);
+FSM_C_API int32_t fsm_transition_after_expr(fsm_handle handle, int32_t transition, char* text,
+                                            int32_t capacity);
+
+/* ---- Charts: checked, read-only and shared --------------------------------------------------- */
+
+/** One finding about a chart. */
+typedef struct fsm_diagnostic {
+  const char* file; /**< "" for a chart built in code. */
+  const char* message;
+  int32_t line; /**< From 1; 0 where there is none. */
+} fsm_diagnostic;
+
+/** `error` is valid until the callback returns. A negative result asks for no more. */
+typedef int32_t (*fsm_error_hook)(void* user, const fsm_diagnostic* error);
+
+typedef struct fsm_chart_options {
+  uint32_t size;
+  /** Hears each error of a chart that gives FSM_ERROR_BAD_CHART, however many there are. */
+  fsm_error_hook on_error;
+  void* user;
+} fsm_chart_options;
+
+/* A call that makes a handle sets it to 0 on failure. The caller destroys what it gets. */
+
+/** Reads an SCXML file. */
+FSM_C_API int32_t fsm_chart_load(const char* path, const fsm_chart_options* options,
+                                 fsm_chart* chart);
+/** The same from a file's bytes. `file` stands for it in messages, and may be null. */
+FSM_C_API int32_t fsm_chart_parse(const char* scxml, int32_t length, const char* file,
+                                  const fsm_chart_options* options, fsm_chart* chart);
+/** A new handle to the chart of a chart, a crowd, or a machine as it is built now.
+ * Callbacks stay with the machine. */
+FSM_C_API int32_t fsm_get_chart(fsm_handle handle, const fsm_chart_options* options,
+                                fsm_chart* chart);
+/** Machines and crowds that were made from it go on working. */
+FSM_C_API int32_t fsm_chart_destroy(fsm_chart chart);
+/** The `name` attribute of the file, or "". It lives as long as the handle; null on failure. */
+FSM_C_API const char* fsm_chart_name(fsm_chart chart);
+/** What is legal but probably a mistake. The strings live as long as the handle. */
+FSM_C_API int32_t fsm_chart_warnings(fsm_chart chart, fsm_diagnostic* warnings, int32_t capacity);
+
+/* ---- Machines: making and building ----------------------------------------------------------- */
+
+/* Callbacks run inside the step, on the caller's thread, and must return: no longjmp, and no
+ * exception of another language. What they fire is queued, and what they edit takes effect when
+ * the step is over. A negative result is a failure: the step runs to its end, a guard counts as
+ * false, and then the call returns FSM_ERROR_HOOK_FAILED. `user` is never owned or released. */
+
+/** `from` and `to` are the first leaves that the transition leaves and enters: FSM_NONE on starting
+ * and on stopping. `event` is FSM_NONE for polled and immediate transitions and direct changes. */
+typedef int32_t (*fsm_change_hook)(void* user, int32_t from, int32_t to, int32_t event);
+/** `dt` is in seconds. */
+typedef int32_t (*fsm_update_hook)(void* user, double dt);
+typedef int32_t (*fsm_plain_hook)(void* user);
+/** `text` is valid until the callback returns. */
+typedef int32_t (*fsm_log_hook)(void* user, const char* text);
+
+/** The behaviour of one state. A null hook costs nothing. */
+typedef struct fsm_hooks {
+  uint32_t size;
+  void* user;
+  fsm_change_hook on_enter;
+  fsm_update_hook on_update; /**< Acts, once per update while the state is active. */
+  fsm_plain_hook reason;     /**< Decides whether to leave, after every active state has acted. */
+  fsm_plain_hook can_exit;   /**< While this gives 0, transitions that are not forced wait. */
+  fsm_change_hook on_exit;
+} fsm_hooks;
+
+typedef struct fsm_machine_options {
+  uint32_t size;
+  /** For `Math.random()`. If null it is a fresh one, which fsm_seed gives back. */
+  const uint64_t* seed;
+  /** Shared until the machine's first edit. If 0 the machine is empty. */
+  fsm_chart chart;
+  /** The machine draws the same numbers as this agent of a crowd with the same seed. */
+  fsm_agent agent;
+} fsm_machine_options;
+
+typedef struct fsm_state_options {
+  uint32_t size;
+  int32_t kind;       /**< An FSM_STATE_ kind. */
+  const char* parent; /**< A state added before; null for the top level. */
+  /** The descendants to start in, by default the first child. For a history: where to go while it
+   * has no record. */
+  const char* const* initial;
+  const char* enter_action; /**< Statements, such as "ammo -= 1; shoot()". */
+  const char* update_action;
+  const char* exit_action;
+  const char* exit_when; /**< While this expression is false, the state refuses to be left. */
+  /** The only targets of a direct change out of this state. Null allows all. */
+  const char* const* allow;
+  const fsm_hooks* hooks;
+} fsm_state_options;
+
+typedef struct fsm_transition_options {
+  uint32_t size;
+  uint32_t flags;         /**< FSM_TRANSITION_ flags. */
+  double after;           /**< Holds once the source has been active for this many seconds. */
+  const char* after_expr; /**< The same as an expression, evaluated on entering the source. */
+  const char* when;       /**< The guard, such as "distance < 10 && can_see()". */
+  const char* action;     /**< Statements. */
+  const char* const* more_targets; /**< Beside `to`, each in another region. */
+} fsm_transition_options;
+
+FSM_C_API int32_t fsm_create(const fsm_machine_options* options, fsm_machine* machine);
+/** Calls no callback, and may come from any thread, such as a finalizer's, while no other is using
+ * the machine. From one of the machine's own hooks it takes effect when the outermost call returns,
+ * and until then the remaining hooks run and can use the handle. */
+FSM_C_API int32_t fsm_destroy(fsm_machine machine);
+
+/* Building also works while the machine runs. Each edit is checked at once, except for the names
+ * that it refers to, which may be added later: the next step checks those. */
+
+/** Returns the state's id. */
+FSM_C_API int32_t fsm_add_state(fsm_machine machine, const char* name,
+                                const fsm_state_options* options);
+/** With its descendants and the transitions to and from them. Refused while it is active. */
+FSM_C_API int32_t fsm_remove_state(fsm_machine machine, int32_t state);
+/** Where the machine starts, by default the first state added. */
+FSM_C_API int32_t fsm_set_initial(fsm_machine machine, const char* const* states);
+
+/** Returns the transition's id.
+ * `from`: null for the machine itself.
+ * `on`: events, separated by spaces; `hit` also matches `hit.fire`, and `*` all. If null, the
+ *       transition is FSM_TRANSITION_ALWAYS, or else is polled and needs `when` or `after`.
+ * `to`: null to run the action and stay. */
+FSM_C_API int32_t fsm_add_transition(fsm_machine machine, const char* from, const char* on,
+                                     const char* to, const fsm_transition_options* options);
+FSM_C_API int32_t fsm_remove_transition(fsm_machine machine, int32_t transition);
+/** Removes the state's transitions that name `event`, and says whether there was one. */
+FSM_C_API int32_t fsm_remove_transitions_on(fsm_machine machine, int32_t state, const char* event);
+FSM_C_API int32_t fsm_remove_transitions_to(fsm_machine machine, int32_t state, const char* target);
+/** The target of the state's first transition that names `event`, or FSM_NONE. */
+FSM_C_API int32_t fsm_target_of(fsm_machine machine, int32_t state, const char* event);
+
+/** Declares an event that no transition names, and returns its id. */
+FSM_C_API int32_t fsm_add_event(fsm_machine machine, const char* name);
+/** `type` is an FSM_TYPE_. Returns the variable's id. */
+FSM_C_API int32_t fsm_add_variable(fsm_machine machine, const char* name, double initial,
+                                   int32_t type);
+
+/* ---- Machines: behaviour. None of this is an edit, so the chart stays shared ----------------- */
+
+/** Gives a state these hooks in place of any that it had. */
+FSM_C_API int32_t fsm_attach(fsm_machine machine, int32_t state, const fsm_hooks* hooks);
+/** What `name()` means in guards: true if positive. An unbound call is an error at start. */
+FSM_C_API int32_t fsm_bind_guard(fsm_machine machine, const char* name, fsm_change_hook guard,
+                                 void* user);
+FSM_C_API int32_t fsm_bind_action(fsm_machine machine, const char* name, fsm_change_hook action,
+                                  void* user);
+
+/* Listeners run in the order added, after the state's actions and hooks. Each call returns an id
+ * for fsm_remove_listener. */
+
+FSM_C_API int32_t fsm_on_enter(fsm_machine machine, int32_t state, fsm_change_hook listener,
+                               void* user);
+FSM_C_API int32_t fsm_on_exit(fsm_machine machine, int32_t state, fsm_change_hook listener,
+                              void* user);
+FSM_C_API int32_t fsm_on_update(fsm_machine machine, int32_t state, fsm_update_hook listener,
+                                void* user);
+/** Hears of every leaf entered, at any depth, as `to`. */
+FSM_C_API int32_t fsm_on_change(fsm_machine machine, fsm_change_hook listener, void* user);
+/** Hears of every event that nothing took, with the current leaf as `from`. */
+FSM_C_API int32_t fsm_on_ignored(fsm_machine machine, fsm_change_hook listener, void* user);
+/** Hears what the chart logs, which is otherwise dropped. */
+FSM_C_API int32_t fsm_on_log(fsm_machine machine, fsm_log_hook listener, void* user);
+/** Says whether there was such a listener. */
+FSM_C_API int32_t fsm_remove_listener(fsm_machine machine, int32_t listener);
+
+/* ---- Event data ------------------------------------------------------------------------------ */
+
+typedef struct fsm_field {
+  const char* name; /**< "amount" for `_event.data.amount`; null for `_event.data` itself. */
+  double value;
+} fsm_field;
+
+/** What an event carries. A null pointer to it stands for nothing. */
+typedef struct fsm_event_data {
+  uint32_t size;
+  int32_t field_count;
+  const fsm_field* fields; /**< Copied when the event is kept. */
+  /** The host's, for hooks to read; the library never looks at it or releases it. Keep it alive
+   * for the call, and then while fsm_held_objects lists it. Not for crowds. */
+  void* object;
+} fsm_event_data;
+
+/* What the event of the running hook carries. Outside a hook: FSM_ERROR_WRONG_MOMENT. */
+
+/** `name` is as in fsm_field. A number that the event does not carry is NaN. */
+FSM_C_API int32_t fsm_event_number(fsm_machine machine, const char* name, double* value);
+/** The named numbers. The names are valid until the hook returns or asks for them again. */
+FSM_C_API int32_t fsm_event_fields(fsm_machine machine, fsm_field* fields, int32_t capacity);
+/** Null if there is none. */
+FSM_C_API int32_t fsm_event_object(fsm_machine machine, void** object);
+
+/** The objects of the events that the machine still keeps: queued, posted, delayed or waiting. */
+FSM_C_API int32_t fsm_held_objects(fsm_machine machine, void** objects, int32_t capacity);
+
+/* ---- Machines: running. A call that steps starts a machine that is not started --------------- */
+
+/** Outcomes: what became of an event or a direct change. */
+enum {
+  FSM_HANDLED = 0, /**< A transition took it. */
+  FSM_IGNORED = 1, /**< No transition takes it in the active states. */
+  FSM_QUEUED = 2,  /**< It came from a hook, and is handled after the current step. */
+  FSM_WAITING = 3, /**< Its transition waits for a state that must finish. */
+  FSM_REFUSED = 4  /**< A direct change to a state that is active or not allowed. */
+};
+
+/** Enters the initial states. A finished machine begins afresh; a running one is left alone. */
+FSM_C_API int32_t fsm_start(fsm_machine machine);
+/** Runs the exit hooks, then resets variables, history, timers and events. */
+FSM_C_API int32_t fsm_stop(fsm_machine machine);
+/** Makes fsm_update do nothing until fsm_resume. fsm_fire still works. */
+FSM_C_API int32_t fsm_pause(fsm_machine machine);
+FSM_C_API int32_t fsm_resume(fsm_machine machine);
+
+/** Handles the event and all that follows from it. Returns the outcome. */
+FSM_C_API int32_t fsm_fire(fsm_machine machine, int32_t event);
+FSM_C_API int32_t fsm_fire_with(fsm_machine machine, int32_t event, const fsm_event_data* data);
+/** Queues the event for the next update. Safe from any thread, even against fsm_destroy. */
+FSM_C_API int32_t fsm_post(fsm_machine machine, int32_t event, const fsm_event_data* data);
+/** Fires the event once the clock has advanced by `delay` seconds. `id`, which may be null, is for
+ * fsm_cancel. */
+FSM_C_API int32_t fsm_send(fsm_machine machine, int32_t event, double delay, const char* id,
+                           const fsm_event_data* data);
+/** Withdraws the delayed events that were sent with this id, by the host or by the chart. */
+FSM_C_API int32_t fsm_cancel(fsm_machine machine, const char* id);
+/** Advances the clock by `dt` seconds, runs the active states and takes the polled transitions. */
+FSM_C_API int32_t fsm_update(fsm_machine machine, double dt);
+
+/** Goes to a state without a declared transition, and returns the outcome. If `force` is 0 it waits
+ * for states that must finish. */
+FSM_C_API int32_t fsm_change_state(fsm_machine machine, int32_t state, int32_t force);
+/** Changes back to fsm_previous. */
+FSM_C_API int32_t fsm_revert(fsm_machine machine, int32_t force);
+FSM_C_API int32_t fsm_clear_waiting(fsm_machine machine);
+
+FSM_C_API int32_t fsm_get(fsm_machine machine, int32_t variable, double* value);
+/** Never steps the machine. */
+FSM_C_API int32_t fsm_set(fsm_machine machine, int32_t variable, double value);
+/** Draws the next number of `Math.random()`, in [0, 1). */
+FSM_C_API int32_t fsm_random(fsm_machine machine, double* value);
+
+/* ---- Machines: queries ----------------------------------------------------------------------- */
+
+/** A transition or a direct change that waits for a state to finish. */
+typedef struct fsm_waiting_change {
+  int32_t transition; /**< FSM_NONE for a direct change. */
+  int32_t from;       /**< FSM_NONE for the machine's own transitions. */
+  int32_t to;
+  int32_t event;
+} fsm_waiting_change;
+
+/** The first active leaf; FSM_NONE before the start. A finished machine is in its final state. */
+FSM_C_API int32_t fsm_current(fsm_machine machine);
+/** The active leaves, in document order. */
+FSM_C_API int32_t fsm_active(fsm_machine machine, int32_t* states, int32_t capacity);
+/** The leaf that was active before the last change, or FSM_NONE. */
+FSM_C_API int32_t fsm_previous(fsm_machine machine);
+/** Whether the state, a leaf or a parent, is active. */
+FSM_C_API int32_t fsm_is_in(fsm_machine machine, int32_t state);
+/** Since the state was entered; 0 if it is not active. FSM_NONE stands for the current one. */
+FSM_C_API int32_t fsm_time_in_state(fsm_machine machine, int32_t state, double* seconds);
+/** Since the start. */
+FSM_C_API int32_t fsm_clock(fsm_machine machine, double* seconds);
+/** Whether a transition would take the event now. It calls guards, and changes nothing. */
+FSM_C_API int32_t fsm_can_fire(fsm_machine machine, int32_t event, const fsm_event_data* data);
+FSM_C_API int32_t fsm_waiting(fsm_machine machine, fsm_waiting_change* waiting, int32_t capacity);
+FSM_C_API int32_t fsm_is_started(fsm_machine machine);
+FSM_C_API int32_t fsm_is_finished(fsm_machine machine);
+FSM_C_API int32_t fsm_is_paused(fsm_machine machine);
+/** Whether this is being asked from inside one of the machine's hooks. */
+FSM_C_API int32_t fsm_is_stepping(fsm_machine machine);
+FSM_C_API int32_t fsm_seed(fsm_machine machine, uint64_t* seed);
+
+/* ---- Crowds: many agents on one chart, stepped in one call ----------------------------------- */
+
+/* Each agent behaves as a machine would, but there are no hooks: the host writes variables into
+ * columns and reads what happened from arrays. A call on a crowd that another thread is in, even
+ * fsm_crowd_destroy, gives FSM_ERROR_BUSY.
+ *
+ * `agents` and `count` say whom a call is for: a list in any order, where a count of 0 is nobody,
+ * or null and FSM_ALL_AGENTS. */
+
+enum { FSM_ALL_AGENTS = -1 };
+
+/** Memory of the host's for one variable: `capacity` elements of its type, which must outlive the
+ * crowd. Spawning an agent writes the initial value. */
+typedef struct fsm_host_column {
+  int32_t variable;
+  void* data;
+} fsm_host_column;
+
+typedef struct fsm_crowd_options {
+  uint32_t size;
+  int32_t count;    /**< Agents to spawn at once, with the indices from 0. */
+  int32_t capacity; /**< The most that can live at one time; `count` if 0. */
+  /** The number of the agent at index 0. Crowds with one seed and adjoining ranges of numbers give
+   * together the result of one large crowd. */
+  uint32_t first_agent;
+  /** For `Math.random()`. If null it is a fresh one, which fsm_crowd_seed gives back. */
+  const uint64_t* seed;
+  /** One of fsm_instruction_sets; by default the best. The results do not depend on it. */
+  const char* instruction_set;
+  const fsm_host_column* columns; /**< The crowd allocates those not listed. */
+  int32_t column_count;
+  int32_t reserved; /**< Must be 0. */
+} fsm_crowd_options;
+
+/** A leaf that an agent entered. */
+typedef struct fsm_agent_change {
+  fsm_agent agent;
+  int32_t index; /**< The agent's place in the columns. */
+  int32_t from;  /**< The first leaf that the transition left; FSM_NONE on starting. */
+  int32_t to;
+  int32_t event; /**< FSM_NONE for polled and immediate transitions and for direct changes. */
+} fsm_agent_change;
+
+/** A `name()` statement that an agent ran, for the host to carry out. */
+typedef struct fsm_agent_action {
+  fsm_agent agent;
+  int32_t index;
+  int32_t action;
+} fsm_agent_action;
+
+/** A failure, or a line that the chart logged. */
+typedef struct fsm_agent_message {
+  fsm_agent agent;
+  const char* text;
+} fsm_agent_message;
+
+/** What a step did, in ascending order of index. The caller sets `size`. The arrays are the crowd's
+ * own, valid until its next call that steps. A listed agent may have been despawned since. */
+typedef struct fsm_report {
+  uint32_t size;
+  int32_t change_count;
+  int32_t action_count;
+  int32_t failure_count; /**< See fsm_crowd_failures. */
+  int32_t log_count;     /**< See fsm_crowd_logs. */
+  int32_t reserved;
+  const fsm_agent_change* changes;
+  const fsm_agent_action* actions;
+} fsm_report;
+
+/** The vector instruction sets that crowds can use here: the best first, separated by spaces. */
+FSM_C_API int32_t fsm_instruction_sets(char* text, int32_t capacity);
+
+/** Refuses a chart whose guards or values call the host. */
+FSM_C_API int32_t fsm_crowd_create(fsm_chart chart, const fsm_crowd_options* options,
+                                   fsm_crowd* crowd);
+/** Runs no action, and may come from any thread. Frees the columns that the crowd allocated. */
+FSM_C_API int32_t fsm_crowd_destroy(fsm_crowd crowd);
+
+/** Spawns `count` agents at the lowest free indices and writes their ids, or spawns none if they do
+ * not all fit. An agent starts at its first step, so set its variables first. */
+FSM_C_API int32_t fsm_crowd_spawn(fsm_crowd crowd, fsm_agent* spawned, int32_t count);
+/** Runs no action. */
+FSM_C_API int32_t fsm_crowd_despawn(fsm_crowd crowd, const fsm_agent* agents, int32_t count);
+FSM_C_API int32_t fsm_crowd_contains(fsm_crowd crowd, fsm_agent agent);
+FSM_C_API int32_t fsm_crowd_index_of(fsm_crowd crowd, fsm_agent agent);
+FSM_C_API int32_t fsm_crowd_agent_at(fsm_crowd crowd, int32_t index, fsm_agent* agent);
+
+/** A variable of every agent, by index, to read and write in place until the crowd is destroyed.
+ * `type` is the FSM_TYPE_ that the caller expects. Returns the number of elements: the capacity. */
+FSM_C_API int32_t fsm_crowd_column(fsm_crowd crowd, int32_t variable, int32_t type, void** data);
+FSM_C_API int32_t fsm_crowd_get(fsm_crowd crowd, fsm_agent agent, int32_t variable, double* value);
+FSM_C_API int32_t fsm_crowd_set(fsm_crowd crowd, fsm_agent agent, int32_t variable, double value);
+
+/* Stepping: the machine's call of the same name, made for many agents. Each returns the number of
+ * changes and fills `report`, which may be null. If agents fail, the call finishes for all, fills
+ * the report and returns FSM_ERROR_STEP_FAILED. After any other error the report is empty. */
+
+FSM_C_API int32_t fsm_crowd_update(fsm_crowd crowd, double dt, fsm_report* report);
+FSM_C_API int32_t fsm_crowd_fire(fsm_crowd crowd, int32_t event, const fsm_agent* agents,
+                                 int32_t count, const fsm_event_data* data, fsm_report* report);
+/** Fires `events[i]` at the agent with index `i`, skipping FSM_NONE and free indices. */
+FSM_C_API int32_t fsm_crowd_fire_each(fsm_crowd crowd, const int32_t* events, int32_t count,
+                                      fsm_report* report);
+FSM_C_API int32_t fsm_crowd_change_state(fsm_crowd crowd, int32_t state, const fsm_agent* agents,
+                                         int32_t count, int32_t force, fsm_report* report);
+FSM_C_API int32_t fsm_crowd_revert(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
+                                   int32_t force, fsm_report* report);
+FSM_C_API int32_t fsm_crowd_start(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
+                                  fsm_report* report);
+/** The agents begin afresh at their next step. */
+FSM_C_API int32_t fsm_crowd_stop(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
+                                 fsm_report* report);
+FSM_C_API int32_t fsm_crowd_send(fsm_crowd crowd, int32_t event, double delay,
+                                 const fsm_agent* agents, int32_t count, const char* id,
+                                 const fsm_event_data* data, fsm_report* report);
+
+/** Safe from any thread, even against fsm_crowd_destroy, and never busy. Agents that are gone by
+ * the next update are skipped. */
+FSM_C_API int32_t fsm_crowd_post(fsm_crowd crowd, int32_t event, const fsm_agent* agents,
+                                 int32_t count, const fsm_event_data* data);
+FSM_C_API int32_t fsm_crowd_cancel(fsm_crowd crowd, const char* id, const fsm_agent* agents,
+                                   int32_t count);
+FSM_C_API int32_t fsm_crowd_clear_waiting(fsm_crowd crowd, const fsm_agent* agents, int32_t count);
+FSM_C_API int32_t fsm_crowd_pause(fsm_crowd crowd);
+FSM_C_API int32_t fsm_crowd_resume(fsm_crowd crowd);
+
+/* What the last call that stepped reported. The texts are valid until the next. */
+
+/** Returns the number of changes. */
+FSM_C_API int32_t fsm_crowd_report(fsm_crowd crowd, fsm_report* report);
+/** The first failure of each agent that had one. */
+FSM_C_API int32_t fsm_crowd_failures(fsm_crowd crowd, fsm_agent_message* failures,
+                                     int32_t capacity);
+FSM_C_API int32_t fsm_crowd_logs(fsm_crowd crowd, fsm_agent_message* logs, int32_t capacity);
+
+/* Queries about one agent, as for a machine. */
+
+FSM_C_API int32_t fsm_crowd_current(fsm_crowd crowd, fsm_agent agent);
+FSM_C_API int32_t fsm_crowd_active(fsm_crowd crowd, fsm_agent agent, int32_t* states,
+                                   int32_t capacity);
+FSM_C_API int32_t fsm_crowd_previous(fsm_crowd crowd, fsm_agent agent);
+FSM_C_API int32_t fsm_crowd_is_in(fsm_crowd crowd, fsm_agent agent, int32_t state);
+/** Only for a state whose time the chart reads, since a crowd keeps no other timers. */
+FSM_C_API int32_t fsm_crowd_time_in_state(fsm_crowd crowd, fsm_agent agent, int32_t state,
+                                          double* seconds);
+FSM_C_API int32_t fsm_crowd_is_started(fsm_crowd crowd, fsm_agent agent);
+FSM_C_API int32_t fsm_crowd_is_finished(fsm_crowd crowd, fsm_agent agent);
+FSM_C_API int32_t fsm_crowd_can_fire(fsm_crowd crowd, fsm_agent agent, int32_t event,
+                                     const fsm_event_data* data);
+FSM_C_API int32_t fsm_crowd_waiting(fsm_crowd crowd, fsm_agent agent, fsm_waiting_change* waiting,
+                                    int32_t capacity);
+
+/* Queries about all. These three point at an array of the crowd's, valid until the next of them,
+ * and return its length. Agents are in ascending order of index. */
+
+FSM_C_API int32_t fsm_crowd_agents(fsm_crowd crowd, const fsm_agent** agents);
+/** The agents in which the state, a leaf or a parent, is active. */
+FSM_C_API int32_t fsm_crowd_agents_in(fsm_crowd crowd, int32_t state, const fsm_agent** agents);
+/** fsm_crowd_count_in for every state, indexed by state id. */
+FSM_C_API int32_t fsm_crowd_counts(fsm_crowd crowd, const int32_t** counts);
+
+FSM_C_API int32_t fsm_crowd_count_in(fsm_crowd crowd, int32_t state);
+/** The number of living agents. */
+FSM_C_API int32_t fsm_crowd_size(fsm_crowd crowd);
+FSM_C_API int32_t fsm_crowd_capacity(fsm_crowd crowd);
+FSM_C_API int32_t fsm_crowd_first_agent(fsm_crowd crowd, uint32_t* number);
+FSM_C_API int32_t fsm_crowd_seed(fsm_crowd crowd, uint64_t* seed);
+/** Since the crowd was made. */
+FSM_C_API int32_t fsm_crowd_clock(fsm_crowd crowd, double* seconds);
+FSM_C_API int32_t fsm_crowd_is_paused(fsm_crowd crowd);
+/** The one in use. It lives as long as the handle; null on failure. */
+FSM_C_API const char* fsm_crowd_instruction_set(fsm_crowd crowd);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
