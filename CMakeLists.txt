@@ -1,0 +1,78 @@
+cmake_minimum_required(VERSION 3.25)
+project(libfsm VERSION 0.1.0 DESCRIPTION "State machines for games" LANGUAGES C CXX)
+
+option(FSM_C_ONLY "Export only the C interface and build nothing but the library" OFF)
+option(FSM_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(FSM_BENCHMARKS "Build the benchmarks" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and examples" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  # Windows finds a DLL only beside the program that loads it.
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/CompileOptions.cmake)
+
+fsm_require(fmt hwy pugixml)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  src/*.cpp capi/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+
+add_library(fsm SHARED ${library_sources})
+add_library(fsm::fsm ALIAS fsm)
+fsm_compile_options(fsm)
+target_compile_definitions(fsm PRIVATE FSM_BUILDING FSM_VERSION_STRING="${PROJECT_VERSION}")
+target_compile_features(fsm INTERFACE $<BUILD_INTERFACE:cxx_std_20>)
+target_include_directories(fsm
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE src)
+target_link_libraries(fsm PRIVATE fmt::fmt hwy::hwy pugixml::pugixml)
+set_target_properties(fsm PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  LINKER_LANGUAGE CXX)
+if(WIN32)
+  set_target_properties(fsm PROPERTIES OUTPUT_NAME libfsm PREFIX "" IMPORT_PREFIX "")
+endif()
+
+if(FSM_C_ONLY)
+  include(cmake/ExportOnlyC.cmake)
+else()
+  # Until 1.0, each minor version may change the binary interface.
+  set_target_properties(fsm PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+if(PROJECT_IS_TOP_LEVEL AND NOT FSM_C_ONLY AND command_sources)
+  fsm_require(CLI11)
+  add_executable(fsm_command ${command_sources})
+  fsm_compile_options(fsm_command)
+  target_compile_definitions(fsm_command PRIVATE FSM_VERSION_STRING="${PROJECT_VERSION}")
+  target_link_libraries(fsm_command PRIVATE fsm::fsm CLI11::CLI11 fmt::fmt)
+  set_target_properties(fsm_command PROPERTIES OUTPUT_NAME fsm)
+endif()
+
+if(FSM_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT FSM_C_ONLY)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+  endif()
+  if(FSM_BENCHMARKS)
+    add_subdirectory(tests/bench)
+  endif()
+endif()

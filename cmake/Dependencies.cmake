@@ -1,0 +1,64 @@
+# Third-party packages: the installed one where there is one, a pinned download otherwise.
+include(FetchContent)
+
+# Finds `package`, or builds `tag` of a GitHub repository WITHOUT the options named.
+function(fsm_find_or_fetch package minimum_version repository tag)
+  cmake_parse_arguments(PARSE_ARGV 4 arg "" "" "WITHOUT")
+  find_package(${package} ${minimum_version} CONFIG QUIET GLOBAL)
+  if(${package}_FOUND)
+    return()
+  endif()
+
+  message(STATUS "${package} is not installed; building ${repository} ${tag}")
+  # These are local to this function, so a parent project keeps its own settings.
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+  foreach(option IN ITEMS BUILD_SHARED_LIBS BUILD_TESTING ${arg_WITHOUT})
+    set(${option} OFF)
+  endforeach()
+
+  # Naming no real subdirectory lets us add the package ourselves, without its install rules.
+  FetchContent_Declare(${package}
+    GIT_REPOSITORY https://github.com/${repository}.git
+    GIT_TAG ${tag}
+    GIT_SHALLOW ON
+    SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${package})
+  string(TOLOWER ${package} name)
+  add_subdirectory(${${name}_SOURCE_DIR} ${${name}_BINARY_DIR} EXCLUDE_FROM_ALL SYSTEM)
+endfunction()
+
+# Provides the targets of each package named, unless a parent project already has.
+function(fsm_require)
+  if("fmt" IN_LIST ARGN AND NOT TARGET fmt::fmt)
+    fsm_find_or_fetch(fmt 9 fmtlib/fmt 9.1.0 WITHOUT FMT_INSTALL)
+  endif()
+  if("hwy" IN_LIST ARGN AND NOT TARGET hwy::hwy)
+    if(NOT TARGET hwy)
+      fsm_find_or_fetch(hwy 1.0.3 google/highway 1.0.3
+        WITHOUT HWY_ENABLE_CONTRIB HWY_ENABLE_EXAMPLES HWY_ENABLE_INSTALL HWY_ENABLE_TESTS)
+    endif()
+    if(NOT TARGET hwy::hwy)
+      add_library(hwy::hwy ALIAS hwy)
+    endif()
+  endif()
+  if("pugixml" IN_LIST ARGN AND NOT TARGET pugixml::pugixml)
+    fsm_find_or_fetch(pugixml 1.13 zeux/pugixml v1.13)
+  endif()
+  if("CLI11" IN_LIST ARGN AND NOT TARGET CLI11::CLI11)
+    fsm_find_or_fetch(CLI11 2.1 CLIUtils/CLI11 v2.1.2)
+  endif()
+  if("GTest" IN_LIST ARGN AND NOT TARGET GTest::gmock_main)
+    fsm_find_or_fetch(GTest 1.12 google/googletest release-1.12.1 WITHOUT INSTALL_GTEST)
+  endif()
+  if("nlohmann_json" IN_LIST ARGN AND NOT TARGET nlohmann_json::nlohmann_json)
+    fsm_find_or_fetch(nlohmann_json 3.11 nlohmann/json v3.11.2)
+  endif()
+  if("benchmark" IN_LIST ARGN AND NOT TARGET benchmark::benchmark)
+    fsm_find_or_fetch(benchmark 1.7 google/benchmark v1.7.1
+      WITHOUT BENCHMARK_ENABLE_TESTING BENCHMARK_ENABLE_INSTALL BENCHMARK_ENABLE_WERROR)
+  endif()
+endfunction()
