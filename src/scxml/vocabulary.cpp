@@ -1,0 +1,100 @@
+#include "scxml/vocabulary.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+std::vector<ElementRule> make_rules() {
+  const Words actions{"assign", "script", "if", "raise", "send", "cancel", "log"};
+  const Words contents{"state", "parallel", "transition", "datamodel", "data"};
+  const Words hooks{"onentry", "onexit", "fsm:onupdate"};
+  const Words state_attributes{"id", "fsm:exitwhen", "fsm:allow"};
+  return {
+      {"state", state_attributes + Words{"initial"},
+       contents + hooks + Words{"final", "history", "initial"}},
+      {"transition",
+       {"event", "cond", "target", "type", "fsm:after", "fsm:afterexpr", "fsm:any", "fsm:reenter",
+        "fsm:force"},
+       actions},
+      {"scxml",
+       {"initial", "name", "version", "datamodel", "binding"},
+       contents + Words{"final", "initial"}},
+      {"parallel", state_attributes, contents + hooks + Words{"history"}},
+      {"final", state_attributes, hooks + Words{"datamodel", "data"}},
+      {"history", {"id", "type"}, {"transition"}},
+      {"initial", {}, {"transition"}},
+      {"onentry", {}, actions},
+      {"onexit", {}, actions},
+      {"fsm:onupdate", {}, actions},
+      {"datamodel", {}, {"data"}},
+      {"data", {"id", "expr", "fsm:type"}, {}, true},
+      {"assign", {"location", "expr"}, {}, true},
+      {"script", {}, {}, true},
+      {"if", {"cond"}, actions + Words{"elseif", "else"}},
+      {"elseif", {"cond"}},
+      {"else"},
+      {"raise", {"event"}},
+      {"send",
+       {"event", "target", "type", "id", "delay", "delayexpr", "namelist"},
+       {"param", "content"}},
+      {"param", {"name", "expr", "location"}},
+      {"content", {"expr"}, {}, true},
+      {"cancel", {"sendid"}},
+      {"log", {"label", "expr"}},
+  };
+}
+
+}  // namespace
+
+const ElementRule* find_rule(std::string_view element) {
+  static const std::vector<ElementRule> rules = make_rules();
+  for (const ElementRule& rule : rules) {
+    if (rule.name == element) return &rule;
+  }
+  return nullptr;
+}
+
+std::string explain_child(const ElementRule& parent, std::string_view child) {
+  if (contains({"invoke", "finalize", "foreach", "donedata"}, child)) {
+    return fmt::format("<{}> is not supported", child);
+  }
+  if (find_rule(child) == nullptr) {
+    return fmt::format("unknown element {} in <{}>{}", quote(child), parent.name,
+                       suggest(child, parent.children));
+  }
+  std::string_view advice;
+  if (parent.name == "elseif" || parent.name == "else") {
+    advice = "; a branch's actions follow its empty element";
+  } else if (contains(find_rule("onentry")->children, child)) {
+    advice = "; an action belongs in <onentry>, <onexit>, <fsm:onupdate> or <transition>";
+  }
+  return fmt::format("<{}> cannot be inside <{}>{}", child, parent.name, advice);
+}
+
+std::string explain_attribute(const ElementRule& element, std::string_view attribute) {
+  if (contains({"src", "eventexpr", "targetexpr", "typeexpr", "idlocation", "sendidexpr"},
+               attribute)) {
+    return fmt::format("the attribute {} of <{}> is not supported", quote(attribute), element.name);
+  }
+  std::string advice = suggest(attribute, element.attributes);
+  if (advice.empty() && !element.attributes.empty()) {
+    advice = fmt::format("; it can have {}", fmt::join(element.attributes, ", "));
+  }
+  return fmt::format("unknown attribute {} of <{}>{}", quote(attribute), element.name, advice);
+}
+
+bool is_editor_data(const ElementRule& parent, std::string_view local_name) {
+  const bool could_matter =
+      parent.has_text || parent.name == "send" || contains(parent.children, "assign");
+  return !could_matter || contains({"editorinfo", "layout", "geometry", "metadata"}, local_name);
+}
+
+}  // namespace fsm::detail

@@ -1,0 +1,36 @@
+// Which elements and attributes a chart file may have, and where. Names in urn:libfsm are spelled
+// with `fsm:` here, whatever prefix a file gives them.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fsm::detail {
+
+using Words = std::vector<std::string_view>;
+
+[[nodiscard]] inline bool contains(const Words& words, std::string_view word) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+struct ElementRule {
+  std::string_view name;
+  Words attributes{};
+  Words children{};
+  bool has_text = false;
+};
+
+/// Null if there is no such element.
+[[nodiscard]] const ElementRule* find_rule(std::string_view element);
+
+/// Why `parent` cannot have this child, and what may have been meant.
+[[nodiscard]] std::string explain_child(const ElementRule& parent, std::string_view child);
+[[nodiscard]] std::string explain_attribute(const ElementRule& element, std::string_view attribute);
+
+/// Whether an element of another namespace is an editor's note to itself. Among actions it could
+/// also be an action, which must not be skipped.
+[[nodiscard]] bool is_editor_data(const ElementRule& parent, std::string_view local_name);
+
+}  // namespace fsm::detail
