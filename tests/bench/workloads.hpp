@@ -1,0 +1,12 @@
+// The workloads, which docs/performance.md describes.
+#pragma once
+
+#include "harness.hpp"
+
+namespace bench {
+
+Rows fire_rows();
+Rows sentry_crowd_rows();
+Rows sentry_system_rows();
+
+}  // namespace bench
