@@ -29,3 +29,14 @@ endif()
 
 # A program of its own, because it replaces operator new.
 fsm_add_test_program(fsm_allocation_tests allocation)
+
+fsm_add_test_program(fsm_docs_tests docs)
+
+if(FSM_INSTALL)
+  add_test(NAME installed_package COMMAND ${CMAKE_COMMAND}
+    -DBUILD_DIR=${PROJECT_BINARY_DIR}
+    -DCONFIG=$<CONFIG>
+    -DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/installed
+    -DCHART=${PROJECT_SOURCE_DIR}/examples/charts/sentry.scxml
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)
+endif()
