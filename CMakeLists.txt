@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+set(parent_uses_cxx ${CMAKE_CXX_COMPILER_LOADED})
 project(libfsm VERSION 0.1.0 DESCRIPTION "State machines for games" LANGUAGES C CXX)
 
 option(FSM_C_ONLY "Export only the C interface and build nothing but the library" OFF)
@@ -30,7 +31,10 @@ add_library(fsm SHARED ${library_sources})
 add_library(fsm::fsm ALIAS fsm)
 fsm_compile_options(fsm)
 target_compile_definitions(fsm PRIVATE FSM_BUILDING FSM_VERSION_STRING="${PROJECT_VERSION}")
-target_compile_features(fsm INTERFACE $<BUILD_INTERFACE:cxx_std_20>)
+# CMake would refuse this requirement in a parent project that is written only in C.
+if(parent_uses_cxx AND NOT FSM_C_ONLY)
+  target_compile_features(fsm INTERFACE $<BUILD_INTERFACE:cxx_std_20>)
+endif()
 target_include_directories(fsm
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE src)
