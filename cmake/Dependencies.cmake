@@ -39,7 +39,7 @@ function(fsm_require)
   if("hwy" IN_LIST ARGN AND NOT TARGET hwy::hwy)
     if(NOT TARGET hwy)
       fsm_find_or_fetch(hwy 1.0.3 google/highway 1.0.3
-        WITHOUT HWY_ENABLE_CONTRIB HWY_ENABLE_EXAMPLES HWY_ENABLE_INSTALL HWY_ENABLE_TESTS)
+        WITHOUT HWY_ENABLE_CONTRIB HWY_ENABLE_EXAMPLES HWY_ENABLE_TESTS)
     endif()
     if(NOT TARGET hwy::hwy)
       add_library(hwy::hwy ALIAS hwy)

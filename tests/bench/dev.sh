@@ -3,7 +3,9 @@
 
 need_benchmark_packages() {
   need_packages libbenchmark-dev
-  # Debian has several versions of Boost, which exclude each other.
+  # Versions of Boost exclude each other, so one that is there stays. Debian 12's default, 1.74, has
+  # a Boost.MSM that is not valid C++20; later releases have no 1.81, but a newer default.
+  [[ -d /usr/include/boost/msm ]] || need_packages libboost1.81-dev
   [[ -d /usr/include/boost/msm ]] || need_packages libboost-dev
 }
 
