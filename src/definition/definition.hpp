@@ -21,6 +21,17 @@ namespace fsm::detail {
 /// The descriptor of polled transitions.
 inline constexpr std::string_view polled_descriptor = "fsm.update";
 
+/// Throws Error unless `name` can be the name of an event.
+void check_event_name(std::string_view name);
+/// Checks the name and the limit on events first.
+const Symbol& add_event_name(NameTable& events, const Name& name);
+/// Raised when `state` completes.
+inline std::string done_event(std::string_view state) { return "done.state." + std::string(state); }
+
+constexpr bool is_history(StateKind kind) noexcept {
+  return kind == StateKind::shallow_history || kind == StateKind::deep_history;
+}
+
 // In the structs below, an empty state name means the machine itself, and `line` is 0 in a chart
 // built in code.
 
@@ -79,6 +90,7 @@ class Definition {
     bool wildcard = false;
     bool polled = false;
 
+    [[nodiscard]] bool is_guarded() const { return when || after || after_expr; }
     [[nodiscard]] bool is_immediate() const { return events.empty() && !wildcard && !polled; }
   };
 
@@ -92,12 +104,15 @@ class Definition {
   EventId add_event(const Name& name);
   /// Where the machine starts.
   void set_initial(std::vector<std::string> states, int line = 0);
+  /// `names` is a copy of event_names() that has grown since.
+  void adopt_event_names(NameTable names) noexcept { event_names_ = std::move(names); }
   void set_name(std::string name) { name_ = std::move(name); }
 
   /// With its descendants, the transitions to and from them, and their mentions as initial or
   /// allowed states.
   void remove_state(StateId state);
-  void remove_transition(TransitionId transition);
+  /// It must exist.
+  void remove_transition(TransitionId id) noexcept;
 
   /// Runs `edit`, which may only add, and takes all of it back if it throws.
   template <class Edit>
@@ -136,26 +151,33 @@ class Definition {
   [[nodiscard]] bool matches(std::string_view event) const;
   /// `Alive/Combat/Chase`, for messages.
   [[nodiscard]] std::string path(std::string_view state) const;
+  /// `Alive/Idle, transition to Chase`, for messages.
+  [[nodiscard]] std::string describe(const TransitionDef& transition) const;
+  /// `unknown state "Chsae"; did you mean "Chase"?`
+  [[nodiscard]] std::string unknown_state(std::string_view name) const;
 
  private:
   struct Mark {
     std::size_t state_names, event_names, variable_names, call_names, added_states, warnings;
     TransitionId next_transition;
   };
-  /// Source, any-state or not, and an event id or the code of another trigger.
-  using Trigger = std::tuple<StateId, bool, std::int32_t>;
+  /// One thing that a transition listens for: an event id or the code of another trigger, then
+  /// whether it is guarded, its source, whether it is any-state, and the transition.
+  using Trigger = std::tuple<std::int32_t, bool, StateId, bool, TransitionId>;
 
   static std::size_t slot(StateId id) { return static_cast<std::size_t>(static_cast<int>(id) + 1); }
 
+  [[nodiscard]] bool has_trigger(std::int32_t code) const;
   [[nodiscard]] Mark mark() const;
   void roll_back(const Mark& mark) noexcept;
   StateId mention_state(std::string_view name);
   void mention(const Block& block);
   void mention(const Expression& expression);
+  void check_parent(const StateDef& state) const;
+  void mention_done_events(const StateDef& final_state);
+  void check_source(const TransitionDef& transition) const;
   void read_descriptors(Transition& transition);
-  void check_not_repeated(const Transition& transition);
-  template <class Visit>
-  void each_unguarded_trigger(const Transition& transition, const Visit& visit) const;
+  void check_not_repeated(StateId source, const Transition& transition);
 
   std::string file_;
   std::string name_;
@@ -168,8 +190,7 @@ class Definition {
   std::map<TransitionId, Transition> transitions_;
   TransitionId next_transition_{0};
   std::vector<VariableDef> variables_;
-  std::multiset<Trigger> unguarded_;
-  std::multiset<EventId> descriptors_;  // Of all transitions; EventId::none stands for `*`.
+  std::set<Trigger> triggers_;
   std::vector<Diagnostic> warnings_;
 };
 

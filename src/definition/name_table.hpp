@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace fsm::detail {
@@ -30,6 +31,7 @@ class NameTable {
 
   [[nodiscard]] const Symbol& operator[](std::size_t id) const noexcept { return *entries_[id]; }
   [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
+  [[nodiscard]] std::vector<std::string_view> texts() const;
 
  private:
   struct Entry : Symbol {

@@ -1,0 +1,280 @@
+// States, variables and names. Transitions are in definition_transitions.cpp.
+#include "definition/definition.hpp"
+
+#include <fsm/limits.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "expression/parser.hpp"
+#include "support/fail.hpp"
+#include "support/ids.hpp"
+#include "support/overloaded.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+void check_state_name(std::string_view name) {
+  if (name.empty()) fail(ErrorCode::invalid_argument, "a state needs a name");
+  if (name == unlisted_member || name.find('\0') != std::string_view::npos) {
+    fail(ErrorCode::invalid_argument, "{} cannot name a state", quote(name));
+  }
+}
+
+void check_contents(const StateDef& state) {
+  const bool has_actions = !state.on_enter.empty() || !state.on_exit.empty() ||
+                           !state.on_update.empty() || state.exit_when || state.allow;
+  if (is_history(state.kind) && has_actions) {
+    fail(ErrorCode::edit_refused, "history {} is never active, so it cannot have actions or rules",
+         quote(state.name));
+  }
+  if (!state.initial.empty() &&
+      (state.kind == StateKind::parallel || state.kind == StateKind::final)) {
+    fail(ErrorCode::edit_refused, "{} is {}, so it cannot have an initial state", quote(state.name),
+         state.kind == StateKind::final ? "final" : "parallel");
+  }
+}
+
+}  // namespace
+
+void check_event_name(std::string_view name) {
+  if (name.empty()) fail(ErrorCode::invalid_argument, "an event needs a name");
+  if (name == polled_descriptor) {
+    fail(ErrorCode::invalid_argument, "{} is built in: only update offers it", quote(name));
+  }
+  if (name.find_first_of(std::string_view("* \t\r\n\0", 6)) != std::string_view::npos) {
+    fail(ErrorCode::invalid_argument, "{} cannot name an event: it has a space or a `*`",
+         quote(name));
+  }
+}
+
+Definition::Definition(std::string file) : file_(std::move(file)), states_(1) {
+  states_.front().exists = true;
+}
+
+StateId Definition::add_state(StateDef state) {
+  check_state_name(state.name);
+  if (find_state(state.name) != StateId::none) {
+    fail(ErrorCode::edit_refused, "there is already a state named {}", quote(state.name));
+  }
+  check_parent(state);
+  check_contents(state);
+
+  return atomically([&] {
+    const StateId id = mention_state(state.name);
+    for (const std::string& initial : state.initial) mention_state(initial);
+    mention(state.initial_action);
+    for (const auto* blocks : {&state.on_enter, &state.on_update, &state.on_exit}) {
+      for (const Block& block : *blocks) mention(block);
+    }
+    if (state.exit_when) mention(state.exit_when->tree);
+    if (state.kind == StateKind::final) mention_done_events(state);
+
+    State& parent = states_[slot(find_state(state.parent))];
+    added_states_.push_back(id);
+    parent.children.push_back(id);
+    State& added = states_[slot(id)];
+    static_cast<StateDef&>(added) = std::move(state);
+    added.exists = true;
+    added.depth = parent.depth + 1;
+    return id;
+  });
+}
+
+void Definition::check_parent(const StateDef& state) const {
+  const StateId parent_id = find_state(state.parent);
+  if (parent_id == StateId::none && !state.parent.empty()) {
+    fail(ErrorCode::unknown_name, "the parent of {} must be added first: {}", quote(state.name),
+         unknown_state(state.parent));
+  }
+  const State& parent = this->state(parent_id);
+  if (parent.kind == StateKind::final || is_history(parent.kind)) {
+    fail(ErrorCode::edit_refused, "{} cannot be inside {}, which is {}", quote(state.name),
+         quote(parent.name), parent.kind == StateKind::final ? "final" : "a history");
+  }
+  if (state.kind == StateKind::final && parent.kind == StateKind::parallel) {
+    fail(ErrorCode::edit_refused, "final state {} must be inside a region of {}, not be one",
+         quote(state.name), quote(parent.name));
+  }
+  if (is_history(state.kind) && parent_id == StateId::none) {
+    fail(ErrorCode::edit_refused, "history {} must be inside a state", quote(state.name));
+  }
+  if (parent.depth >= limits::nesting) {
+    fail(ErrorCode::limit, "{} is nested more than {} levels deep", quote(state.name),
+         limits::nesting);
+  }
+}
+
+void Definition::mention_done_events(const StateDef& final_state) {
+  if (final_state.parent.empty()) return;
+  const State& parent = state(find_state(final_state.parent));
+  event_names_.intern(done_event(parent.name));
+  if (state(find_state(parent.parent)).kind == StateKind::parallel) {
+    event_names_.intern(done_event(parent.parent));
+  }
+}
+
+VariableId Definition::add_variable(VariableDef variable) {
+  if (!is_identifier(variable.name)) {
+    fail(ErrorCode::invalid_argument, "{} cannot name a variable: no expression could refer to it",
+         quote(variable.name));
+  }
+  if (variable_names_.find(variable.name).id >= 0) {
+    fail(ErrorCode::edit_refused, "there is already a variable named {}", quote(variable.name));
+  }
+  if (variables_.size() >= limits::variables) {
+    fail(ErrorCode::limit, "a chart can have at most {} variables", limits::variables);
+  }
+  return atomically([&] {
+    const VariableId id{variable_names_.intern(variable.name).id};
+    variables_.push_back(std::move(variable));
+    return id;
+  });
+}
+
+EventId Definition::add_event(const Name& name) {
+  return EventId{add_event_name(event_names_, name).id};
+}
+
+const Symbol& add_event_name(NameTable& events, const Name& name) {
+  check_event_name(name.text());
+  if (events.size() >= limits::events && events.find(name).id < 0) {
+    fail(ErrorCode::limit, "a chart can have at most {} events", limits::events);
+  }
+  return events.intern(name);
+}
+
+void Definition::set_initial(std::vector<std::string> states, int line) {
+  atomically([&] {
+    for (const std::string& state : states) mention_state(state);
+  });
+  states_.front().initial = std::move(states);
+  states_.front().initial_line = line;
+}
+
+void Definition::remove_state(StateId state) {
+  const std::vector<StateId> removed = subtree(state);
+  std::erase(states_[slot(find_state(this->state(state).parent))].children, state);
+  for (const StateId id : removed) states_[slot(id)].exists = false;
+
+  const auto is_removed = [&, first = removed.begin(),
+                           last = removed.end()](const std::string& name) {
+    const StateId id{state_names_.find(name).id};
+    return !this->state(id).exists && std::find(first, last, id) != last;
+  };
+  for (auto next = transitions_.begin(); next != transitions_.end();) {
+    const auto& [id, transition] = *next++;
+    if (is_removed(transition.from) || std::ranges::any_of(transition.to, is_removed)) {
+      remove_transition(id);
+    }
+  }
+  for (State& other : states_) {
+    std::erase_if(other.initial, is_removed);
+    if (other.allow) std::erase_if(*other.allow, is_removed);
+  }
+  for (const StateId id : removed) states_[slot(id)] = {};
+  added_states_.clear();
+}
+
+StateId Definition::find_state(const Name& name) const {
+  const StateId id{state_names_.find(name).id};
+  return state(id).exists ? id : StateId::none;
+}
+
+std::vector<StateId> Definition::subtree(StateId top) const {
+  std::vector<StateId> found;
+  std::vector<StateId> pending{top};
+  while (!pending.empty()) {
+    const StateId id = pending.back();
+    pending.pop_back();
+    if (id != StateId::none) found.push_back(id);
+    pending.insert(pending.end(), state(id).children.rbegin(), state(id).children.rend());
+  }
+  return found;
+}
+
+std::string Definition::path(std::string_view state) const {
+  if (state.empty()) return "the machine";
+  const StateId id = find_state(state);
+  if (id == StateId::none || this->state(id).parent.empty()) return std::string(state);
+  return fmt::format("{}/{}", path(this->state(id).parent), state);
+}
+
+std::string Definition::unknown_state(std::string_view name) const {
+  std::vector<std::string_view> known;
+  for (const State& state : states_) {
+    if (state.exists && !state.name.empty()) known.push_back(state.name);
+  }
+  return fmt::format("unknown state {}{}", quote(name), suggest(name, known));
+}
+
+StateId Definition::mention_state(std::string_view name) {
+  check_state_name(name);
+  if (state_names_.size() >= limits::states && state_names_.find(name).id < 0) {
+    fail(ErrorCode::limit, "a chart can have at most {} states", limits::states);
+  }
+  const StateId id{state_names_.intern(name).id};
+  states_.resize(state_names_.size() + 1);
+  return id;
+}
+
+void Definition::mention(const Expression& expression) {
+  if (expression.op == Op::call) call_names_.intern(expression.name);
+  for (const Expression& operand : expression.operands) mention(operand);
+}
+
+void Definition::mention(const Block& block) {
+  const auto maybe = [&](const std::optional<Formula>& formula) {
+    if (formula) mention(formula->tree);
+  };
+  const Overloaded visitor{[&](const Assign& assign) { mention(assign.value.tree); },
+                           [&](const Call& call) { call_names_.intern(call.name); },
+                           [&](const Send& send) {
+                             add_event(send.event);
+                             maybe(send.delay);
+                             maybe(send.value);
+                             for (const Send::Param& param : send.params) mention(param.value.tree);
+                           },
+                           [](const Cancel&) {},
+                           [&](const Log& log) {
+                             for (const auto& part : log.parts) {
+                               if (const auto* formula = std::get_if<Formula>(&part))
+                                 mention(formula->tree);
+                             }
+                           },
+                           [&](const If& choice) {
+                             for (const If::Branch& branch : choice.branches) {
+                               maybe(branch.condition);
+                               mention(branch.body);
+                             }
+                           }};
+  for (const Statement& statement : block) std::visit(visitor, statement.what);
+}
+
+Definition::Mark Definition::mark() const {
+  return {state_names_.size(),  event_names_.size(), variable_names_.size(), call_names_.size(),
+          added_states_.size(), warnings_.size(),    next_transition_};
+}
+
+void Definition::roll_back(const Mark& mark) noexcept {
+  while (!transitions_.empty() && transitions_.rbegin()->first >= mark.next_transition) {
+    remove_transition(transitions_.rbegin()->first);
+  }
+  next_transition_ = mark.next_transition;
+  for (; added_states_.size() > mark.added_states; added_states_.pop_back()) {
+    State& added = states_[slot(added_states_.back())];
+    if (added.exists) states_[slot(find_state(added.parent))].children.pop_back();
+    static_cast<StateDef&>(added) = {};
+    added.exists = false;
+  }
+  state_names_.truncate(mark.state_names);
+  event_names_.truncate(mark.event_names);
+  variable_names_.truncate(mark.variable_names);
+  call_names_.truncate(mark.call_names);
+  states_.resize(mark.state_names + 1);
+  variables_.resize(mark.variable_names);
+  warnings_.resize(mark.warnings);
+}
+
+}  // namespace fsm::detail

@@ -1,0 +1,54 @@
+#include "definition/lookup.hpp"
+
+#include <utility>
+
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+
+std::string unknown_name(std::string_view kind, std::string_view name, const NameTable& known) {
+  if (kind == "event" && name == polled_descriptor) {
+    return fmt::format("{} is built in: only update offers it", quote(name));
+  }
+  return fmt::format("unknown {} {}{}", kind, quote(name), suggest(name, known.texts()));
+}
+
+void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known) {
+  fail(ErrorCode::invalid_argument, "{} id {} is out of range: the chart has {}", kind, id,
+       known.size());
+}
+
+StateName look_up_state(const Definition& definition, const StateRef& state) {
+  if (!state.is_id()) {
+    const StateId id = definition.find_state(state.name());
+    if (id == StateId::none) {
+      throw Error(ErrorCode::unknown_name, definition.unknown_state(state.name().text()));
+    }
+    return StateName(definition.state_names()[index_of(id)]);
+  }
+  const StateName name = look_up(definition.state_names(), "state", state);
+  if (!definition.state(name.id()).exists) {
+    fail(ErrorCode::unknown_name, "state {} was removed or never added", quote(name.text()));
+  }
+  return name;
+}
+
+bool is_newcomer(const Definition& definition, const NameTable& known, const EventRef& event) {
+  if (event.is_id() || known.find(event.name()).id >= 0) return false;
+  if (!event.name().is_enum_member() && !definition.matches(event.name().text())) return false;
+  check_event_name(event.name().text());
+  return true;
+}
+
+EventName EventNames::add(const Definition& definition, const Name& newcomer) {
+  if (!grown_) grown_ = std::make_unique<NameTable>(definition.event_names());
+  return EventName(add_event_name(*grown_, newcomer));
+}
+
+void EventNames::move_to(Definition& definition) noexcept {
+  if (grown_) definition.adopt_event_names(std::move(*grown_));
+  grown_.reset();
+}
+
+}  // namespace fsm::detail

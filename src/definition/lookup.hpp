@@ -1,0 +1,57 @@
+// From what a caller names to what the definition holds. Each function throws Error if there is
+// none.
+#pragma once
+
+#include <fsm/name.hpp>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "definition/definition.hpp"
+#include "definition/name_table.hpp"
+#include "support/ids.hpp"
+
+namespace fsm::detail {
+
+/// `unknown variable "helth"; did you mean "health"?`
+[[nodiscard]] std::string unknown_name(std::string_view kind, std::string_view name,
+                                       const NameTable& known);
+[[noreturn]] void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known);
+
+/// `kind` says what the table names, such as "event".
+template <class Id>
+[[nodiscard]] Named<Id> look_up(const NameTable& table, std::string_view kind, const Ref<Id>& ref) {
+  if (ref.is_id()) {
+    if (index_of(ref.id()) >= table.size()) {
+      throw_bad_id(kind, static_cast<std::int32_t>(ref.id()), table);
+    }
+    return Named<Id>(table[index_of(ref.id())]);
+  }
+  const Named<Id> found(table.find(ref.name()));
+  if (!found) throw Error(ErrorCode::unknown_name, unknown_name(kind, ref.name().text(), table));
+  return found;
+}
+
+[[nodiscard]] StateName look_up_state(const Definition& definition, const StateRef& state);
+
+/// Whether the event is not in `known` but may be fired all the same: it is an enum member, or a
+/// prefix or a wildcard matches it.
+[[nodiscard]] bool is_newcomer(const Definition& definition, const NameTable& known,
+                               const EventRef& event);
+
+/// The events of one machine or crowd: its chart's, and the newcomers that were fired at it.
+class EventNames {
+ public:
+  [[nodiscard]] const NameTable& table(const Definition& definition) const noexcept {
+    return grown_ ? *grown_ : definition.event_names();
+  }
+  EventName add(const Definition& definition, const Name& newcomer);
+  /// Hands the newcomers over to a definition that can be edited.
+  void move_to(Definition& definition) noexcept;
+
+ private:
+  std::unique_ptr<NameTable> grown_;
+};
+
+}  // namespace fsm::detail
