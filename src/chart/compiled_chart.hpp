@@ -1,0 +1,91 @@
+#pragma once
+
+#include <fsm/error.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "chart/graph.hpp"
+#include "chart/program.hpp"
+#include "chart/shortcuts.hpp"
+#include "definition/definition.hpp"
+#include "support/ids.hpp"
+
+namespace fsm::detail {
+
+/// The first place where the chart calls one of the host's guards or actions.
+struct HostCall {
+  ActionId id = ActionId::none;
+  bool is_guard = false;
+  Node state = root;
+  int line = 0;
+};
+
+/// A checked Definition, laid out for stepping. Nothing changes it once it is built, and its parts
+/// point at one another, so it is neither copied nor moved.
+struct CompiledChart {
+  CompiledChart() = default;
+  CompiledChart(const CompiledChart&) = delete;
+  CompiledChart& operator=(const CompiledChart&) = delete;
+  ~CompiledChart() = default;
+
+  std::vector<Vertex> states;  ///< By node.
+  std::vector<Edge> edges;     ///< In the order of their ids.
+  std::vector<Node> nodes;     ///< By state id; root for a name without a state.
+  /// By event id: the longest known event that is a proper prefix of it.
+  std::vector<EventId> event_prefixes;
+
+  std::vector<Operation> operations;
+  std::vector<std::string> field_names;
+  std::vector<Expr> initial_values;  ///< By variable.
+  std::vector<HostCall> host_calls;
+
+  std::uint32_t lane_count = 1;
+  std::uint32_t record_size = 0;      ///< Nodes in all history records.
+  std::uint32_t timer_count = 0;      ///< One more, the spare, may be written and is never read.
+  std::uint32_t observed_timers = 0;  ///< The chart reads only this many, the first ones.
+
+  bool has_immediates = false;
+  bool has_update_actions = false;
+  bool has_exit_conditions = false;
+  bool sends_delayed = false;
+  bool draws_random = false;
+  bool has_random_initial_values = false;
+
+  Shortcuts shortcuts;
+  Definition definition;
+
+  /// root if this chart has no such state.
+  [[nodiscard]] Node node_of(StateId state) const noexcept {
+    return index_of(state) < nodes.size() ? nodes[index_of(state)] : root;
+  }
+  /// Whether `inner` is `outer` or one of its descendants.
+  [[nodiscard]] bool contains(Node outer, Node inner) const noexcept {
+    return inner >= outer && inner < states[outer].end;
+  }
+  [[nodiscard]] Node common_ancestor(Node a, Node b) const noexcept {
+    while (!contains(a, b)) a = states[a].parent;
+    return a;
+  }
+  /// Whether the two lie in different regions of a parallel state.
+  [[nodiscard]] bool are_side_by_side(Node a, Node b) const noexcept {
+    const Node shared = common_ancestor(a, b);
+    return shared != a && shared != b && states[shared].shape == Shape::parallel;
+  }
+  /// A history stands for its parent.
+  [[nodiscard]] Node state_or_parent(Node target) const noexcept {
+    return states[target].is_history() ? states[target].parent : target;
+  }
+
+  /// The longest known event that is a proper prefix of `name`.
+  [[nodiscard]] EventId prefix_of(std::string_view name) const noexcept;
+  /// Null if this chart has no such transition.
+  [[nodiscard]] const Edge* find_edge(TransitionId id) const noexcept;
+  /// `guard.scxml:12: Alive/Idle: message`
+  [[nodiscard]] Diagnostic diagnose(Node state, int line, std::string_view message) const;
+};
+
+}  // namespace fsm::detail

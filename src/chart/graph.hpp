@@ -1,0 +1,121 @@
+// The states and transitions of a compiled chart.
+#pragma once
+
+#include <fsm/name.hpp>
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "chart/program.hpp"
+#include "support/time.hpp"
+
+namespace fsm::detail {
+
+/// A state by its place in document order, so that its descendants are the nodes that follow it.
+using Node = std::uint16_t;
+/// The machine itself. Where a leaf is expected, it means that there is none.
+inline constexpr Node root = 0;
+
+/// A slot in which an agent keeps a moment. States that are never active together share one.
+using Timer = std::uint32_t;
+inline constexpr Timer no_timer = std::numeric_limits<Timer>::max();
+
+inline constexpr std::uint32_t no_record = std::numeric_limits<std::uint32_t>::max();
+
+enum class Shape : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
+
+/// A compiled transition.
+struct Edge {
+  TransitionId id = TransitionId::none;
+  std::uint32_t index = 0;  ///< In CompiledChart::edges.
+  Node source = root;
+  std::vector<Node> targets;
+
+  std::vector<EventId> events;
+  bool wildcard = false;
+  bool polled = false;
+  bool immediate = false;
+
+  bool any = false;
+  bool reenter = false;
+  bool force = false;
+  bool internal = false;
+
+  /// If there is a timer, the edge is disabled until `delay` after the moment in it. That is the
+  /// source's own timer or, for `after_expr`, one that entering the source sets to the due moment.
+  Timer timer = no_timer;
+  Ticks delay = 0;
+  Expr after_expr = no_expr;
+  Expr guard = no_expr;
+  Routine action;
+};
+
+/// What a state or any of its ancestors has, so that the step can skip what is not there.
+struct Scope {
+  bool any_state = false;
+  bool immediate = false;
+  bool update_actions = false;
+  bool parallel = false;  ///< Other leaves are active beside this state's.
+};
+
+/// A compiled state.
+///
+/// An agent keeps one node per *lane*: its deepest active state in that lane. A state has as many
+/// lanes as it can have active leaves: its regions lie side by side, its other children overlap.
+struct Vertex {
+  StateName name;
+  Node parent = root;
+  Node end = root;  ///< One past the last descendant.
+  std::uint16_t lane = 0;
+  std::uint16_t lane_count = 1;
+  Node lane_after_exit = root;  ///< What is deepest in `lane` once this state has been left.
+  Shape shape = Shape::leaf;
+  Scope scope;
+  bool acts_on_entry = false;  ///< Entering may run actions, start an `after_expr`, or complete.
+  Timer timer = no_timer;      ///< Holds the moment of entry.
+  /// If it has a history child: where an agent keeps a copy of its lanes as they were last left.
+  std::uint32_t record = no_record;
+
+  std::vector<Node> children;  ///< Without histories.
+  std::vector<Node> initial;   ///< The default targets of a compound state or a history.
+  std::vector<const Edge*> any_state_edges;
+  std::vector<const Edge*> edges;
+  std::vector<const Edge*> timed_on_entry;  ///< Its edges with an `after_expr`.
+
+  Routine initial_action;
+  std::vector<Routine> on_enter;
+  std::vector<Routine> on_update;
+  std::vector<Routine> on_exit;
+  Expr exit_when = no_expr;
+  std::optional<std::vector<Node>> allow;
+  EventName done_event;  ///< Empty unless it can complete.
+
+  [[nodiscard]] bool is_leaf() const noexcept { return shape <= Shape::final; }
+  [[nodiscard]] bool is_history() const noexcept { return shape >= Shape::shallow_history; }
+  /// Entering it finishes the machine.
+  [[nodiscard]] bool is_top_final() const noexcept {
+    return shape == Shape::final && parent == root;
+  }
+};
+
+/// One state to enter.
+struct Entry {
+  Node state = root;
+  bool by_default = false;      ///< Its initial action runs.
+  Node default_history = root;  ///< A history child whose default transition was used.
+};
+
+/// What taking one transition does.
+struct Route {
+  const Edge* edge = nullptr;      ///< Null for a direct change or a start.
+  std::span<const Node> exits;     ///< In reverse document order.
+  std::span<const Entry> entries;  ///< In document order.
+  StateName from;
+  StateName to;
+  Node departed = root;  ///< The first leaf that it leaves and does not enter again.
+};
+
+}  // namespace fsm::detail

@@ -1,0 +1,77 @@
+// Expressions and statements with their names resolved.
+#pragma once
+
+#include <fsm/name.hpp>
+#include <fsm/options.hpp>
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "expression/syntax.hpp"
+
+namespace fsm::detail {
+
+/// The root of an expression in CompiledChart::operations.
+using Expr = std::uint32_t;
+inline constexpr Expr no_expr = std::numeric_limits<Expr>::max();
+
+struct Operation {
+  Op op = Op::number;
+  bool is_boolean = false;  ///< A log prints it as `true` or `false`.
+  /// What a leaf refers to: the variable, call, state, timer or field name, by its index.
+  std::uint32_t subject = 0;
+  std::array<Expr, 3> operands{no_expr, no_expr, no_expr};
+  int line = 0;
+  double number = 0;
+};
+
+struct Command;
+/// A compiled Block.
+using Routine = std::vector<Command>;
+
+struct Command {
+  struct Assign {
+    VariableId variable;
+    VariableType type;
+    Expr value;
+  };
+  struct Call {
+    ActionId action;
+  };
+  struct Send {
+    struct Param {
+      std::string name;
+      Expr value;
+    };
+
+    EventName event;
+    bool internal;
+    Expr delay;
+    std::string id;
+    Expr value;
+    std::vector<Param> params;
+  };
+  struct Cancel {
+    std::string id;
+  };
+  struct Log {
+    std::vector<std::variant<std::string, Expr>> parts;
+  };
+  struct If {
+    struct Branch {
+      Expr condition;
+      Routine body;
+    };
+
+    std::vector<Branch> branches;
+  };
+
+  std::variant<Assign, Call, Send, Cancel, Log, If> what;
+  int line = 0;
+};
+
+}  // namespace fsm::detail

@@ -1,0 +1,86 @@
+#include "step/evaluate.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "expression/arithmetic.hpp"
+#include "support/random.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+[[noreturn]] void throw_fractional_exponent(double exponent, int line) {
+  throw Fault{fmt::format("Math.pow needs a whole exponent, not {}", format_number(exponent)),
+              line};
+}
+
+}  // namespace
+
+double evaluate(Expr expression, const Context& context) {
+  Agent& agent = context.agent;
+  const Operation& operation = agent.chart().operations[expression];
+  const auto operand = [&](std::size_t i) { return evaluate(operation.operands[i], context); };
+
+  if (is_binary(operation.op)) {
+    const double left = operand(0);
+    const double right = operand(1);
+    if (operation.op == Op::pow && !is_whole(right))
+      throw_fractional_exponent(right, operation.line);
+    return apply(operation.op, left, right);
+  }
+  switch (operation.op) {
+    case Op::number: return operation.number;
+    case Op::variable: return agent.value(id_at<VariableId>(operation.subject));
+    case Op::call:
+      return context.host->test(id_at<ActionId>(operation.subject), context.change) ? 1 : 0;
+    case Op::in_state: return agent.is_active(static_cast<Node>(operation.subject)) ? 1 : 0;
+    case Op::time:
+    case Op::clock: return to_seconds(agent.clock - agent.timer(operation.subject));
+    case Op::dt: return context.dt;
+    case Op::event_value: return context.change.data.value;
+    case Op::event_field: return context.change.data[agent.chart().field_names[operation.subject]];
+    case Op::random: return draw(agent.random);
+    case Op::logical_and: {
+      const double left = operand(0);
+      return truthy(left) ? operand(1) : left;
+    }
+    case Op::logical_or: {
+      const double left = operand(0);
+      return truthy(left) ? left : operand(1);
+    }
+    case Op::conditional: return operand(truthy(operand(0)) ? 1 : 2);
+    default: return apply(operation.op, operand(0));
+  }
+}
+
+std::string cannot_store(std::string_view variable, double value) {
+  return fmt::format("variable {} is a 32-bit int and cannot hold {}", quote(variable),
+                     format_number(value));
+}
+
+double checked_value(const Definition& definition, VariableId variable, double value) {
+  const VariableDef& declared = definition.variables()[index_of(variable)];
+  if (const std::optional<double> stored = stored_as(declared.type, value)) return *stored;
+  throw Error(ErrorCode::invalid_argument, cannot_store(declared.name, value));
+}
+
+void initialise_variables(Agent& agent) {
+  const CompiledChart& chart = agent.chart();
+  const Change change{{}, {}, {}, no_data};
+  try {
+    for (std::size_t i = 0; i < chart.initial_values.size(); ++i) {
+      const VariableDef& variable = chart.definition.variables()[i];
+      const Expr initial = chart.initial_values[i];
+      const double value = initial == no_expr ? 0 : evaluate(initial, {agent, nullptr, change, 0});
+      const std::optional<double> stored = stored_as(variable.type, value);
+      if (!stored) throw Fault{cannot_store(variable.name, value), variable.line};
+      agent.set_value(id_at<VariableId>(i), *stored);
+    }
+  } catch (const Fault& fault) {
+    throw ChartError({{chart.definition.file(), fault.line, fault.cause}});
+  }
+}
+
+}  // namespace fsm::detail

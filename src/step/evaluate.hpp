@@ -1,0 +1,40 @@
+// The value of an expression.
+#pragma once
+
+#include <fsm/event.hpp>
+
+#include <string>
+#include <utility>
+
+#include "chart/program.hpp"
+#include "step/agent.hpp"
+#include "step/host.hpp"
+
+namespace fsm::detail {
+
+/// An expression or a statement that failed. Whoever catches it knows the state, and reports it.
+struct Fault {
+  std::string cause;
+  int line = 0;
+};
+
+/// What an expression can read.
+struct Context {
+  Agent& agent;
+  Host* host;  ///< May be null for an expression without calls.
+  const Change& change;
+  double dt;
+};
+
+/// Throws Fault, or what a host's guard throws.
+[[nodiscard]] double evaluate(Expr expression, const Context& context);
+
+/// Why an `int` variable cannot hold `value`.
+[[nodiscard]] std::string cannot_store(std::string_view variable, double value);
+/// As a variable of its type holds it. Throws Error if it cannot.
+[[nodiscard]] double checked_value(const Definition& definition, VariableId variable, double value);
+
+/// Gives the variables their initial values. Throws Error.
+void initialise_variables(Agent& agent);
+
+}  // namespace fsm::detail

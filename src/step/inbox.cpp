@@ -1,0 +1,48 @@
+#include "step/inbox.hpp"
+
+#include <fsm/limits.hpp>
+
+#include <utility>
+
+#include "support/fail.hpp"
+
+namespace fsm::detail {
+
+void Inbox::add(const Definition& definition, const NameTable& events, const EventRef& event,
+                const EventData& data, bool is_for_all, std::span<const std::uint64_t> agents) {
+  const bool is_new = is_newcomer(definition, events, event);
+  const EventId id = is_new ? EventId::none : look_up(events, "event", event).id();
+  if (incoming_.count >= limits::queued_events) {
+    fail(ErrorCode::limit, "at most {} events can be posted between two updates",
+         limits::queued_events);
+  }
+  if (incoming_.count == incoming_.posts.size())
+    incoming_.posts.push_back(std::make_unique<Post>());
+  Post& post = *incoming_.posts[incoming_.count];
+  post.event = id;
+  if (is_new) post.newcomer = event.name().text();
+  post.is_for_all = is_for_all;
+  post.agents.assign(agents.begin(), agents.end());
+  post.data.assign(data);
+  ++incoming_.count;
+  has_posts_.store(true, std::memory_order_relaxed);
+}
+
+void Inbox::collect() noexcept {
+  collected_.clear();
+  const auto held = lock();
+  std::swap(incoming_, collected_);
+  has_posts_.store(false, std::memory_order_relaxed);
+}
+
+void Inbox::clear() noexcept {
+  collected_.clear();
+  const auto held = lock();
+  incoming_.clear();
+}
+
+void Inbox::Batch::clear() noexcept {
+  for (; count > 0; --count) posts[count - 1]->data.drop_object();
+}
+
+}  // namespace fsm::detail

@@ -1,0 +1,144 @@
+#include "step/search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "step/route.hpp"
+
+namespace fsm::detail {
+namespace {
+
+class Search {
+ public:
+  Search(const Agent& agent, Node leaf, Trigger trigger, Judge& judge) noexcept
+      : agent_(agent), chart_(agent.chart()), leaf_(leaf), trigger_(trigger), judge_(judge) {}
+
+  Finding run() {
+    if (!any_state_inward(leaf_)) {
+      // A child overrides its parent's answer to an event, but cannot starve its parent's polling.
+      is_polled() ? ordinary_inward(leaf_) : ordinary_outward();
+    }
+    return finding_;
+  }
+
+ private:
+  // Each of these returns whether it found the candidate.
+
+  bool any_state_inward(Node owner) {
+    const Vertex& state = chart_.states[owner];
+    if (!state.scope.any_state) return false;
+    if (owner != root && any_state_inward(state.parent)) return true;
+
+    for (const Edge* edge : state.any_state_edges) {
+      Held* waited = find_waiting([&](const Held& held) { return held.edge == edge; });
+      if (waited == nullptr && !matches(*edge)) continue;
+      const Node target = edge->targets.empty() ? leaf_ : chart_.state_or_parent(edge->targets[0]);
+      if (is_in_region_ && chart_.are_side_by_side(leaf_, target)) continue;
+      if (!is_enabled(*edge, waited)) continue;
+
+      const bool holds = !edge->targets.empty() && !edge->reenter && agent_.is_active(target);
+      if (holds) {
+        if (waited != nullptr) judge_.lapse(*waited);
+        return false;
+      }
+      if (offer(*edge, waited)) return true;
+    }
+    return false;
+  }
+
+  bool ordinary_inward(Node source) {
+    if (source != root && ordinary_inward(chart_.states[source].parent)) return true;
+    return waiting_at(source) || own_edges(source);
+  }
+
+  bool ordinary_outward() {
+    for (Node source = leaf_; !own_edges(source); source = chart_.states[source].parent) {
+      if (source == root) return false;
+    }
+    return true;
+  }
+
+  bool own_edges(Node source) {
+    return std::ranges::any_of(chart_.states[source].edges, [&](const Edge* edge) {
+      return matches(*edge) && judge_.is_enabled(leaf_, *edge, nullptr) && offer(*edge, nullptr);
+    });
+  }
+
+  bool waiting_at(Node source) {
+    Held* waited = find_waiting([&](const Held& held) {
+      return held.source == source && (held.edge == nullptr || !held.edge->any);
+    });
+    if (waited == nullptr) return false;
+    if (waited->edge != nullptr) {
+      return judge_.is_enabled(leaf_, *waited->edge, waited) ? offer(*waited->edge, waited)
+                                                             : lapse(*waited);
+    }
+    const Node target = chart_.node_of(waited->target);
+    if (agent_.is_active(chart_.state_or_parent(target))) return lapse(*waited);
+    const Node domain = nearest_active_ancestor(agent_, target);
+    if (!judge_.may_leave(domain)) return false;
+    finding_.candidate = {nullptr, source, target, domain, waited};
+    return true;
+  }
+
+  bool offer(const Edge& edge, Held* waited) {
+    const std::optional<Node> domain = domain_of(agent_, edge);
+    if (domain && !edge.force && !judge_.may_leave(*domain)) {
+      if (finding_.passed_over == nullptr) finding_.passed_over = &edge;
+      return false;
+    }
+    finding_.candidate = {&edge, edge.source, root, domain, waited};
+    return true;
+  }
+
+  bool lapse(Held& waiting) {
+    judge_.lapse(waiting);
+    return false;
+  }
+
+  /// An any-state edge that is polled as well as waiting still has its turn if the wait lapses.
+  bool is_enabled(const Edge& edge, Held*& waited) {
+    if (waited != nullptr) {
+      if (judge_.is_enabled(leaf_, edge, waited)) return true;
+      lapse(*std::exchange(waited, nullptr));
+      if (!edge.polled) return false;
+    }
+    return judge_.is_enabled(leaf_, edge, nullptr);
+  }
+
+  template <class Predicate>
+  [[nodiscard]] Held* find_waiting(const Predicate& is_wanted) const {
+    Held* held = is_polled() ? agent_.waiting : nullptr;
+    while (held != nullptr && !is_wanted(*held)) held = held->next;
+    return held;
+  }
+
+  [[nodiscard]] bool matches(const Edge& edge) const noexcept {
+    if (trigger_.kind != Trigger::Kind::event) return is_polled() ? edge.polled : edge.immediate;
+    for (const EventId descriptor : edge.events) {
+      for (EventId event = trigger_.event; event != EventId::none;
+           event = chart_.event_prefixes[index_of(event)]) {
+        if (event == descriptor) return true;
+      }
+    }
+    return edge.wildcard;
+  }
+
+  [[nodiscard]] bool is_polled() const noexcept { return trigger_.kind == Trigger::Kind::polled; }
+
+  const Agent& agent_;
+  const CompiledChart& chart_;
+  Node leaf_;
+  Trigger trigger_;
+  Judge& judge_;
+  bool is_in_region_ = chart_.states[leaf_].scope.parallel;
+  Finding finding_;
+};
+
+}  // namespace
+
+Finding search(const Agent& agent, Node leaf, Trigger trigger, Judge& judge) {
+  return Search(agent, leaf, trigger, judge).run();
+}
+
+}  // namespace fsm::detail

@@ -1,0 +1,58 @@
+// The transitions that one microstep takes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "step/event_store.hpp"
+#include "step/search.hpp"
+
+namespace fsm::detail {
+
+/// One transition as it is being taken.
+struct Leg {
+  Candidate candidate;
+  Route route{};
+  Event event{};
+  Ticks since = 0;  ///< The moment from which the states that it enters count their time.
+};
+
+/// Collects the candidates of the active leaves, in document order, and settles their conflicts.
+/// It also remembers answers, so that leaves which share an ancestor ask each question once.
+class Selection {
+ public:
+  explicit Selection(const CompiledChart& chart);
+
+  void clear() noexcept;
+  void add(const CompiledChart& chart, const Candidate& candidate);
+  [[nodiscard]] std::span<Leg> legs() noexcept { return legs_; }
+
+  template <class Ask>
+  bool remember_guard(const Edge& edge, bool waited, const Ask& ask) {
+    return remember(guards_, 2 * std::size_t{edge.index} + (waited ? 1 : 0), ask);
+  }
+  template <class Ask>
+  bool remember_consent(Node state, const Ask& ask) {
+    return remember(consents_, state, ask);
+  }
+
+ private:
+  /// Twice the number of the selection in which it was given, plus the answer.
+  using Answer = std::uint64_t;
+
+  template <class Ask>
+  bool remember(std::vector<Answer>& answers, std::size_t question, const Ask& ask) {
+    Answer& answer = answers[question];
+    if (answer / 2 != number_) answer = 2 * number_ + (ask() ? 1 : 0);
+    return answer % 2 != 0;
+  }
+
+  std::vector<Leg> legs_;
+  std::vector<Answer> guards_;
+  std::vector<Answer> consents_;
+  std::vector<std::uint64_t> offered_;  // By edge: the selection that last found it.
+  std::uint64_t number_ = 1;
+};
+
+}  // namespace fsm::detail

@@ -1,0 +1,368 @@
+#include "step/stepper.hpp"
+
+#include <fsm/limits.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/fail.hpp"
+
+namespace fsm::detail {
+namespace {
+
+/// Visits the states whose first lane is this leaf's, outermost first.
+template <class Visit>
+void each_in_lane(const CompiledChart& chart, Node node, const Visit& visit) {
+  if (node == root) return;
+  each_in_lane(chart, chart.states[node].lane_after_exit, visit);
+  visit(node);
+}
+
+}  // namespace
+
+Stepper::Stepper(const CompiledChart& chart, Host& host)
+    : agent_(chart, chart.initial_values.size()), host_(host) {}
+
+void Stepper::reset() {
+  discard_pending();
+  std::ranges::fill(agent_.nodes(), root);
+  if (work_) work_->untimed.clear();
+  agent_.previous = root;
+  agent_.random = first_random;
+  initialise_variables(agent_);
+}
+
+Outcome Stepper::fire(const Event& event) {
+  prepare();
+  settling_steps_ = 0;
+  const Outcome outcome = handle(event);
+  drain();
+  return outcome;
+}
+
+void Stepper::follow(const Route& route, EventName event) {
+  settling_steps_ = 0;
+  begin_macrostep({event});
+  take_route(route, agent_.clock);
+  end_macrostep();
+  drain();
+}
+
+Outcome Stepper::change_state(StateId target, Force force) {
+  prepare();
+  settling_steps_ = 0;
+  const Outcome outcome = handle_change(target, force);
+  drain();
+  return outcome;
+}
+
+void Stepper::send(const Event& event, Ticks delay, std::string_view id) {
+  prepare();
+  schedule(event, delay, id);
+  drain();
+}
+
+void Stepper::update(double dt, Ticks until) {
+  prepare();
+  update_start_ = agent_.clock;
+  dt_ = dt;
+  if (agent_.delayed != nullptr) deliver_delayed(until);
+  agent_.clock = until;
+
+  if (chart().has_update_actions || host_.wants_updates || chart().has_immediates) {
+    settling_steps_ = 0;
+    begin_macrostep({});
+    run_updates();
+    end_macrostep();
+    drain();
+  }
+  poll();
+  dt_ = 0;
+}
+
+void Stepper::stop() {
+  if (is_running()) halt();
+  drop_queues();
+  reset();
+  if (work_) work_->store.release_all(work_->spent);
+  host_.stopped();
+}
+
+void Stepper::queue_event(const Event& event, Held::Kind kind) {
+  Lease record(work().store, work().store.acquire(kind, event));
+  work_->external.push(record);
+}
+
+void Stepper::queue_change(StateId target, Force force) {
+  const auto kind = force == Force::yes ? Held::Kind::forced_change : Held::Kind::change;
+  Lease record(work().store, work().store.acquire(kind));
+  record->target = target;
+  work_->external.push(record);
+}
+
+void Stepper::queue_stop() { queue_event({}, Held::Kind::stop); }
+
+void Stepper::schedule(const Event& event, Ticks delay, std::string_view id) {
+  Lease record(work().store, work().store.acquire(Held::Kind::fired, event));
+  this->delay(record, delay, id);
+}
+
+void Stepper::delay(Lease& record, Ticks delay, std::string_view id) {
+  if (delay == 0) {
+    work_->external.push(record);
+    return;
+  }
+  record->due = agent_.clock + delay;
+  record->send_id = id;
+  Held** place = &agent_.delayed;
+  std::size_t count = 0;
+  for (Held* held = agent_.delayed; held != nullptr; held = held->next, ++count) {
+    if (held->due <= record->due) place = &held->next;
+  }
+  if (count >= limits::delayed_events) {
+    detail::fail(ErrorCode::limit, "at most {} delayed events can be outstanding",
+                 limits::delayed_events);
+  }
+  record->next = *place;
+  *place = &record.keep();
+}
+
+void Stepper::cancel(std::string_view id) noexcept {
+  if (!work_ || id.empty()) return;
+  work_->store.release_if(agent_.delayed, [&](const Held& held) { return held.send_id == id; });
+}
+
+void Stepper::clear_waiting() noexcept {
+  spend_if([](const Held&) { return true; });
+  if (work_ && !is_stepping_) work_->store.release_all(work_->spent);
+}
+
+void Stepper::discard_pending() noexcept {
+  clear_waiting();
+  if (work_) work_->store.release_all(agent_.delayed);
+}
+
+void Stepper::trim() noexcept {
+  if (work_ && work_->store.is_unused() && !work_->is_incomplete) work_.reset();
+}
+
+Stepper::Work& Stepper::work() {
+  if (!work_) work_ = std::make_unique<Work>();
+  return *work_;
+}
+
+Stepper::Scratch& Stepper::scratch() {
+  if (!work().scratch) work_->scratch = std::make_unique<Scratch>(chart());
+  return *work_->scratch;
+}
+
+void Stepper::fail(std::exception_ptr failure) noexcept {
+  if (!failure_) failure_ = std::move(failure);
+}
+
+void Stepper::abort_call() noexcept {
+  fail(std::current_exception());
+  event_ = {};
+  dt_ = 0;
+  drop_queues();
+}
+
+void Stepper::drop_queues() noexcept {
+  if (!work_) return;
+  work_->internal.clear(work_->store);
+  work_->external.clear(work_->store);
+}
+
+void Stepper::begin() {
+  Planner& planner = scratch().planner;
+  planner.clear();
+  Route route;
+  planner.plan_entries(agent_, root, {}, route);
+  agent_.timer(chart().states[root].timer) = agent_.clock;
+
+  settling_steps_ = 0;
+  begin_macrostep({});
+  for (const Edge* edge : chart().states[root].timed_on_entry)
+    start_timer(*edge, {{}, route.to, {}, no_data});
+  take_route(route, agent_.clock);
+  end_macrostep();
+  // States passed through on the way in were never current.
+  agent_.previous = root;
+  drain();
+}
+
+/// Takes the immediate transitions that the host has enabled by setting variables.
+void Stepper::prepare() {
+  start();
+  if (work_ && work_->is_incomplete) complete_adoption();
+  if (chart().has_immediates) {
+    settling_steps_ = 0;
+    begin_macrostep({});
+    end_macrostep();
+  }
+  drain();
+}
+
+void Stepper::begin_macrostep(const Event& event) noexcept {
+  event_ = event;
+  origin_ = root;
+}
+
+void Stepper::end_macrostep() {
+  if (work_ || chart().has_immediates) {
+    settle();
+    work_->store.release_all(work_->spent);
+  }
+  event_ = {};
+  // A way round that ends where it began is no change.
+  if (origin_ != root && agent_.is_active(origin_)) agent_.previous = previous_before_;
+}
+
+Outcome Stepper::handle(const Event& event) {
+  begin_macrostep(event);
+  const Outcome outcome = microstep(Trigger::of(chart(), event.name));
+  if (outcome == Outcome::ignored) {
+    guarded([&] {
+      host_.ignored({chart().states[agent_.first_leaf()].name, {}, event.name, *event.data});
+    });
+  }
+  end_macrostep();
+  return outcome;
+}
+
+void Stepper::settle() {
+  Work& pending = work();
+  const std::size_t limit = limits::settling_steps + chart().states.size();
+  while (true) {
+    if (!chart().has_immediates || microstep({Trigger::Kind::immediate}) != Outcome::handled) {
+      if (pending.internal.empty()) return;
+      Held& held = pending.internal.pop();
+      event_ = held.as_event();
+      pending.store.release_all(pending.spent);
+      pending.spent = &held;
+      microstep(Trigger::of(chart(), held.event));
+    }
+    if (is_runaway(settling_steps_, limit)) return;
+  }
+}
+
+void Stepper::drain_queue() {
+  while (true) {
+    if (host_.wants_turn) {
+      guarded([&] { host_.between_steps(); });
+      if (work_ && work_->is_incomplete) complete_adoption();
+      if (host_.wants_turn && !is_runaway(chained_events_, limits::chained_events)) continue;
+    }
+    if (!work_ || work_->external.empty()) return;
+
+    const Lease next(work_->store, work_->external.pop());
+    // The chart's own events are part of the answer to the host's last one.
+    const bool is_own = next->kind == Held::Kind::sent_by_chart;
+    if (is_own ? is_runaway(settling_steps_, limits::settling_steps + chart().states.size())
+               : is_runaway(chained_events_, limits::chained_events)) {
+      return;
+    }
+    if (!is_own) settling_steps_ = 0;
+
+    switch (next->kind) {
+      case Held::Kind::stop: stop(); break;
+      case Held::Kind::change: handle_change(next->target, Force::no); break;
+      case Held::Kind::forced_change: handle_change(next->target, Force::yes); break;
+      default: handle(next->as_event());
+    }
+  }
+}
+
+void Stepper::deliver_delayed(Ticks until) {
+  while (agent_.delayed != nullptr && agent_.delayed->due <= until) {
+    if (is_runaway(chained_events_, limits::chained_events)) return;
+    Held& held = *agent_.delayed;
+    agent_.delayed = std::exchange(held.next, nullptr);
+    const Lease due(work_->store, held);
+    agent_.clock = std::max(agent_.clock, due->due);
+    settling_steps_ = 0;
+    handle(due->as_event());
+    drain();
+  }
+}
+
+void Stepper::run_updates() {
+  if (!is_running()) return;
+  const CompiledChart& current = chart();
+  // A hook that adds a variable moves the lanes, so each is read afresh.
+  const auto each_active = [&](const auto& visit) {
+    for (std::size_t lane = 0; lane < current.lane_count; ++lane) {
+      each_in_lane(current, agent_.lanes()[lane], visit);
+    }
+  };
+  each_active([&](Node node) {
+    const Vertex& state = current.states[node];
+    for (const Routine& routine : state.on_update) {
+      run(routine, node, {state.name, state.name, {}, no_data});
+    }
+    if (host_.wants_updates) guarded([&] { host_.updated(state, dt_); });
+  });
+  if (host_.wants_updates) {
+    each_active([&](Node node) { guarded([&] { host_.reason(current.states[node]); }); });
+  }
+}
+
+void Stepper::poll() {
+  const Move* move = find_polled_move();
+  if (move != nullptr && move->kind == Move::Kind::stay) return;
+
+  settling_steps_ = 0;
+  begin_macrostep({});
+  if (move != nullptr) {
+    const Route& route = chart().shortcuts.routes[move->route];
+    take_route(route, polled_entry_moment(*route.edge));
+  } else {
+    microstep({Trigger::Kind::polled});
+  }
+  end_macrostep();
+  drain();
+}
+
+/// Null if the search has to answer.
+const Move* Stepper::find_polled_move() const noexcept {
+  const CompiledChart& current = chart();
+  const Node leaf = agent_.first_leaf();
+  if (agent_.waiting != nullptr || current.states[leaf].scope.parallel) return nullptr;
+
+  const Shortcuts& shortcuts = current.shortcuts;
+  const Move& move = shortcuts.polled_moves[shortcuts.choose(leaf, [&](const Term& term) {
+    const std::int64_t word = agent_.words()[term.word];
+    const auto elapsed =
+        static_cast<std::uint64_t>(agent_.clock) - static_cast<std::uint64_t>(word);
+    const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < current.timer_count);
+    return (static_cast<std::int64_t>(elapsed) & is_timer) | (ordered_bits(word) & ~is_timer);
+  })];
+  const bool is_sure =
+      move.kind == Move::Kind::stay || (move.kind == Move::Kind::route && !host_.can_refuse);
+  return is_sure ? &move : nullptr;
+}
+
+/// Counts one more step. Past the limit it reports the states of the last few and drops the queues.
+bool Stepper::is_runaway(std::uint32_t& count, std::size_t limit) {
+  constexpr std::size_t watched_steps = 64;
+  if (++count + watched_steps <= limit) return false;
+  std::vector<Node>& loop = work().loop;
+  if (count + watched_steps == limit + 1) loop.clear();
+  const Node state = last_source_ != root ? last_source_ : agent_.first_leaf();
+  if (std::ranges::find(loop, state) == loop.end()) loop.push_back(state);
+  if (count <= limit) return false;
+
+  drop_queues();
+  std::ranges::sort(loop);
+  std::vector<std::string_view> names;
+  names.reserve(loop.size());
+  for (const Node node : loop) names.push_back(chart().states[node].name.text());
+  guarded([&] {
+    detail::fail(ErrorCode::runaway, "the machine did not settle in {} steps; it loops through {}",
+                 limit, fmt::join(names, ", "));
+  });
+  return true;
+}
+
+}  // namespace fsm::detail

@@ -1,0 +1,246 @@
+// The step: the only code that knows what `fire` and `update` do.
+//
+//   stepper.cpp     calls, queues and time
+//   microstep.cpp   selecting transitions and taking them
+//   actions.cpp     running statements
+//   adoption.cpp    carrying an agent over to an edited chart
+#pragma once
+
+#include <fsm/event.hpp>
+
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "step/agent.hpp"
+#include "step/evaluate.hpp"
+#include "step/event_store.hpp"
+#include "step/host.hpp"
+#include "step/route.hpp"
+#include "step/search.hpp"
+#include "step/selection.hpp"
+
+namespace fsm::detail {
+
+/// When the states entered by a polled transition count their time from: the moment at which its
+/// delay ran out, if that was in this very update.
+constexpr Ticks entry_moment(Ticks due, Ticks update_start, Ticks now) noexcept {
+  return due > update_start ? due : now;
+}
+
+/// Applies a silent move. `restart(timer)` notes the moment of entry.
+template <class Restart>
+void apply_silently(const Move& move, Node& lane, Node& previous, const Restart& restart) noexcept {
+  lane = move.leaf;
+  // Written as arithmetic, since a branch here would be mispredicted all the time.
+  previous =
+      static_cast<Node>(move.departed | (previous & -static_cast<int>(move.departed == root)));
+  for (const Timer timer : move.timers) restart(timer);
+}
+
+/// Steps one agent, and tells a host.
+class Stepper {
+ public:
+  Stepper(const CompiledChart& chart, Host& host);
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+  ~Stepper() = default;
+
+  [[nodiscard]] Agent& agent() noexcept { return agent_; }
+  [[nodiscard]] const Agent& agent() const noexcept { return agent_; }
+  [[nodiscard]] const CompiledChart& chart() const noexcept { return agent_.chart(); }
+
+  /// Makes the agent that of a new machine, apart from its clock. Throws Error if an initial value
+  /// fails.
+  void reset();
+  /// The random stream that `reset` begins with.
+  std::uint64_t first_random = 0;
+
+  /// Runs `steps`, which may use the functions below. A failure does not escape, but is kept for
+  /// `take_failure`; only the first one is.
+  template <class Steps>
+  void call(const Steps& steps) noexcept {
+    is_stepping_ = true;
+    chained_events_ = 0;
+    try {
+      steps();
+    } catch (...) {
+      abort_call();
+    }
+    is_stepping_ = false;
+  }
+  [[nodiscard]] bool is_stepping() const noexcept { return is_stepping_; }
+  [[nodiscard]] bool has_failed() const noexcept { return static_cast<bool>(failure_); }
+  [[nodiscard]] std::exception_ptr take_failure() noexcept { return std::exchange(failure_, {}); }
+
+  /// Runs a hook. What it throws becomes the failure, and the result is then false.
+  template <class Hook>
+  bool guarded(const Hook& hook) noexcept {
+    try {
+      hook();
+      return true;
+    } catch (...) {
+      fail(std::current_exception());
+      return false;
+    }
+  }
+
+  // Within `call`. Each runs to completion, and all but `stop` first start an agent that is not.
+
+  void start() {
+    if (agent_.first_leaf() == root) begin();
+  }
+  Outcome fire(const Event& event);
+  /// `fire` for an agent that is stable and has one leaf, whose move for the event is this route.
+  void follow(const Route& route, EventName event);
+  Outcome change_state(StateId target, Force force);
+  void send(const Event& event, Ticks delay, std::string_view id);
+  /// `until` is the clock afterwards.
+  void update(double dt, Ticks until);
+  void stop();
+  /// Changes nothing, and starts nothing.
+  [[nodiscard]] bool can_fire(const Event& event);
+
+  // From hooks: to be done in order after the current step.
+
+  void queue_event(const Event& event, Held::Kind kind = Held::Kind::fired);
+  void queue_change(StateId target, Force force);
+  void queue_stop();
+  void schedule(const Event& event, Ticks delay, std::string_view id);
+
+  // At any time.
+
+  void cancel(std::string_view id) noexcept;
+  void clear_waiting() noexcept;
+  /// Drops the agent's delayed events and waiting transitions.
+  void discard_pending() noexcept;
+  /// Whether the next call would begin with its own business, as the shortcuts assume.
+  [[nodiscard]] bool is_at_rest() const noexcept {
+    return !work_ ||
+           (work_->external.empty() && !work_->is_incomplete && agent_.waiting == nullptr);
+  }
+  /// Visits every event that is kept for this agent.
+  template <class Visit>
+  void each_held(const Visit& visit) const {
+    if (!work_) return;
+    for (const Held* list :
+         {work_->internal.first(), work_->external.first(),
+          static_cast<const Held*>(agent_.delayed), static_cast<const Held*>(agent_.waiting)}) {
+      for (const Held* held = list; held != nullptr; held = held->next) visit(*held);
+    }
+  }
+  /// Frees the working memory if nothing but starting has used it: many machines never need it
+  /// again.
+  void trim() noexcept;
+
+  /// Moves the agent to an edited chart, keeping all that still has a place. Only between steps,
+  /// and the active states must still exist. It changes nothing if it throws.
+  void adopt(const CompiledChart& edited);
+
+ private:
+  class LiveJudge;
+
+  struct Scratch {
+    explicit Scratch(const CompiledChart& chart) : selection(chart), planner(chart) {}
+
+    Selection selection;
+    Planner planner;
+  };
+
+  struct Work {
+    EventStore store;
+    EventQueue internal;
+    EventQueue external;
+    Held* spent = nullptr;  ///< Taken in this macrostep; expressions may still read their data.
+    std::unique_ptr<Scratch> scratch;
+    std::vector<Node> loop;  ///< The last states before a limit on steps.
+    std::string log_line;
+    std::vector<const Edge*>
+        untimed;                 ///< Added by an edit, and to be timed from their source's entry.
+    bool is_incomplete = false;  ///< An edit may have added states that should be active.
+  };
+
+  [[nodiscard]] bool is_running() const noexcept {
+    return agent_.first_leaf() != root && !agent_.is_finished();
+  }
+  /// Ends the wait of those that match. The step may still be looking at them, so they are released
+  /// only when the macrostep is over.
+  template <class Predicate>
+  void spend_if(const Predicate& is_over) noexcept {
+    remove_if(agent_.waiting, is_over,
+              [&](Held& held) { held.next = std::exchange(work_->spent, &held); });
+  }
+  Work& work();
+  Scratch& scratch();
+  void fail(std::exception_ptr failure) noexcept;
+  void abort_call() noexcept;
+
+  // stepper.cpp
+  void begin();
+  void prepare();
+  void begin_macrostep(const Event& event) noexcept;
+  void end_macrostep();
+  Outcome handle(const Event& event);
+  void settle();
+  void drain() {
+    if (host_.wants_turn || (work_ && !work_->external.empty())) drain_queue();
+  }
+  void drain_queue();
+  void drop_queues() noexcept;
+  void deliver_delayed(Ticks until);
+  void run_updates();
+  void poll();
+  [[nodiscard]] const Move* find_polled_move() const noexcept;
+  bool is_runaway(std::uint32_t& count, std::size_t limit);
+  void delay(Lease& record, Ticks delay, std::string_view id);
+
+  // microstep.cpp
+  Outcome microstep(Trigger trigger);
+  Outcome handle_change(StateId target, Force force);
+  void take_selection(bool is_polled);
+  template <class Legs>
+  void take(const Legs& legs);
+  void take_route(const Route& route, Ticks since);
+  void leave(Node node, const Change& change);
+  void enter(const Entry& entry, const Change& change, Ticks since);
+  void enter_with_actions(const Entry& entry, const Change& change);
+  void halt();
+  void complete(const Vertex& final_state);
+  void note_departure(const Route& route) noexcept;
+  void start_waiting(Node source, const Edge* edge, StateId target);
+  [[nodiscard]] Ticks polled_entry_moment(const Edge& edge) const noexcept;
+  [[nodiscard]] bool is_allowed(Node domain, Node target) const;
+
+  // actions.cpp
+  template <class Task>
+  void attempt(Node state, const Task& task);
+  [[nodiscard]] bool test(Expr guard, Node state, const Change& change);
+  void start_timer(const Edge& edge, const Change& change);
+  void run(const Routine& routine, Node state, const Change& change);
+  void execute(const Routine& routine, const Context& context);
+  void execute(const Command::Send& send, const Context& context);
+  void execute(const Command::Log& log, const Context& context);
+
+  // adoption.cpp
+  void complete_adoption();
+
+  Agent agent_;
+  Host& host_;
+  std::unique_ptr<Work> work_;
+  std::exception_ptr failure_;
+  Event event_;  // The last one taken up in this macrostep.
+  double dt_ = 0;
+  Ticks update_start_ = 0;
+  std::uint32_t settling_steps_ = 0;
+  std::uint32_t chained_events_ = 0;
+  Node origin_ = root;           // The first leaf that this macrostep departed from.
+  Node previous_before_ = root;  // `previous` before that.
+  Node last_source_ = root;      // The leaf or the owner of the last transition, for naming a loop.
+  bool is_stepping_ = false;
+};
+
+}  // namespace fsm::detail
