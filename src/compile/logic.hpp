@@ -1,0 +1,62 @@
+// Guards seen as comparisons of sources with constants, joined by and, or and not.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "chart/compiled_chart.hpp"
+
+namespace fsm::detail {
+
+struct Logic {
+  enum class Kind : std::uint8_t {
+    constant,
+    atom,
+    in_state,  ///< An atom, unless the leaf alone decides it.
+    unknown,   ///< Only evaluating tells.
+    effect,    ///< Unknown, and evaluating it may draw a number, call the host or fail.
+    negation,
+    both,
+    either,
+  };
+
+  Kind kind = Kind::constant;
+  bool value = true;  ///< Of a constant.
+  Atom atom{};
+  std::vector<Logic> operands{};  ///< Evaluated in order, until one decides.
+};
+
+[[nodiscard]] bool contains_effect(const Logic& logic);
+/// In nodes.
+[[nodiscard]] std::size_t size_of(const Logic& logic);
+
+/// Reads guards, and lists in the chart's shortcuts the sources that they compare.
+class LogicReader {
+ public:
+  explicit LogicReader(CompiledChart& chart) : chart_(chart) {}
+
+  /// Its delay, then its guard.
+  [[nodiscard]] Logic read(const Edge& edge);
+  /// no_expr is true.
+  [[nodiscard]] Logic read(Expr expression);
+
+  /// With every `In()` that the leaf decides made a constant, and the others atoms.
+  [[nodiscard]] Logic at_leaf(const Logic& logic, Node leaf) const;
+  /// Clauses of which one is true whenever evaluating `logic` gives true or has an effect.
+  /// `is_evaluated_early`: it is also evaluated at an earlier time than the clauses are.
+  [[nodiscard]] std::vector<Clause> wake_clauses(const Logic& logic, bool is_evaluated_early) const;
+
+ private:
+  [[nodiscard]] Logic read_comparison(Op op, Expr subject, double constant);
+  [[nodiscard]] Logic unreadable(Expr expression) const;
+  [[nodiscard]] bool has_effect(Expr expression) const;
+  [[nodiscard]] std::uint32_t source_index(Source source);
+  [[nodiscard]] std::vector<Clause> cover(const Logic& logic, bool negated, bool is_early) const;
+
+  CompiledChart& chart_;
+  std::map<Source, std::uint32_t> source_indices_;
+};
+
+}  // namespace fsm::detail

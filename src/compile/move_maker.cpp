@@ -1,0 +1,119 @@
+#include "compile/move_maker.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace fsm::detail {
+
+MoveMaker::MoveMaker(CompiledChart& chart) : chart_(chart), agent_(chart, 0), planner_(chart) {}
+
+const Agent& MoveMaker::stand_at(Node leaf) {
+  const std::vector<Vertex>& states = chart_.states;
+  for (Node node = leaf_; node != root; node = states[node].parent) {
+    agent_.lanes()[states[node].lane] = root;
+  }
+  for (Node node = leaf; node != root; node = states[node].parent) {
+    Node& deepest = agent_.lanes()[states[node].lane];
+    deepest = std::max(deepest, node);
+  }
+  leaf_ = leaf;
+  moves_.clear();
+  return agent_;
+}
+
+Move MoveMaker::stay() const {
+  constexpr Timer max_timer = std::numeric_limits<std::uint16_t>::max();
+  const auto spare = static_cast<std::uint16_t>(chart_.timer_count);
+  const bool timers_fit = chart_.timer_count <= max_timer;
+  return {.kind = Move::Kind::stay,
+          .is_silent = timers_fit,
+          .is_silent_in_crowd = timers_fit,
+          .leaf = leaf_,
+          .timers = {spare, spare},
+          .next_row = leaf_ * chart_.shortcuts.event_columns};
+}
+
+Move MoveMaker::take(const Candidate& candidate) {
+  const auto [entry, is_new] = moves_.try_emplace(candidate.edge);
+  if (is_new && is_known_in_advance(candidate)) entry->second = plan(candidate);
+  return entry->second;
+}
+
+Move MoveMaker::start() {
+  stand_at(root);
+  Route route;
+  planner_.clear();
+  planner_.plan_entries(agent_, root, {}, route);
+  if (planner_.read_history() || !chart_.states[root].timed_on_entry.empty()) return {};
+  return describe(route);
+}
+
+/// Whether its exits depend on this leaf alone.
+bool MoveMaker::is_known_in_advance(const Candidate& candidate) const {
+  const std::vector<Vertex>& states = chart_.states;
+  if (!candidate.domain) return !states[leaf_].scope.parallel;
+  for (Node node = leaf_; node != *candidate.domain; node = states[node].parent) {
+    if (states[node].shape == Shape::parallel) return false;
+  }
+  return std::ranges::none_of(candidate.edge->targets,
+                              [&](Node target) { return states[target].is_history(); });
+}
+
+Move MoveMaker::plan(const Candidate& candidate) {
+  const StateName here = chart_.states[leaf_].name;
+  Route route{.edge = candidate.edge, .exits = {}, .entries = {}, .from = here, .to = here};
+  planner_.clear();
+  if (candidate.domain) {
+    planner_.plan_exits(agent_, *candidate.domain, route);
+    planner_.plan_entries(agent_, *candidate.domain, candidate.edge->targets, route);
+    work_done_ += chart_.states[*candidate.domain].lane_count;
+  }
+  work_done_ += route.exits.size() + route.entries.size();
+  return planner_.read_history() ? Move{} : describe(route);
+}
+
+Move MoveMaker::describe(const Route& route) {
+  Shortcuts& shortcuts = chart_.shortcuts;
+  Move move = stay();
+  move.kind = Move::Kind::route;
+  move.outcome = Outcome::handled;
+  if (!route.entries.empty()) move.leaf = route.entries.back().state;
+  move.departed = route.departed;
+  move.next_row = move.leaf * shortcuts.event_columns;
+  move.route = static_cast<std::uint32_t>(shortcuts.routes.size());
+
+  Route& kept = shortcuts.routes.emplace_back(route);
+  kept.exits = shortcuts.route_exits.emplace_back(route.exits.begin(), route.exits.end());
+  kept.entries = shortcuts.route_entries.emplace_back(route.entries.begin(), route.entries.end());
+
+  // In ascending order, those that the chart reads come first.
+  std::vector<Timer> timers;
+  if (route.edge == nullptr) timers.push_back(chart_.states[root].timer);
+  for (const Entry& entry : route.entries) timers.push_back(chart_.states[entry.state].timer);
+  std::ranges::sort(timers);
+  const std::size_t room = move.timers.size();
+  for (std::size_t i = 0; i < std::min(room, timers.size()); ++i) {
+    move.timers.at(i) = static_cast<std::uint16_t>(timers[i]);
+  }
+  const bool all_fit = timers.size() <= room;
+  const bool is_inert = !has_effects(route);
+  move.is_silent &= is_inert && all_fit;
+  move.is_silent_in_crowd &= is_inert && (all_fit || timers[room] >= chart_.observed_timers);
+  return move;
+}
+
+/// Whether taking it does more than move one lane to another leaf and restart timers.
+bool MoveMaker::has_effects(const Route& route) const {
+  const auto exit_acts = [&](Node node) {
+    return !chart_.states[node].on_exit.empty() || chart_.states[node].record != no_record;
+  };
+  const auto entry_acts = [&](const Entry& entry) {
+    const Vertex& state = chart_.states[entry.state];
+    return state.acts_on_entry || state.shape == Shape::parallel || state.scope.immediate;
+  };
+  return route.entries.empty() || (route.edge != nullptr && !route.edge->action.empty()) ||
+         std::ranges::any_of(route.exits, exit_acts) ||
+         std::ranges::any_of(route.entries, entry_acts);
+}
+
+}  // namespace fsm::detail

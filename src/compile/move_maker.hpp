@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+
+#include "chart/compiled_chart.hpp"
+#include "step/agent.hpp"
+#include "step/route.hpp"
+#include "step/search.hpp"
+
+namespace fsm::detail {
+
+/// Turns what the search found for a leaf into a Move, and keeps its route in the chart.
+class MoveMaker {
+ public:
+  explicit MoveMaker(CompiledChart& chart);
+
+  /// An agent in which the leaf and its ancestors are active, and nothing is known of other
+  /// regions.
+  const Agent& stand_at(Node leaf);
+  [[nodiscard]] Move stay() const;
+  [[nodiscard]] Move take(const Candidate& candidate);
+  [[nodiscard]] Move start();
+
+  /// Exits and entries planned so far.
+  [[nodiscard]] std::size_t work_done() const noexcept { return work_done_; }
+
+ private:
+  [[nodiscard]] bool is_known_in_advance(const Candidate& candidate) const;
+  [[nodiscard]] Move plan(const Candidate& candidate);
+  [[nodiscard]] Move describe(const Route& route);
+  [[nodiscard]] bool has_effects(const Route& route) const;
+
+  CompiledChart& chart_;
+  Agent agent_;
+  Planner planner_;
+  Node leaf_ = root;
+  std::map<const Edge*, Move> moves_;  // From the current leaf.
+  std::size_t work_done_ = 0;
+};
+
+}  // namespace fsm::detail
