@@ -1,0 +1,94 @@
+#include "system/bindings.hpp"
+
+#include <utility>
+
+#include "expression/parser.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+template <class List>
+void keep_first(List& list) noexcept {
+  if (!list.empty()) list.erase_after(list.begin(), list.end());
+}
+
+}  // namespace
+
+void Bindings::bind(std::string_view name, Callback<bool> guard) {
+  binding_for(name, static_cast<bool>(guard)).guards.push_front(std::move(guard));
+}
+
+void Bindings::bind(std::string_view name, Callback<void> action) {
+  binding_for(name, static_cast<bool>(action)).actions.push_front(std::move(action));
+}
+
+Bindings::Binding& Bindings::binding_for(std::string_view name, bool has_callable) {
+  if (!is_identifier(name)) {
+    fail(ErrorCode::invalid_argument, "{} cannot be bound: no expression could call it",
+         quote(name));
+  }
+  if (!has_callable) fail(ErrorCode::invalid_argument, "{} is bound to nothing", quote(name));
+  return bindings_[std::string(name)];
+}
+
+std::string Bindings::make_up_name(const Definition& definition) {
+  if (!free_names_.empty()) {
+    std::string name = std::move(free_names_.back());
+    free_names_.pop_back();
+    return name;
+  }
+  // A chart that came from another machine may have that machine's made-up names.
+  std::string name;
+  while (name.empty() || definition.call_names().find(name).id >= 0) {
+    name = fmt::format("_callable{}", ++made_up_names_);
+  }
+  bindings_[name].is_unnamed = true;
+  return name;
+}
+
+void Bindings::link(const CompiledChart& chart) {
+  linked_.resize(chart.definition.call_names().size());
+  for (const HostCall& call : chart.host_calls) {
+    const auto serves = [&](const Binding& binding) {
+      return call.is_guard ? !binding.guards.empty() : !binding.actions.empty();
+    };
+    const std::string_view name = chart.definition.call_names()[index_of(call.id)].text;
+    if (const auto found = bindings_.find(name);
+        found != bindings_.end() && serves(found->second)) {
+      linked_[index_of(call.id)] = &found->second;
+      continue;
+    }
+    std::vector<std::string_view> bound;
+    for (const auto& [other, binding] : bindings_) {
+      if (serves(binding) && !binding.is_unnamed) bound.push_back(other);
+    }
+    const std::string cause =
+        fmt::format("no {} is bound to {}{}", call.is_guard ? "guard" : "action", quote(name),
+                    suggest(name, bound));
+    throw Error(ErrorCode::unknown_name, chart.diagnose(call.state, call.line, cause).to_string());
+  }
+}
+
+void Bindings::drop_replaced() noexcept {
+  for (auto& [name, binding] : bindings_) {
+    keep_first(binding.guards);
+    keep_first(binding.actions);
+  }
+}
+
+void Bindings::drop_uncalled(const CompiledChart& chart) {
+  std::vector<bool> is_called(chart.definition.call_names().size());
+  for (const HostCall& call : chart.host_calls) is_called[index_of(call.id)] = true;
+  for (auto& [name, binding] : bindings_) {
+    if (!binding.is_unnamed || (binding.guards.empty() && binding.actions.empty())) continue;
+    const std::int32_t id = chart.definition.call_names().find(name).id;
+    if (id >= 0 && is_called[index_of(id)]) continue;
+    free_names_.push_back(name);
+    binding.guards.clear();
+    binding.actions.clear();
+  }
+}
+
+}  // namespace fsm::detail

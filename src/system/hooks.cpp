@@ -1,0 +1,51 @@
+#include "system/hooks.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "support/fail.hpp"
+
+namespace fsm::detail {
+
+StateHooks& Hooks::at(StateId state) {
+  if (index_of(state) >= states_.size()) states_.resize(index_of(state) + 1);
+  return states_[index_of(state)];
+}
+
+ListenerId Hooks::listen(StateId state, Topic topic, decltype(Listener::call) call) {
+  if (!std::visit([](const auto& callable) { return static_cast<bool>(callable); }, call)) {
+    fail(ErrorCode::invalid_argument, "the listener is empty");
+  }
+  Listeners& listeners = state == StateId::none ? listeners_ : at(state).listeners;
+  auto last = listeners.before_begin();
+  while (std::next(last) != listeners.end()) ++last;
+  listeners.insert_after(last, {next_id_, topic, std::move(call)});
+  return std::exchange(next_id_, id_at<ListenerId>(index_of(next_id_) + 1));
+}
+
+bool Hooks::unlisten(ListenerId id) noexcept {
+  const auto remove_from = [&](Listeners& listeners) {
+    const auto found = std::ranges::find(listeners, id, &Listener::id);
+    return found != listeners.end() &&
+           std::exchange(found->topic, Topic::removed) != Topic::removed;
+  };
+  return remove_from(listeners_) ||
+         std::ranges::any_of(states_, remove_from, &StateHooks::listeners);
+}
+
+void Hooks::retire(StateId state) {
+  StateHooks& hooks = at(state);
+  if (hooks.object) retired_.push_front(std::move(hooks.object));
+  hooks.used = 0;
+}
+
+void Hooks::sweep() noexcept {
+  const auto is_removed = [](const Listener& listener) { return listener.topic == Topic::removed; };
+  listeners_.remove_if(is_removed);
+  for (StateHooks& state : states_) state.listeners.remove_if(is_removed);
+  // Their destructors may use the machine.
+  const auto retired = std::exchange(retired_, {});
+}
+
+}  // namespace fsm::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <fsm/state.hpp>
+#include <fsm/system.hpp>
+
+#include <cstdint>
+#include <forward_list>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "support/ids.hpp"
+
+namespace fsm::detail {
+
+enum class Topic : std::uint8_t { enter, exit, update, change, ignored, log, removed };
+
+using UpdateListener = std::function<void(double)>;
+using LogListener = std::function<void(std::string_view)>;
+
+struct Listener {
+  ListenerId id;
+  Topic topic;
+  std::variant<Callback<void>, UpdateListener, LogListener> call;
+};
+
+/// Its elements stay in place while a listener adds another.
+using Listeners = std::forward_list<Listener>;
+
+struct StateHooks {
+  std::unique_ptr<FSMState> object;
+  unsigned used = 0;  ///< The object's FSMState::Hooks.
+  Listeners listeners;
+};
+
+/// A machine's state objects and listeners. What is removed is only freed by `sweep`, since it may
+/// be running.
+class Hooks {
+ public:
+  /// Null if the state has none. Valid until the next `at`.
+  [[nodiscard]] StateHooks* find(StateId state) noexcept {
+    return index_of(state) < states_.size() ? &states_[index_of(state)] : nullptr;
+  }
+  [[nodiscard]] StateHooks& at(StateId state);
+  /// The listeners to the machine as a whole.
+  [[nodiscard]] const Listeners& listeners() const noexcept { return listeners_; }
+
+  /// For the machine if `state` is none.
+  ListenerId listen(StateId state, Topic topic, decltype(Listener::call) call);
+  bool unlisten(ListenerId id) noexcept;
+  /// Takes the state's object away.
+  void retire(StateId state);
+  void sweep() noexcept;
+
+  /// Visits the callables of the listeners to a topic that were there at the start.
+  template <class Callable, class Visit>
+  void each(const Listeners& listeners, Topic topic, const Visit& visit) const {
+    const ListenerId end = next_id_;
+    for (const Listener& listener : listeners) {
+      if (listener.topic == topic && listener.id < end)
+        visit(*std::get_if<Callable>(&listener.call));
+    }
+  }
+
+ private:
+  std::vector<StateHooks> states_;  // By id.
+  Listeners listeners_;
+  std::forward_list<std::unique_ptr<FSMState>> retired_;
+  ListenerId next_id_{0};
+};
+
+}  // namespace fsm::detail
