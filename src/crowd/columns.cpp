@@ -1,0 +1,103 @@
+#include "crowd/columns.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "definition/lookup.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+std::size_t value_size(const VariableColumn& column) {
+  return column.visit([](const auto* values) { return sizeof(*values); });
+}
+
+}  // namespace
+
+Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
+                 std::span<const HostColumn> hosted)
+    : stride_(group_count(capacity) * group_size),
+      node_count_(chart.lane_count + chart.record_size),
+      timer_count_(chart.observed_timers),
+      nodes_(node_count_ * stride_),
+      previous_(stride_),
+      timers_(timer_count_ * stride_) {
+  if (chart.draws_random) random_ = Column<std::uint64_t>(stride_);
+  if (chart.sends_delayed || chart.has_exit_conditions) add_alarms();
+
+  for (const VariableDef& variable : chart.definition.variables())
+    variables_.push_back({variable.type});
+  for (const HostColumn& host : hosted) {
+    const auto name =
+        look_up<VariableId>(chart.definition.variable_names(), "variable", host.variable);
+    VariableColumn& column = variables_[index_of(host.variable)];
+    if (column.data != nullptr) {
+      fail(ErrorCode::invalid_argument, "variable {} is given two columns", quote(name.text()));
+    }
+    if (host.data == nullptr ||
+        reinterpret_cast<std::uintptr_t>(host.data) % value_size(column) != 0) {
+      fail(ErrorCode::invalid_argument, "the column for {} is null or not aligned for its type",
+           quote(name.text()));
+    }
+    column.data = host.data;
+  }
+  for (VariableColumn& column : variables_) {
+    if (column.data == nullptr)
+      column.data = own_variables_.emplace_back(stride_ * value_size(column)).data();
+  }
+}
+
+void Columns::add_alarms() {
+  if (alarms_) return;
+  pending_ = Column<Pending>(stride_);
+  alarms_ = Column<Ticks>(stride_);
+  std::fill_n(alarms_.data(), stride_, never);
+}
+
+void Columns::load(std::uint32_t index, Agent& agent) const noexcept {
+  for (std::size_t i = 0; i < node_count_; ++i) agent.nodes()[i] = lane(i)[index];
+  for (Timer i = 0; i < timer_count_; ++i) agent.timer(i) = timer(i)[index];
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    agent.set_value(id_at<VariableId>(i), variables_[i].get(index));
+  }
+  agent.previous = previous_[index];
+  if (random_) agent.random = random_[index];
+  if (alarms_) {
+    agent.delayed = pending_[index].delayed;
+    agent.waiting = pending_[index].waiting;
+  }
+}
+
+void Columns::store(std::uint32_t index, Agent& agent) noexcept {
+  for (std::size_t i = 0; i < node_count_; ++i) lane(i)[index] = agent.nodes()[i];
+  for (Timer i = 0; i < timer_count_; ++i) timer(i)[index] = agent.timer(i);
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    variables_[i].set(index, agent.value(id_at<VariableId>(i)));
+  }
+  previous_[index] = agent.previous;
+  if (random_) random_[index] = agent.random;
+  if (alarms_) {
+    const Ticks due = agent.delayed != nullptr ? agent.delayed->due : never;
+    alarms_[index] = agent.waiting != nullptr ? ringing : due;
+    pending_[index] = {std::exchange(agent.delayed, nullptr),
+                       std::exchange(agent.waiting, nullptr)};
+  }
+}
+
+void Columns::fill_variables(std::uint32_t first, std::uint32_t count,
+                             const Agent& agent) noexcept {
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    variables_[i].visit([&]<class Value>(Value* values) {
+      std::fill_n(values + first, count, static_cast<Value>(agent.value(id_at<VariableId>(i))));
+    });
+  }
+}
+
+void Columns::clear_nodes(std::uint32_t index) noexcept {
+  for (std::size_t i = 0; i < node_count_; ++i) lane(i)[index] = root;
+  previous_[index] = root;
+}
+
+}  // namespace fsm::detail

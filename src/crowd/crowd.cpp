@@ -1,0 +1,217 @@
+#include <fsm/crowd.hpp>
+
+#include <array>
+
+#include "crowd/population.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace fsm {
+
+using detail::fail;
+using detail::Node;
+using detail::Population;
+using detail::quote;
+
+namespace {
+
+const EventData& numbers_only(const EventData& data) {
+  if (data.object.has_value()) {
+    fail(ErrorCode::invalid_argument, "a crowd has no hooks to give an event's host object to");
+  }
+  return data;
+}
+
+const char* type_name(VariableType type) {
+  constexpr std::array names{"number (double)", "bool (one byte)", "float", "int"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+}  // namespace
+
+Crowd::Crowd(const Chart& chart, const CrowdOptions& options)
+    : population_(std::make_unique<Population>(chart.compiled_, options)) {}
+
+Crowd::Crowd(Crowd&& other) noexcept = default;
+Crowd& Crowd::operator=(Crowd&& other) noexcept = default;
+Crowd::~Crowd() = default;
+
+const detail::Definition& Crowd::definition() const noexcept {
+  return population_->chart->definition;
+}
+const detail::NameTable& Crowd::event_names() const noexcept { return population_->event_names(); }
+EventName Crowd::event_name(const EventRef& event) const { return population_->event_name(event); }
+
+// Agents.
+
+AgentId Crowd::spawn() {
+  AgentId agent = 0;
+  spawn({&agent, 1});
+  return agent;
+}
+
+void Crowd::spawn(std::span<AgentId> spawned) { population_->spawn(spawned); }
+void Crowd::despawn(const Agents& agents) { population_->despawn(agents); }
+bool Crowd::contains(AgentId agent) const noexcept { return population_->roster.contains(agent); }
+std::uint32_t Crowd::index_of(AgentId agent) const { return population_->roster.index(agent); }
+
+AgentId Crowd::agent_at(std::uint32_t index) const {
+  const detail::Roster& roster = population_->roster;
+  if (index >= roster.end() || !roster.living().contains(index)) {
+    fail(ErrorCode::stale_agent, "no agent lives at index {}", index);
+  }
+  return roster.ids()(index);
+}
+
+// Variables.
+
+void* Crowd::column_data(const VariableRef& variable, VariableType type) {
+  const VariableName name = variable_name(variable);
+  const detail::VariableColumn& column = population_->columns.variable(detail::index_of(name.id()));
+  if (column.type != type) {
+    fail(ErrorCode::invalid_argument, "the column of {} is of another type: {}", quote(name.text()),
+         type_name(column.type));
+  }
+  return column.data;
+}
+
+double Crowd::get(AgentId agent, const VariableRef& variable) const {
+  return population_->columns.variable(detail::index_of(variable_id(variable)))
+      .get(index_of(agent));
+}
+
+void Crowd::set(AgentId agent, const VariableRef& variable, double value) {
+  const VariableId id = variable_id(variable);
+  population_->columns.variable(detail::index_of(id))
+      .set(index_of(agent), detail::checked_value(definition(), id, value));
+}
+
+// Stepping.
+
+Crowd::Changes Crowd::update(double dt) {
+  population_->update(dt);
+  return changes();
+}
+
+Crowd::Changes Crowd::fire(const EventRef& event, const Agents& agents, const EventData& data) {
+  population_->fire({event_name(event), &numbers_only(data)}, agents);
+  return changes();
+}
+
+Crowd::Changes Crowd::fire_each(std::span<const EventId> events) {
+  population_->fire_each(events);
+  return changes();
+}
+
+Crowd::Changes Crowd::change_state(const StateRef& target, const Agents& agents, Force force) {
+  population_->change_state(state_id(target), agents, force);
+  return changes();
+}
+
+Crowd::Changes Crowd::revert(const Agents& agents, Force force) {
+  population_->change_state(StateId::none, agents, force);
+  return changes();
+}
+
+Crowd::Changes Crowd::start(const Agents& agents) {
+  population_->start(agents);
+  return changes();
+}
+
+Crowd::Changes Crowd::stop(const Agents& agents) {
+  population_->stop(agents);
+  return changes();
+}
+
+Crowd::Changes Crowd::send(const EventRef& event, Seconds delay, const Agents& agents,
+                           std::string_view id, const EventData& data) {
+  const detail::Ticks ticks = detail::checked_delay(delay.count());
+  population_->send({event_name(event), &numbers_only(data)}, ticks, id, agents);
+  return changes();
+}
+
+void Crowd::post(const EventRef& event, const Agents& agents, const EventData& data) {
+  population_->post(event, numbers_only(data), agents);
+}
+
+void Crowd::cancel(std::string_view id, const Agents& agents) { population_->cancel(id, agents); }
+void Crowd::clear_waiting(const Agents& agents) { population_->clear_waiting(agents); }
+void Crowd::pause() noexcept { population_->is_paused = true; }
+void Crowd::resume() noexcept { population_->is_paused = false; }
+
+// Reports.
+
+Crowd::Changes Crowd::changes() const noexcept { return population_->reports.changes.view(); }
+std::span<const AgentAction> Crowd::host_actions() const noexcept {
+  return population_->reports.actions.view();
+}
+std::span<const AgentMessage> Crowd::failures() const noexcept {
+  return population_->reports.failures.view();
+}
+std::span<const AgentMessage> Crowd::logs() const noexcept {
+  return population_->reports.logs.view();
+}
+
+// Queries.
+
+StateName Crowd::current(AgentId agent) const {
+  return population_->chart->states[population_->columns.lane(0)[index_of(agent)]].name;
+}
+
+std::vector<StateName> Crowd::active(AgentId agent) const {
+  return population_->inspect(agent).active_leaves();
+}
+
+StateName Crowd::previous(AgentId agent) const {
+  return population_->chart->states[population_->columns.previous()[index_of(agent)]].name;
+}
+
+bool Crowd::is_in(AgentId agent, const StateRef& state) const {
+  return population_->inspect(agent).is_active(population_->chart->node_of(state_id(state)));
+}
+
+double Crowd::time_in_state(AgentId agent, const StateRef& state) const {
+  const detail::CompiledChart& compiled = *population_->chart;
+  const Node node = compiled.node_of(state_id(state));
+  if (compiled.states[node].timer >= compiled.observed_timers) {
+    fail(ErrorCode::invalid_argument,
+         "a crowd keeps no time for {}, since none of its transitions has a delay or reads _time",
+         quote(state_name(state).text()));
+  }
+  return population_->inspect(agent).time_in(node);
+}
+
+bool Crowd::is_started(AgentId agent) const { return static_cast<bool>(current(agent)); }
+bool Crowd::is_finished(AgentId agent) const { return population_->inspect(agent).is_finished(); }
+
+bool Crowd::can_fire(AgentId agent, const EventRef& event, const EventData& data) {
+  return population_->can_fire(agent, {event_name(event), &numbers_only(data)});
+}
+
+std::vector<Waiting> Crowd::waiting(AgentId agent) const {
+  return population_->inspect(agent).waiting_list();
+}
+
+std::span<const AgentId> Crowd::agents() { return population_->agents(); }
+
+std::span<const AgentId> Crowd::agents_in(const StateRef& state) {
+  return population_->agents_in(population_->chart->node_of(state_id(state)));
+}
+
+std::uint32_t Crowd::count_in(const StateRef& state) const {
+  return population_->count_in(population_->chart->node_of(state_id(state)));
+}
+
+std::span<const std::uint32_t> Crowd::counts() { return population_->counts(); }
+std::uint32_t Crowd::size() const noexcept { return population_->roster.living().size(); }
+std::uint32_t Crowd::capacity() const noexcept { return population_->roster.capacity(); }
+std::uint32_t Crowd::first_agent() const noexcept { return population_->roster.first_agent(); }
+std::uint64_t Crowd::seed() const noexcept { return population_->seed; }
+double Crowd::clock() const noexcept { return detail::to_seconds(population_->clock); }
+bool Crowd::is_paused() const noexcept { return population_->is_paused; }
+const std::string& Crowd::instruction_set() const noexcept {
+  return population_->kernels.instruction_set;
+}
+Chart Crowd::chart() const noexcept { return Chart(population_->chart); }
+
+}  // namespace fsm

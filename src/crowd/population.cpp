@@ -1,0 +1,198 @@
+// Agents coming and going, and questions about them. Stepping is in population_steps.cpp.
+#include "crowd/population.hpp"
+
+#include <fsm/limits.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "support/fail.hpp"
+#include "support/random.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+std::shared_ptr<const CompiledChart> without_host_guards(
+    std::shared_ptr<const CompiledChart> chart) {
+  const auto guard = std::ranges::find_if(chart->host_calls, &HostCall::is_guard);
+  if (guard == chart->host_calls.end()) return chart;
+  throw ChartError({chart->diagnose(
+      guard->state, guard->line,
+      fmt::format("a crowd cannot call the guard {}(); use a bool variable, and write its column",
+                  chart->definition.call_names()[index_of(guard->id)].text))});
+}
+
+std::uint32_t checked_capacity(const CrowdOptions& options) {
+  const std::uint32_t capacity = options.capacity != 0 ? options.capacity : options.size;
+  if (capacity > limits::crowd_capacity) {
+    fail(ErrorCode::limit, "a crowd can have at most {} agents, not {}", limits::crowd_capacity,
+         capacity);
+  }
+  if (options.size > capacity) {
+    fail(ErrorCode::invalid_argument, "{} agents do not fit a capacity of {}", options.size,
+         capacity);
+  }
+  if (std::uint64_t{options.first_agent} + capacity > std::uint64_t{1} << 32) {
+    fail(ErrorCode::invalid_argument, "the numbers of {} agents from {} on do not fit 32 bits",
+         capacity, options.first_agent);
+  }
+  return capacity;
+}
+
+}  // namespace
+
+Population::Population(std::shared_ptr<const CompiledChart> compiled, const CrowdOptions& options)
+    : chart(without_host_guards(std::move(compiled))),
+      seed(seed_or_fresh(options.seed)),
+      kernels(kernels_for(options.instruction_set)),
+      roster(options.size, checked_capacity(options), options.first_agent),
+      columns(*chart, roster.capacity(), options.columns),
+      unstarted_(roster.capacity()),
+      screen_(plan_screen(*chart, columns)),
+      mover_(*chart, roster, columns, reports.changes),
+      stepper_(*chart, *this),
+      newborn_(*chart, chart->initial_values.size()),
+      found_(std::min(roster.capacity(), chunk_size) + 2 * group_size) {
+  initialise_variables(newborn_);
+  initialise(0, options.size);
+  unstarted_.fill(options.size);
+}
+
+EventName Population::event_name(const EventRef& event) {
+  const bool is_new = is_newcomer(chart->definition, event_names(), event);
+  return is_new ? add_newcomer(event.name()) : look_up(event_names(), "event", event);
+}
+
+EventName Population::add_newcomer(const Name& event) {
+  const auto lock = inbox_.lock();
+  return events_.add(chart->definition, event);
+}
+
+void Population::initialise(std::uint32_t first, std::uint32_t count) {
+  if (!chart->has_random_initial_values) columns.fill_variables(first, count, newborn_);
+  if (!chart->draws_random) return;
+  for (std::uint32_t index = first; index < first + count; ++index) {
+    newborn_.random = random_stream(seed, roster.ids()(index));
+    if (chart->has_random_initial_values) {
+      initialise_variables(newborn_);
+      columns.fill_variables(index, 1, newborn_);
+    }
+    columns.random()[index] = newborn_.random;
+  }
+}
+
+void Population::spawn(std::span<AgentId> spawned) {
+  roster.check_room(spawned.size());
+  for (AgentId& agent : spawned) agent = roster.ids()(roster.add());
+  try {
+    for (const AgentId agent : spawned) initialise(roster.unchecked_index(agent), 1);
+  } catch (...) {
+    for (const AgentId agent : spawned) roster.undo_add(roster.unchecked_index(agent));
+    throw;
+  }
+  for (const AgentId agent : spawned) unstarted_.insert(roster.unchecked_index(agent));
+}
+
+void Population::despawn(const Agents& agents) {
+  check(agents);
+  each_index(agents, [&](std::uint32_t index) {
+    change_pending(index, [&] { stepper_.discard_pending(); });
+    columns.clear_nodes(index);
+    unstarted_.erase(index);
+    roster.remove(index);
+  });
+}
+
+void Population::cancel(std::string_view id, const Agents& agents) {
+  check(agents);
+  each_index(agents,
+             [&](std::uint32_t index) { change_pending(index, [&] { stepper_.cancel(id); }); });
+}
+
+void Population::clear_waiting(const Agents& agents) {
+  check(agents);
+  each_index(agents, [&](std::uint32_t index) {
+    change_pending(index, [&] { stepper_.clear_waiting(); });
+  });
+}
+
+template <class Change>
+void Population::change_pending(std::uint32_t index, const Change& change) {
+  if (columns.alarms() == nullptr || columns.alarms()[index] == never) return;
+  columns.load(index, stepper_.agent());
+  change();
+  columns.store(index, stepper_.agent());
+}
+
+void Population::check(const Agents& agents) const {
+  for (const AgentId agent : agents.list()) static_cast<void>(roster.index(agent));
+}
+
+const Agent& Population::inspect(AgentId agent) {
+  columns.load(roster.index(agent), stepper_.agent());
+  stepper_.agent().clock = clock;
+  return stepper_.agent();
+}
+
+bool Population::can_fire(AgentId agent, const Event& event) {
+  static_cast<void>(inspect(agent));
+  bool can = false;
+  stepper_.call([&] { can = stepper_.can_fire(event); });
+  if (stepper_.has_failed()) std::rethrow_exception(stepper_.take_failure());
+  return can;
+}
+
+std::span<const AgentId> Population::agents() {
+  listed_.shrink_to(0);
+  AgentId* out = listed_.make_room(roster.living().size());
+  roster.living().each([&, id_of = roster.ids()](std::uint32_t index) { *out++ = id_of(index); });
+  listed_.keep_until(out);
+  return listed_.view();
+}
+
+std::span<const AgentId> Population::agents_in(Node state) {
+  const Vertex& vertex = chart->states[state];
+  listed_.shrink_to(0);
+  for (std::uint32_t first = 0; first < roster.end(); first += chunk_size) {
+    const IndexRange chunk{first, std::min(chunk_size, roster.end() - first)};
+    const std::size_t count =
+        kernels.find_in(columns.lane(vertex.lane), state, vertex.end, chunk, found_.data());
+    listed_.keep_until(std::transform(found_.data(), found_.data() + count,
+                                      listed_.make_room(count), roster.ids()));
+  }
+  return listed_.view();
+}
+
+std::uint32_t Population::count_in(Node state) const noexcept {
+  const Vertex& vertex = chart->states[state];
+  const auto size = static_cast<Node>(vertex.end - state);
+  std::uint32_t count = 0;
+  for (const Node node : std::span(columns.lane(vertex.lane), roster.end())) {
+    count += static_cast<Node>(node - state) < size ? 1 : 0;
+  }
+  return count;
+}
+
+std::span<const std::uint32_t> Population::counts() {
+  // Four tallies for each node, so that agents in the same state do not wait for one another.
+  constexpr std::size_t ways = 4;
+  const std::vector<Vertex>& states = chart->states;
+  node_counts_.assign(states.size() * ways, 0);
+  state_counts_.assign(chart->nodes.size(), 0);
+  for (std::size_t lane = 0; lane < chart->lane_count; ++lane) {
+    const Node* const leaves = columns.lane(lane);
+    for (std::size_t first = 0; first < roster.end(); first += ways) {
+      for (std::size_t way = 0; way < ways; ++way) ++node_counts_[leaves[first + way] * ways + way];
+    }
+  }
+  for (std::size_t node = states.size(); node-- > 1;) {
+    std::uint32_t& count = state_counts_[index_of(states[node].name.id())];
+    for (std::size_t way = 0; way < ways; ++way) count += node_counts_[node * ways + way];
+    node_counts_[states[node].lane_after_exit * ways] += count;
+  }
+  return state_counts_;
+}
+
+}  // namespace fsm::detail

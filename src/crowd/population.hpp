@@ -1,0 +1,130 @@
+// What stands behind a Crowd.
+#pragma once
+
+#include <fsm/crowd.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "crowd/columns.hpp"
+#include "crowd/kernels.hpp"
+#include "crowd/mover.hpp"
+#include "crowd/reports.hpp"
+#include "crowd/roster.hpp"
+#include "crowd/screen.hpp"
+#include "definition/lookup.hpp"
+#include "step/host.hpp"
+#include "step/inbox.hpp"
+#include "step/stepper.hpp"
+
+namespace fsm::detail {
+
+/// An update goes through three sieves. The screen drops, with vector instructions, the agents to
+/// which nothing can happen; the Mover takes those for which a table has the answer; and the rest
+/// are copied out of the columns one by one and given to the step.
+class Population final : private Host {
+ public:
+  Population(std::shared_ptr<const CompiledChart> compiled, const CrowdOptions& options);
+  Population(const Population&) = delete;
+  Population& operator=(const Population&) = delete;
+  ~Population() = default;
+
+  [[nodiscard]] const NameTable& event_names() const noexcept {
+    return events_.table(chart->definition);
+  }
+  [[nodiscard]] EventName event_name(const EventRef& event);
+
+  void spawn(std::span<AgentId> spawned);
+  void despawn(const Agents& agents);
+
+  void update(double dt);
+  void fire(const Event& event, const Agents& agents);
+  void fire_each(std::span<const EventId> events);
+  void start(const Agents& agents);
+  void stop(const Agents& agents);
+  /// To each agent's previous state if `target` is none.
+  void change_state(StateId target, const Agents& agents, Force force);
+  void send(const Event& event, Ticks delay, std::string_view id, const Agents& agents);
+  void post(const EventRef& event, const EventData& data, const Agents& agents);
+  void cancel(std::string_view id, const Agents& agents);
+  void clear_waiting(const Agents& agents);
+
+  /// A copy of the agent, valid until the next call.
+  [[nodiscard]] const Agent& inspect(AgentId agent);
+  [[nodiscard]] bool can_fire(AgentId agent, const Event& event);
+  [[nodiscard]] std::span<const AgentId> agents();
+  [[nodiscard]] std::span<const AgentId> agents_in(Node state);
+  [[nodiscard]] std::uint32_t count_in(Node state) const noexcept;
+  [[nodiscard]] std::span<const std::uint32_t> counts();
+
+  const std::shared_ptr<const CompiledChart> chart;
+  const std::uint64_t seed;
+  const Kernels kernels;
+  Roster roster;
+  Columns columns;
+  Reports reports;
+  Ticks clock = 0;
+  bool is_paused = false;
+
+ private:
+  using Batch = Mover::Batch;
+  /// Agents that are screened before the woken ones are moved, while still in the cache.
+  static constexpr std::uint32_t chunk_size = 4096;
+
+  void initialise(std::uint32_t first, std::uint32_t count);
+  void check(const Agents& agents) const;
+  /// Skips those that are gone.
+  template <class Visit>
+  void each_index(const Agents& agents, const Visit& visit) const {
+    if (agents.is_all()) roster.living().each(visit);
+    for (const AgentId agent : agents.list()) {
+      if (roster.contains(agent)) visit(roster.unchecked_index(agent));
+    }
+  }
+  template <class Each, class Visit>
+  void in_batches(const Each& each, const Visit& visit);
+  template <class Pass>
+  void call(const Pass& pass);
+  template <class Steps>
+  void step(std::uint32_t index, const Steps& steps);
+  template <class Move, class Steps>
+  void move_or_step(Batch batch, const Move& move, const Steps& steps);
+  template <class Each>
+  void start_among(const Each& each);
+  template <class Steps>
+  void step_each(const Agents& agents, const Steps& steps);
+  template <class Change>
+  void change_pending(std::uint32_t index, const Change& change);
+
+  void begin_pass(const Agents& agents);
+  void start_pass(const Agents& agents);
+  void fire_pass(const Event& event, const Agents& agents);
+  void stop_agent(std::uint32_t index);
+  EventName add_newcomer(const Name& event);
+  void deliver_posts();
+  void withdraw_posts();
+  void note_failure(std::size_t first_change, std::size_t first_action, std::size_t first_log);
+
+  void act(ActionId action, const Change& change) override;
+  void log(std::string_view text) override;
+  void entered(const Vertex& state, const Change& change) override;
+
+  IndexSet unstarted_;
+  Screen screen_;
+  Mover mover_;
+  Stepper stepper_;
+  Agent newborn_;              // Has the initial values, unless they are random.
+  std::uint32_t current_ = 0;  // The index of the agent in the stepper.
+  std::size_t runaway_rows_ = 0;
+  EventNames events_;
+  Inbox inbox_;
+  std::vector<AgentId> stopped_;  // In this call, while there are posts.
+  std::vector<std::uint32_t> found_;
+  Rows<AgentId> listed_;
+  std::vector<std::uint32_t> node_counts_;
+  std::vector<std::uint32_t> state_counts_;
+};
+
+}  // namespace fsm::detail

@@ -1,0 +1,291 @@
+#include <fsm/limits.hpp>
+
+#include <algorithm>
+#include <array>
+#include <exception>
+#include <utility>
+
+#include "crowd/population.hpp"
+#include "support/fail.hpp"
+#include "support/random.hpp"
+
+namespace fsm::detail {
+namespace {
+
+/// A crowd in which every agent runs away would fill the memory with the rows of their loops.
+constexpr std::size_t max_runaway_rows = 2'000'000;
+
+}  // namespace
+
+/// Runs the passes of one call, and then reports the agents that failed.
+template <class Pass>
+void Population::call(const Pass& pass) {
+  reports.clear();
+  runaway_rows_ = 0;
+  pass();
+  reports.finish();
+  const std::span<const AgentMessage> failures = reports.failures.view();
+  if (failures.empty()) return;
+  fail(ErrorCode::step_failed, "agent {}{}: {}", failures.front().agent,
+       failures.size() > 1 ? fmt::format(" and {} more", failures.size() - 1) : "",
+       failures.front().text);
+}
+
+template <class Steps>
+void Population::step(std::uint32_t index, const Steps& steps) {
+  const std::array before{reports.changes.size(), reports.actions.size(), reports.logs.size()};
+  Agent& agent = stepper_.agent();
+  current_ = index;
+  columns.load(index, agent);
+  agent.clock = clock;
+  stepper_.call(steps);
+  columns.store(index, agent);
+  if (stepper_.has_failed()) note_failure(before[0], before[1], before[2]);
+}
+
+template <class Move, class Steps>
+void Population::move_or_step(Batch batch, const Move& move, const Steps& steps) {
+  for (std::size_t position = move(0); position < batch.size(); position = move(position + 1)) {
+    step(batch[position], [&] { steps(batch[position]); });
+  }
+}
+
+/// `each(take)` calls `take` with indices.
+template <class Each, class Visit>
+void Population::in_batches(const Each& each, const Visit& visit) {
+  std::array<std::uint32_t, Mover::batch_size> batch;  // NOLINT(*-member-init)
+  std::size_t size = 0;
+  each([&](std::uint32_t index) {
+    batch[size++] = index;
+    if (size == batch.size()) visit(Batch(batch.data(), std::exchange(size, 0)));
+  });
+  if (size > 0) visit(Batch(batch.data(), size));
+}
+
+void Population::begin_pass(const Agents& agents) {
+  const auto is_not_before = [&](AgentId a, AgentId b) {
+    return roster.unchecked_index(a) >= roster.unchecked_index(b);
+  };
+  reports.begin_pass(std::ranges::adjacent_find(agents.list(), is_not_before) ==
+                     agents.list().end());
+}
+
+template <class Each>
+void Population::start_among(const Each& each) {
+  const auto each_unstarted = [&](const auto& take) {
+    each([&](std::uint32_t index) {
+      if (!unstarted_.contains(index)) return;
+      unstarted_.erase(index);
+      take(index);
+    });
+  };
+  in_batches(each_unstarted, [&](Batch batch) {
+    move_or_step(
+        batch, [&](std::size_t from) { return mover_.start(batch, from, clock); },
+        [&](std::uint32_t) { stepper_.start(); });
+  });
+}
+
+void Population::start_pass(const Agents& agents) {
+  if (unstarted_.size() == 0) return;
+  begin_pass(agents);
+  start_among([&](const auto& take) {
+    if (agents.is_all()) {
+      unstarted_.each(take);
+    } else {
+      each_index(agents, take);
+    }
+  });
+}
+
+void Population::fire_pass(const Event& event, const Agents& agents) {
+  start_pass(agents);
+  begin_pass(agents);
+  in_batches(
+      [&](const auto& take) { each_index(agents, take); },
+      [&](Batch batch) {
+        move_or_step(
+            batch,
+            [&](std::size_t from) { return mover_.fire(batch, from, clock, event.name.id()); },
+            [&](std::uint32_t) { stepper_.fire(event); });
+      });
+}
+
+template <class Steps>
+void Population::step_each(const Agents& agents, const Steps& steps) {
+  check(agents);
+  call([&] {
+    start_pass(agents);
+    begin_pass(agents);
+    each_index(agents, [&](std::uint32_t index) { step(index, steps); });
+  });
+}
+
+void Population::update(double dt) {
+  const Ticks until = advanced(clock, dt);
+  call([&] {
+    if (is_paused) return;
+    start_pass({});
+    if (inbox_.has_posts()) deliver_posts();
+    reports.begin_pass();
+    for (std::uint32_t first = 0; first < roster.end(); first += chunk_size) {
+      const IndexRange chunk{first, std::min(chunk_size, roster.end() - first)};
+      Batch woken(found_.data(),
+                  kernels.wake(screen_, columns.alarms(), until, chunk, found_.data()));
+      while (!woken.empty()) {
+        const Batch batch = woken.first(std::min(woken.size(), Mover::batch_size));
+        woken = woken.subspan(batch.size());
+        move_or_step(
+            batch, [&](std::size_t from) { return mover_.update(batch, from, clock, until); },
+            [&](std::uint32_t) { stepper_.update(dt, until); });
+      }
+    }
+    clock = until;
+  });
+}
+
+void Population::fire(const Event& event, const Agents& agents) {
+  check(agents);
+  call([&] { fire_pass(event, agents); });
+}
+
+void Population::fire_each(std::span<const EventId> events) {
+  if (events.size() > roster.capacity()) {
+    fail(ErrorCode::invalid_argument, "{} events are more than the crowd's capacity of {}",
+         events.size(), roster.capacity());
+  }
+  const NameTable& names = event_names();
+  std::uint32_t highest = 0;
+  for (const EventId event : events)
+    highest = std::max(highest, static_cast<std::uint32_t>(event) + 1);
+  if (highest > names.size()) throw_bad_id("event", static_cast<std::int32_t>(highest - 1), names);
+
+  const auto each_addressed = [&](const auto& take) {
+    roster.living().each([&](std::uint32_t index) {
+      if (index < events.size() && events[index] != EventId::none) take(index);
+    });
+  };
+  call([&] {
+    if (unstarted_.size() > 0) start_among(each_addressed);
+    reports.begin_pass();
+    in_batches(each_addressed, [&](Batch batch) {
+      move_or_step(
+          batch, [&](std::size_t from) { return mover_.fire(batch, from, clock, events.data()); },
+          [&](std::uint32_t index) { stepper_.fire({EventName(names[index_of(events[index])])}); });
+    });
+  });
+}
+
+void Population::start(const Agents& agents) {
+  check(agents);
+  call([&] {
+    each_index(agents, [&](std::uint32_t index) {
+      if (chart->states[columns.lane(0)[index]].is_top_final()) stop_agent(index);
+    });
+    withdraw_posts();
+    start_pass(agents);
+  });
+}
+
+void Population::stop(const Agents& agents) {
+  check(agents);
+  call([&] {
+    begin_pass(agents);
+    each_index(agents, [&](std::uint32_t index) { stop_agent(index); });
+    withdraw_posts();
+  });
+}
+
+void Population::stop_agent(std::uint32_t index) {
+  stepper_.first_random = random_stream(seed, roster.ids()(index));
+  step(index, [&] { stepper_.stop(); });
+  unstarted_.insert(index);
+  if (inbox_.has_posts()) stopped_.push_back(roster.ids()(index));
+}
+
+void Population::change_state(StateId target, const Agents& agents, Force force) {
+  step_each(agents, [&] {
+    const StateId previous = chart->states[stepper_.agent().previous].name.id();
+    stepper_.change_state(target != StateId::none ? target : previous, force);
+  });
+}
+
+void Population::send(const Event& event, Ticks delay, std::string_view id, const Agents& agents) {
+  columns.add_alarms();
+  step_each(agents, [&] { stepper_.send(event, delay, id); });
+}
+
+void Population::post(const EventRef& event, const EventData& data, const Agents& agents) {
+  const auto lock = inbox_.lock();
+  inbox_.add(chart->definition, event_names(), event, data, agents.is_all(), agents.list());
+}
+
+void Population::deliver_posts() {
+  inbox_.deliver([&](const Inbox::Post& post) {
+    const EventName name =
+        post.event != EventId::none ? event_name(post.event) : add_newcomer(post.newcomer);
+    fire_pass({name, &post.data.view()}, post.is_for_all ? Agents() : Agents(post.agents));
+  });
+}
+
+/// What was posted to the agents that have just been stopped must not reach their next life.
+void Population::withdraw_posts() {
+  if (stopped_.empty()) return;
+  std::ranges::sort(stopped_);
+  const auto lock = inbox_.lock();
+  inbox_.each_post([&](Inbox::Post& post) {
+    if (post.is_for_all) {
+      roster.living().each(
+          [&](std::uint32_t index) { post.agents.push_back(roster.ids()(index)); });
+      post.is_for_all = false;
+    }
+    std::erase_if(post.agents,
+                  [&](AgentId agent) { return std::ranges::binary_search(stopped_, agent); });
+  });
+  stopped_.clear();
+}
+
+void Population::note_failure(std::size_t first_change, std::size_t first_action,
+                              std::size_t first_log) {
+  AgentMessage failure{roster.ids()(current_), {}};
+  try {
+    std::rethrow_exception(stepper_.take_failure());
+  } catch (const std::exception& error) {
+    failure.text = error.what();
+  }
+  const std::size_t rows = (reports.changes.size() - first_change) +
+                           (reports.actions.size() - first_action) +
+                           (reports.logs.size() - first_log);
+  runaway_rows_ += rows;
+  if (rows >= limits::settling_steps / 2 && runaway_rows_ > max_runaway_rows) {
+    const StateId from = reports.changes.size() > first_change
+                             ? reports.changes.view()[first_change].from
+                             : StateId::none;
+    reports.changes.shrink_to(first_change);
+    reports.actions.shrink_to(first_action);
+    reports.logs.shrink_to(first_log);
+    for (const StateName leaf : stepper_.agent().active_leaves()) {
+      reports.changes.add() = {failure.agent, current_, from, leaf.id(), EventId::none};
+    }
+    failure.text += " (only where it ended is reported)";
+  }
+  reports.failures.add() = std::move(failure);
+}
+
+void Population::act(ActionId action, const Change& /*change*/) {
+  reports.actions.add() = {roster.ids()(current_), current_, action};
+}
+
+void Population::log(std::string_view text) {
+  AgentMessage& row = reports.logs.add();
+  row.agent = roster.ids()(current_);
+  row.text = text;
+}
+
+void Population::entered(const Vertex& state, const Change& change) {
+  if (!state.is_leaf()) return;
+  reports.changes.add() = {roster.ids()(current_), current_, change.from.id(), state.name.id(),
+                           change.event.id()};
+}
+
+}  // namespace fsm::detail
