@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+#include <fsm/chart.hpp>
+#include <fsm/system.hpp>
+
+#include <iostream>
+#include <map>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "commands.hpp"
+#include "script.hpp"
+
+namespace fsm::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+void require(bool is_well_formed, std::string_view usage) {
+  if (!is_well_formed) throw std::runtime_error(fmt::format("expected \"{}\"", usage));
+}
+
+bool warn_if_unknown(const FSMSystem& machine, const std::string& event, const Script& script) {
+  try {
+    (void)machine.event_name(event);
+    return false;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::unknown_name) throw;
+    std::cerr << fmt::format("{}: warning: {}\n", script.place(), error.what());
+    return true;
+  }
+}
+
+void fire(FSMSystem& machine, const Words& words, const Script& script) {
+  constexpr std::string_view usage = "fire EVENT [NAME=VALUE ...]";
+  require(words.size() >= 2, usage);
+  std::map<std::string_view, double> values;
+  for (auto word = words.begin() + 2; word != words.end(); ++word) {
+    const std::size_t equals = word->find('=');
+    require(equals != std::string::npos && equals > 0, usage);
+    const std::string_view name = std::string_view(*word).substr(0, equals);
+    if (!values.emplace(name, read_value(word->substr(equals + 1))).second) {
+      throw std::runtime_error(fmt::format("\"{}\" is given twice", name));
+    }
+  }
+  if (warn_if_unknown(machine, words[1], script)) return;
+
+  std::vector<Field> fields;
+  fields.reserve(values.size());
+  for (const auto& [name, value] : values) fields.push_back({name, value});
+  machine.fire(words[1], EventData(fields));
+}
+
+void execute(FSMSystem& machine, const Words& words, const Script& script) {
+  if (words[0] == "fire") {
+    fire(machine, words, script);
+  } else if (words[0] == "set") {
+    require(words.size() == 3, "set VARIABLE VALUE");
+    machine.set(words[1], read_value(words[2]));
+  } else if (words[0] == "update") {
+    require(words.size() == 2, "update SECONDS");
+    machine.update(read_number(words[1]));
+  } else {
+    throw std::runtime_error(
+        fmt::format("unknown command \"{:.80}\"; the commands are fire, set and update", words[0]));
+  }
+}
+
+void print_leaves(const FSMSystem& machine) {
+  std::string_view separator;
+  for (const StateName leaf : machine.active()) {
+    std::cout << separator << leaf;
+    separator = " ";
+  }
+  std::cout << '\n' << std::flush;
+  if (!std::cout) throw std::runtime_error("cannot write to standard output");
+}
+
+/// There is no host here to carry out actions, so they are shown like logs.
+void show_logs_and_actions(FSMSystem& machine) {
+  machine.on_log([](std::string_view text) { std::cerr << text << '\n'; });
+  for (const ActionName action : machine.actions()) {
+    machine.bind_action(action, [action] { std::cerr << action << "()\n"; });
+  }
+}
+
+FSMSystem start(const Chart& chart, const std::string& file) {
+  try {
+    FSMSystem machine(chart, {.seed = 0});
+    show_logs_and_actions(machine);
+    machine.start();
+    print_leaves(machine);
+    return machine;
+  } catch (const std::exception& error) {
+    const std::string_view message = error.what();
+    if (message.starts_with(file + ':')) throw;
+    throw std::runtime_error(fmt::format("{}: {}", file, message));
+  }
+}
+
+}  // namespace
+
+void run(const RunArguments& arguments) {
+  const Chart chart = Chart::load(arguments.chart);
+  for (Diagnostic warning : chart.warnings()) {
+    warning.message.insert(0, "warning: ");
+    std::cerr << warning.to_string() << '\n';
+  }
+  Script script(arguments.script);
+  FSMSystem machine = start(chart, arguments.chart);
+
+  try {
+    for (Words words = script.next_command(); !words.empty(); words = script.next_command()) {
+      execute(machine, words, script);
+      print_leaves(machine);
+    }
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("{}: {}", script.place(), error.what()));
+  }
+}
+
+}  // namespace fsm::cli
