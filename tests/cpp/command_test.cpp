@@ -1,0 +1,175 @@
+// The `fsm` command, run through a POSIX shell.
+#ifndef _WIN32
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::MatchesRegex;
+using testing::StartsWith;
+
+constexpr const char* door = R"(<scxml>
+  <data id="locked" fsm:type="bool"/>
+  <parallel id="Door">
+    <transition event="hit" cond="_event.data.force > 5" target="Broken"/>
+    <state id="Leaf">
+      <state id="Shut"><transition event="push" cond="!locked" target="Open"/></state>
+      <state id="Open"><transition event="fsm.update" fsm:after="1s" target="Shut"/></state>
+    </state>
+    <state id="Frame"/>
+  </parallel>
+  <final id="Broken"><onentry><log expr="'crash'"/><script>play_sound()</script></onentry></final>
+</scxml>)";
+
+class Command : public testing::Test {
+ protected:
+  struct Result {
+    int status;
+    std::string out;
+    std::string err;
+  };
+
+  void SetUp() override {
+    fs::create_directories(folder_);
+    write("door.scxml", door);
+  }
+  void TearDown() override { fs::remove_all(folder_); }
+
+  void write(const std::string& name, const std::string& text) const {
+    std::ofstream(folder_ / name, std::ios::binary) << text;
+  }
+
+  /// Runs a command line in which `fsm` is the program under test.
+  [[nodiscard]] Result shell(const std::string& line, const std::string& input = "") const {
+    write("in", input);
+    const std::string script =
+        fmt::format("cd '{}' && PATH='{}':$PATH && ({}) <in >out 2>err", folder_.string(),
+                    fs::path(FSM_COMMAND).parent_path().string(), line);
+    const int status = std::system(script.c_str());
+    return {WEXITSTATUS(status), read("out"), read("err")};
+  }
+
+ private:
+  [[nodiscard]] std::string read(const std::string& name) const {
+    std::ostringstream text;
+    text << std::ifstream(folder_ / name).rdbuf();
+    return text.str();
+  }
+
+  fs::path folder_ = fs::temp_directory_path() / fmt::format("fsm-command-test-{}", getpid());
+};
+
+TEST_F(Command, PrintsTheLeavesAfterStartingAndAfterEachCommand) {
+  const Result result = shell("fsm run door.scxml", R"(
+    # A comment
+    fire push
+    update 1  # Shuts by itself.
+    set locked true
+    fire push
+    fire hit force=6 angle=-1.5
+    fire push)");
+  EXPECT_EQ(result.out,
+            "Shut Frame\nOpen Frame\nShut Frame\nShut Frame\nShut Frame\nBroken\nBroken\n");
+  EXPECT_EQ(result.err, "crash\nplay_sound()\n");
+  EXPECT_EQ(result.status, 0);
+}
+
+TEST_F(Command, ReadsScriptsWithAnyLineEnds) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    write("script", fmt::format("\xEF\xBB\xBF# Open it.{0}{0}fire\tpush {0}oops{0}", end));
+    const Result result = shell("fsm run door.scxml script");
+    EXPECT_EQ(result.out, "Shut Frame\nOpen Frame\n");
+    EXPECT_THAT(result.err, StartsWith("script:4: unknown command \"oops\""));
+  }
+}
+
+TEST_F(Command, AnswersBeforeItsInputEnds) {
+  const Result result = shell(R"(mkfifo ask answer; fsm run door.scxml <ask >answer &
+    exec 3>ask 4<answer; read first <&4; echo 'fire push' >&3; read second <&4
+    echo "$first, $second"; exec 3>&-; wait)");
+  EXPECT_EQ(result.out, "Shut Frame, Open Frame\n");
+}
+
+TEST_F(Command, WarnsOfAnUnknownEventAndGoesOn) {
+  const Result result = shell("fsm run door.scxml", "fire psuh\nfire push\n");
+  EXPECT_EQ(result.out, "Shut Frame\nShut Frame\nOpen Frame\n");
+  EXPECT_THAT(result.err, AllOf(StartsWith("<stdin>:1: warning: "), HasSubstr("\"push\"?")));
+  EXPECT_EQ(result.status, 0);
+}
+
+TEST_F(Command, StopsAtABadCommand) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"fire", "fire EVENT"},
+      {"fire hit force", "NAME=VALUE"},
+      {"fire hit force=1 force=2", "twice"},
+      {"fire hit force=big", "\"big\" is not a number"},
+      {"set locked", "set VARIABLE VALUE"},
+      {"set lockd 1", "\"locked\"?"},
+      {"update 0,5", "\"0,5\" is not a number"},
+      {"update 1 2", "update SECONDS"},
+      {"update -1", "-1"},
+      {{"f\0i\0r\0e\0", 8}, "save the script as UTF-8"},
+  };
+  for (const auto& [command, cause] : cases) {
+    const Result result = shell("fsm run door.scxml", "\n" + command + "\nfire push\n");
+    EXPECT_EQ(result.out, "Shut Frame\n");
+    EXPECT_THAT(result.err, AllOf(StartsWith("<stdin>:2: "), HasSubstr(cause)));
+    EXPECT_EQ(result.status, 1);
+  }
+}
+
+TEST_F(Command, NamesTheFileThatIsWrong) {
+  write("bad.scxml", "<scxml>\n<state idd='A'/></scxml>");
+  write("host.scxml", "<scxml><state><transition event='e' cond='sees()'/></state></scxml>");
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"bad.scxml", "bad.scxml:2: unknown attribute.*"},
+      {"absent.scxml", "absent.scxml: cannot open.*"},
+      {"door.scxml absent", "absent: cannot open.*"},
+      {"host.scxml", "host.scxml:.*sees.*"},
+  };
+  for (const auto& [arguments, message] : cases) {
+    const Result result = shell("fsm run " + arguments);
+    EXPECT_EQ(result.out, "");
+    EXPECT_THAT(result.err, MatchesRegex(message));
+    EXPECT_EQ(result.status, 1);
+  }
+}
+
+TEST_F(Command, DrawsTheSameNumbersOnEveryRun) {
+  write("dice.scxml",
+        "<scxml><state><onentry><log expr='Math.random()'/></onentry></state></scxml>");
+  const std::string first = shell("fsm run dice.scxml").err;
+  EXPECT_THAT(first, StartsWith("0."));
+  EXPECT_EQ(shell("fsm run dice.scxml").err, first);
+}
+
+TEST_F(Command, RunsTheExampleOfTheManual) {
+  const Result result =
+      shell("cd '" FSM_SOURCE_DIR "/examples/charts' && fsm run turret.scxml turret.txt");
+  EXPECT_EQ(result.out, "Scan\nScan\nShoot\nShoot\nReload\nScan\nWrecked\n");
+  EXPECT_EQ(result.err, "shoot()\nshoot()\nreloading at 0.5\n");
+}
+
+TEST_F(Command, ExplainsItself) {
+  EXPECT_THAT(shell("fsm --version").out, MatchesRegex("fsm [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  EXPECT_THAT(shell("fsm run --help").out, HasSubstr("update SECONDS"));
+  for (const char* line : {"fsm", "fsm run", "fsm walk"}) EXPECT_EQ(shell(line).status, 2) << line;
+}
+
+}  // namespace
+
+#endif
