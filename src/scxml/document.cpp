@@ -149,7 +149,7 @@ void Document::check_utf8(std::string_view bytes) {
 
 void Document::check_top_level() {
   if (root().empty()) give_up(1, "this is not a chart: there is no <scxml> element");
-  refuse_text(tree_);
+  refuse_text(tree_.root());
   for (const pugi::xml_node node : tree_.children()) {
     if (node.type() == pugi::node_element && node != root()) {
       report(line_of(node), fmt::format("<{}> comes after the end of the chart", node.name()));

@@ -59,7 +59,7 @@ class Command : public testing::Test {
     const std::string script =
         fmt::format("cd '{}' && PATH='{}':$PATH && ({}) <in >out 2>err", folder_.string(),
                     fs::path(FSM_COMMAND).parent_path().string(), line);
-    const int status = std::system(script.c_str());
+    const int status = std::system(script.c_str());  // NOLINT(concurrency-mt-unsafe): one thread.
     return {WEXITSTATUS(status), read("out"), read("err")};
   }
 
