@@ -41,8 +41,7 @@ target_include_directories(fsm
 target_link_libraries(fsm PRIVATE fmt::fmt hwy::hwy pugixml::pugixml)
 set_target_properties(fsm PROPERTIES
   CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON
-  LINKER_LANGUAGE CXX)
+  VISIBILITY_INLINES_HIDDEN ON)
 if(WIN32)
   set_target_properties(fsm PROPERTIES OUTPUT_NAME libfsm PREFIX "" IMPORT_PREFIX "")
 endif()
@@ -56,9 +55,9 @@ else()
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endif()
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-if(PROJECT_IS_TOP_LEVEL AND NOT FSM_C_ONLY AND command_sources)
+if(PROJECT_IS_TOP_LEVEL AND NOT FSM_C_ONLY)
   fsm_require(CLI11)
+  file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
   add_executable(fsm_command ${command_sources})
   fsm_compile_options(fsm_command)
   target_compile_definitions(fsm_command PRIVATE FSM_VERSION_STRING="${PROJECT_VERSION}")

@@ -17,15 +17,10 @@ function(fsm_add_test_program target directory)
 endfunction()
 
 fsm_add_test_program(fsm_tests cpp)
-if(TARGET fsm_tests)
-  target_link_libraries(fsm_tests PRIVATE nlohmann_json::nlohmann_json)
-  target_precompile_headers(fsm_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
-  target_compile_definitions(fsm_tests PRIVATE
-    FSM_COMMAND="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fsm")
-  if(TARGET fsm_command)
-    add_dependencies(fsm_tests fsm_command)
-  endif()
-endif()
+target_link_libraries(fsm_tests PRIVATE nlohmann_json::nlohmann_json)
+target_precompile_headers(fsm_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
+target_compile_definitions(fsm_tests PRIVATE FSM_COMMAND="$<TARGET_FILE:fsm_command>")
+add_dependencies(fsm_tests fsm_command)
 
 # A program of its own, because it replaces operator new.
 fsm_add_test_program(fsm_allocation_tests allocation)

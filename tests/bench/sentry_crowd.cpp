@@ -15,7 +15,7 @@ struct Targets {
 };
 
 Targets targets_for(const std::string& instruction_set) {
-  if (instruction_set.starts_with("AVX3")) return {15, 5};
+  if (instruction_set == "AVX-512") return {15, 5};
   if (instruction_set == "AVX2") return {10, 2.5};
   if (instruction_set == "SSE4") return {4, 1.5};
   return {};
