@@ -364,7 +364,7 @@ typedef struct fsm_event_data {
 
 /** `name` is as in fsm_field. A number that the event does not carry is NaN. */
 FSM_C_API int32_t fsm_event_number(fsm_machine machine, const char* name, double* value);
-/** The named numbers. The names are valid until the hook returns or asks for them again. */
+/** The named numbers. The names live as long as the handle. */
 FSM_C_API int32_t fsm_event_fields(fsm_machine machine, fsm_field* fields, int32_t capacity);
 /** Null if there is none. */
 FSM_C_API int32_t fsm_event_object(fsm_machine machine, void** object);

@@ -1,0 +1,193 @@
+// Making a crowd, its agents and variables, and asking where they stand.
+#include <fsm/fsm.h>
+
+#include <span>
+#include <string>
+
+#include "convert.hpp"
+#include "handles.hpp"
+
+using namespace fsm;
+using namespace fsm::capi;
+
+namespace {
+
+CrowdOptions to_crowd_options(const fsm_crowd_options& given) {
+  if (given.reserved != 0) reject("reserved", "is not 0");
+  CrowdOptions options{
+      .size = to_count(given.count, "count"),
+      .capacity = to_count(given.capacity, "capacity"),
+      .first_agent = given.first_agent,
+      .instruction_set = std::string(optional_text(given.instruction_set)),
+  };
+  if (given.seed != nullptr) options.seed = *given.seed;
+  for (const fsm_host_column& column : to_span(given.columns, given.column_count, "columns")) {
+    options.columns.push_back({to_variable(column.variable), required(column.data, "data")});
+  }
+  return options;
+}
+
+std::size_t point_at(std::span<const AgentId> list, const fsm_agent*& agents) {
+  agents = list.data();
+  return list.size();
+}
+
+}  // namespace
+
+int32_t fsm_instruction_sets(char* text, int32_t capacity) {
+  return guarded([=] {
+    std::string names;
+    for (const std::string& name : instruction_sets()) names += (names.empty() ? "" : " ") + name;
+    return write_text(names, text, capacity);
+  });
+}
+
+int32_t fsm_crowd_create(fsm_chart chart, const fsm_crowd_options* options, fsm_crowd* crowd) {
+  clear_handle(crowd);
+  return with_chart(chart, [=](const Chart& shared) {
+    fsm_crowd& made = output(crowd, "crowd");
+    made = crowds.create(Crowd(shared, to_crowd_options(read_sized(options, "options"))));
+  });
+}
+
+int32_t fsm_crowd_spawn(fsm_crowd crowd, fsm_agent* spawned, int32_t count) {
+  return with_crowd(crowd, [=](Crowd& self) { self.spawn(to_span(spawned, count, "spawned")); });
+}
+
+int32_t fsm_crowd_despawn(fsm_crowd crowd, const fsm_agent* agents, int32_t count) {
+  return with_crowd(crowd, [=](Crowd& self) { self.despawn(to_agents(agents, count)); });
+}
+
+int32_t fsm_crowd_contains(fsm_crowd crowd, fsm_agent agent) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.contains(agent); });
+}
+
+int32_t fsm_crowd_index_of(fsm_crowd crowd, fsm_agent agent) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.index_of(agent); });
+}
+
+int32_t fsm_crowd_agent_at(fsm_crowd crowd, int32_t index, fsm_agent* agent) {
+  return with_crowd(crowd, [=](const Crowd& self) {
+    output(agent, "agent") = self.agent_at(to_count(index, "index"));
+  });
+}
+
+int32_t fsm_crowd_column(fsm_crowd crowd, int32_t variable, int32_t type, void** data) {
+  return with_crowd(crowd, [=](Crowd& self) {
+    output(data, "data") = self.column_data(to_variable(variable), to_variable_type(type));
+    return self.capacity();
+  });
+}
+
+int32_t fsm_crowd_get(fsm_crowd crowd, fsm_agent agent, int32_t variable, double* value) {
+  return with_crowd(crowd, [=](const Crowd& self) {
+    output(value, "value") = self.get(agent, to_variable(variable));
+  });
+}
+
+int32_t fsm_crowd_set(fsm_crowd crowd, fsm_agent agent, int32_t variable, double value) {
+  return with_crowd(crowd, [=](Crowd& self) { self.set(agent, to_variable(variable), value); });
+}
+
+int32_t fsm_crowd_current(fsm_crowd crowd, fsm_agent agent) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.current(agent).id(); });
+}
+
+int32_t fsm_crowd_active(fsm_crowd crowd, fsm_agent agent, int32_t* states, int32_t capacity) {
+  return with_crowd(
+      crowd, [=](const Crowd& self) { return write_ids(self.active(agent), states, capacity); });
+}
+
+int32_t fsm_crowd_previous(fsm_crowd crowd, fsm_agent agent) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.previous(agent).id(); });
+}
+
+int32_t fsm_crowd_is_in(fsm_crowd crowd, fsm_agent agent, int32_t state) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.is_in(agent, to_state(state)); });
+}
+
+int32_t fsm_crowd_time_in_state(fsm_crowd crowd, fsm_agent agent, int32_t state, double* seconds) {
+  return with_crowd(crowd, [=](const Crowd& self) {
+    output(seconds, "seconds") = self.time_in_state(agent, to_state(state));
+  });
+}
+
+int32_t fsm_crowd_is_started(fsm_crowd crowd, fsm_agent agent) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.is_started(agent); });
+}
+
+int32_t fsm_crowd_is_finished(fsm_crowd crowd, fsm_agent agent) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.is_finished(agent); });
+}
+
+int32_t fsm_crowd_can_fire(fsm_crowd crowd, fsm_agent agent, int32_t event,
+                           const fsm_event_data* data) {
+  return with_crowd(crowd, [=](Crowd& self) {
+    return self.can_fire(agent, to_event(event), EventArgument(data).data());
+  });
+}
+
+int32_t fsm_crowd_waiting(fsm_crowd crowd, fsm_agent agent, fsm_waiting_change* waiting,
+                          int32_t capacity) {
+  return with_crowd(crowd, [=](const Crowd& self) {
+    return write_waiting(self.waiting(agent), waiting, capacity);
+  });
+}
+
+int32_t fsm_crowd_agents(fsm_crowd crowd, const fsm_agent** agents) {
+  return with_crowd(crowd, [=](Crowd& self) {
+    const fsm_agent*& list = output(agents, "agents");
+    return point_at(self.agents(), list);
+  });
+}
+
+int32_t fsm_crowd_agents_in(fsm_crowd crowd, int32_t state, const fsm_agent** agents) {
+  return with_crowd(crowd, [=](Crowd& self) {
+    const fsm_agent*& list = output(agents, "agents");
+    return point_at(self.agents_in(to_state(state)), list);
+  });
+}
+
+int32_t fsm_crowd_counts(fsm_crowd crowd, const int32_t** counts) {
+  return with_crowd(crowd, [=](Crowd& self) {
+    const int32_t*& list = output(counts, "counts");
+    const std::span<const std::uint32_t> by_state = self.counts();
+    list = reinterpret_cast<const int32_t*>(by_state.data());
+    return by_state.size();
+  });
+}
+
+int32_t fsm_crowd_count_in(fsm_crowd crowd, int32_t state) {
+  return with_crowd(crowd, [=](const Crowd& self) { return self.count_in(to_state(state)); });
+}
+
+int32_t fsm_crowd_size(fsm_crowd crowd) {
+  return with_crowd(crowd, [](const Crowd& self) { return self.size(); });
+}
+
+int32_t fsm_crowd_capacity(fsm_crowd crowd) {
+  return with_crowd(crowd, [](const Crowd& self) { return self.capacity(); });
+}
+
+int32_t fsm_crowd_first_agent(fsm_crowd crowd, uint32_t* number) {
+  return with_crowd(crowd,
+                    [=](const Crowd& self) { output(number, "number") = self.first_agent(); });
+}
+
+int32_t fsm_crowd_seed(fsm_crowd crowd, uint64_t* seed) {
+  return with_crowd(crowd, [=](const Crowd& self) { output(seed, "seed") = self.seed(); });
+}
+
+int32_t fsm_crowd_clock(fsm_crowd crowd, double* seconds) {
+  return with_crowd(crowd, [=](const Crowd& self) { output(seconds, "seconds") = self.clock(); });
+}
+
+int32_t fsm_crowd_is_paused(fsm_crowd crowd) {
+  return with_crowd(crowd, [](const Crowd& self) { return self.is_paused(); });
+}
+
+const char* fsm_crowd_instruction_set(fsm_crowd crowd) {
+  const char* name = nullptr;
+  with_crowd(crowd, [&](const Crowd& self) { name = self.instruction_set().c_str(); });
+  return name;
+}
