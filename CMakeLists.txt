@@ -21,7 +21,7 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
 
-fsm_require(fmt hwy pugixml)
+fsm_require(fmt hwy pugixml xxHash)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   src/*.cpp capi/*.cpp)
@@ -38,7 +38,7 @@ endif()
 target_include_directories(fsm
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE src)
-target_link_libraries(fsm PRIVATE fmt::fmt hwy::hwy pugixml::pugixml)
+target_link_libraries(fsm PRIVATE fmt::fmt hwy::hwy pugixml::pugixml fsm_xxhash)
 set_target_properties(fsm PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -63,6 +63,20 @@ class CallbackState final : public FSMState {
     call_with_change(host_, change, role("on_exit of"), callbacks_.on_exit, callbacks_.user);
   }
 
+  void save(Snapshot& bytes) const override {
+    host_.saved_bytes = &bytes;
+    const std::int32_t result = [&] {
+      const CallbackScope scope(host_, no_event_data);
+      return callbacks_.save(callbacks_.user);
+    }();
+    host_.saved_bytes = nullptr;
+    if (result < 0) throw_hook_failed(role("save of")(), result);
+  }
+  void restore(SnapshotView bytes) override {
+    call_host(host_, no_event_data, role("restore of"), callbacks_.restore, callbacks_.user,
+              static_cast<const void*>(bytes.data()), std::uint64_t{bytes.size()});
+  }
+
  private:
   struct StateRole {
     const FSMState* state;
@@ -77,6 +91,10 @@ class CallbackState final : public FSMState {
     if (callbacks.reason != nullptr) used |= reason_hook;
     if (callbacks.can_exit != nullptr) used |= can_exit_hook;
     if (callbacks.on_exit != nullptr) used |= exit_hook;
+    if ((callbacks.save == nullptr) != (callbacks.restore == nullptr)) {
+      reject("hooks", "must have both `save` and `restore`, or neither");
+    }
+    if (callbacks.save != nullptr) used |= snapshot_hooks;
     return used;
   }
 

@@ -31,6 +31,8 @@ std::int32_t status_of(ErrorCode code) {
     case ErrorCode::stale_agent: return FSM_ERROR_STALE_AGENT;
     case ErrorCode::limit: return FSM_ERROR_LIMIT;
     case ErrorCode::io: return FSM_ERROR_IO;
+    case ErrorCode::bad_snapshot: return FSM_ERROR_BAD_SNAPSHOT;
+    case ErrorCode::mismatch: return FSM_ERROR_MISMATCH;
   }
   return FSM_ERROR_INTERNAL;
 }

@@ -22,6 +22,8 @@ struct Machine {
   FSMSystem system;
   /// What the running callback's event carries; null outside callbacks.
   const EventData* event_data = nullptr;
+  /// Where fsm_save_bytes appends; null outside `save` hooks.
+  Snapshot* saved_bytes = nullptr;
   /// A callback has destroyed it, and the outermost call has yet to return.
   bool doomed = false;
   /// Null-terminated copies, for fsm_event_fields.

@@ -31,6 +31,23 @@ function(fsm_find_or_fetch package minimum_version repository tag)
   add_subdirectory(${${name}_SOURCE_DIR} ${${name}_BINARY_DIR} EXCLUDE_FROM_ALL SYSTEM)
 endfunction()
 
+# xxHash is used as one header, and most systems install no CMake package for it.
+function(fsm_find_or_fetch_xxhash)
+  find_path(FSM_XXHASH_INCLUDE_DIR xxhash.h)
+  set(include_dir ${FSM_XXHASH_INCLUDE_DIR})
+  if(NOT include_dir)
+    FetchContent_Declare(xxHash
+      GIT_REPOSITORY https://github.com/Cyan4973/xxHash.git
+      GIT_TAG v0.8.1
+      GIT_SHALLOW ON
+      SOURCE_SUBDIR none)
+    FetchContent_MakeAvailable(xxHash)
+    set(include_dir ${xxhash_SOURCE_DIR})
+  endif()
+  add_library(fsm_xxhash INTERFACE IMPORTED GLOBAL)
+  target_include_directories(fsm_xxhash INTERFACE ${include_dir})
+endfunction()
+
 # Provides the targets of each package named, unless a parent project already has.
 function(fsm_require)
   if("fmt" IN_LIST ARGN AND NOT TARGET fmt::fmt)
@@ -47,6 +64,9 @@ function(fsm_require)
   endif()
   if("pugixml" IN_LIST ARGN AND NOT TARGET pugixml::pugixml)
     fsm_find_or_fetch(pugixml 1.13 zeux/pugixml v1.13)
+  endif()
+  if("xxHash" IN_LIST ARGN AND NOT TARGET fsm_xxhash)
+    fsm_find_or_fetch_xxhash()
   endif()
   if("CLI11" IN_LIST ARGN AND NOT TARGET CLI11::CLI11)
     fsm_find_or_fetch(CLI11 2.1 CLIUtils/CLI11 v2.1.2)

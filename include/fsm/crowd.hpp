@@ -5,6 +5,7 @@
 #include <fsm/chart.hpp>
 #include <fsm/error.hpp>
 #include <fsm/event.hpp>
+#include <fsm/snapshot.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -162,6 +163,22 @@ class FSM_API Crowd final : public Catalog {
   void clear_waiting(const Agents& agents = {});
   void pause() noexcept;
   void resume() noexcept;
+
+  // Snapshots, as for an FSMSystem. Restoring leaves the columns where they are, and the reports
+  // empty.
+
+  [[nodiscard]] Snapshot save();
+  [[nodiscard]] std::size_t save(std::span<std::byte> buffer);
+  /// The crowd must have room for the saved indices. It takes the saved seed and `first_agent`.
+  RestoreReport restore(SnapshotView snapshot, const RestoreOptions& options = {});
+  [[nodiscard]] std::uint64_t hash();
+
+  /// One agent, for another agent or an FSMSystem to restore.
+  [[nodiscard]] Snapshot save_agent(AgentId agent);
+  [[nodiscard]] std::size_t save_agent(AgentId agent, std::span<std::byte> buffer);
+  /// Takes the snapshot of an agent or a machine. The agent keeps its id, and the crowd its clock.
+  RestoreReport restore_agent(AgentId agent, SnapshotView snapshot,
+                              const RestoreOptions& options = {});
 
   // What the last call that stepped reported, each in ascending order of index.
 

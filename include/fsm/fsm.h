@@ -74,7 +74,9 @@ enum {
   FSM_ERROR_HOOK_FAILED = -13,     /**< A callback reported failure. The step ran to its end. */
   FSM_ERROR_BUSY = -14,            /**< Another thread is in a call on this crowd. */
   FSM_ERROR_OUT_OF_MEMORY = -15,
-  FSM_ERROR_INTERNAL = -16 /**< Any other exception, such as one thrown by a C++ callback. */
+  FSM_ERROR_INTERNAL = -16,     /**< Any other exception, such as one thrown by a C++ callback. */
+  FSM_ERROR_BAD_SNAPSHOT = -17, /**< Truncated, damaged, foreign, newer, or of the wrong kind. */
+  FSM_ERROR_MISMATCH = -18      /**< Part of a snapshot has no place in this chart. */
 };
 
 /** The FSM_ABI_VERSION that the library was built with. Bindings compare it when loading. */
@@ -231,6 +233,9 @@ typedef int32_t (*fsm_plain_hook)(void* user);
 /** `text` is valid until the callback returns. */
 typedef int32_t (*fsm_log_hook)(void* user, const char* text);
 
+/** `bytes` is valid until the callback returns. */
+typedef int32_t (*fsm_bytes_hook)(void* user, const void* bytes, uint64_t size);
+
 /** The behaviour of one state. A null hook costs nothing. */
 typedef struct fsm_hooks {
   uint32_t size;
@@ -240,6 +245,10 @@ typedef struct fsm_hooks {
   fsm_plain_hook reason;     /**< Decides whether to leave, after every active state has acted. */
   fsm_plain_hook can_exit;   /**< While this gives 0, transitions that are not forced wait. */
   fsm_change_hook on_exit;
+  /** Gives the state's own part of a snapshot to fsm_save_bytes. Needs `restore` too. */
+  fsm_plain_hook save;
+  /** Takes that back. If it fails, the machine and its other states stay as they were. */
+  fsm_bytes_hook restore;
 } fsm_hooks;
 
 typedef struct fsm_machine_options {
@@ -622,6 +631,51 @@ FSM_C_API int32_t fsm_crowd_clock(fsm_crowd crowd, double* seconds);
 FSM_C_API int32_t fsm_crowd_is_paused(fsm_crowd crowd);
 /** The one in use. It lives as long as the handle; null on failure. */
 FSM_C_API const char* fsm_crowd_instruction_set(fsm_crowd crowd);
+
+/* ---- Snapshots, of a machine or a crowd ------------------------------------------------------ */
+
+/* A snapshot has all that decides the future, in bytes that are the same on every platform. None
+ * can be made or restored from inside a hook, nor made while a kept event has a host object. */
+
+/** A state, variable or event that the chart now calls something else. */
+typedef struct fsm_rename {
+  const char* from;
+  const char* to;
+} fsm_rename;
+
+/** For restoring into a chart that was edited since. All else is matched by name. */
+typedef struct fsm_restore_options {
+  uint32_t size;
+  /** Rather than give FSM_ERROR_MISMATCH, put a state that is gone in its nearest surviving parent,
+   * and drop whatever else has no place. */
+  int32_t fall_back;
+  const fsm_rename* renames;
+  int32_t rename_count;
+  int32_t reserved; /**< Must be 0. */
+  /** Hears each line of the report, once restoring is over. A negative result asks for no more. */
+  fsm_log_hook on_report;
+  void* user;
+} fsm_restore_options;
+
+/** Sets `size` to the snapshot's, and says whether it fitted `buffer`, which may be null if
+ * `capacity` is 0. */
+FSM_C_API int32_t fsm_save(fsm_handle handle, void* buffer, uint64_t capacity, uint64_t* size);
+/** From a `save` hook: appends to the state's own part of the snapshot. */
+FSM_C_API int32_t fsm_save_bytes(fsm_machine machine, const void* bytes, uint64_t size);
+/** A machine takes the snapshot of a machine or of one agent; a crowd takes that of a crowd, and
+ * keeps its columns where they are. Runs no hook but `restore`. Returns the number of lines in the
+ * report, which says what was not carried over as it was. */
+FSM_C_API int32_t fsm_restore(fsm_handle handle, const void* snapshot, uint64_t size,
+                              const fsm_restore_options* options);
+/** Equal for two whose snapshots would be, host objects aside. */
+FSM_C_API int32_t fsm_hash(fsm_handle handle, uint64_t* hash);
+
+/** One agent, for another agent or a machine to restore. */
+FSM_C_API int32_t fsm_crowd_save_agent(fsm_crowd crowd, fsm_agent agent, void* buffer,
+                                       uint64_t capacity, uint64_t* size);
+/** Takes the snapshot of an agent or a machine. The agent keeps its id, and the crowd its clock. */
+FSM_C_API int32_t fsm_crowd_restore_agent(fsm_crowd crowd, fsm_agent agent, const void* snapshot,
+                                          uint64_t size, const fsm_restore_options* options);
 
 #ifdef __cplusplus
 }

@@ -5,5 +5,6 @@
 #include <fsm/crowd.hpp>
 #include <fsm/error.hpp>
 #include <fsm/limits.hpp>
+#include <fsm/snapshot.hpp>
 #include <fsm/state.hpp>
 #include <fsm/system.hpp>

@@ -3,6 +3,7 @@
 #include <fsm/export.h>
 #include <fsm/event.hpp>
 #include <fsm/options.hpp>
+#include <fsm/snapshot.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -37,6 +38,12 @@ class FSM_API FSMState {
   [[nodiscard]] virtual bool can_exit() const { return true; }
   virtual void on_exit(const Change& /*change*/) {}
 
+  /// Appends the object's own part of a snapshot to `bytes`, which is empty.
+  virtual void save(Snapshot& /*bytes*/) const {}
+  /// Takes back what `save` gave. If it throws, the machine and its other objects stay as they
+  /// were.
+  virtual void restore(SnapshotView /*bytes*/) {}
+
   // The state's own transitions. These also work before it is registered, as in a constructor.
 
   FSMState& add_transition(Name event, Name target);
@@ -66,7 +73,8 @@ class FSM_API FSMState {
     reason_hook = 4,
     can_exit_hook = 8,
     exit_hook = 16,
-    all_hooks = 31,
+    snapshot_hooks = 32,
+    all_hooks = 63,
   };
 
  protected:
@@ -100,6 +108,9 @@ constexpr unsigned overridden_hooks() {
   }
   if (requires { { &State::can_exit } -> std::same_as<bool (FSMState::*)() const>; }) {
     hooks ^= FSMState::can_exit_hook;
+  }
+  if (requires { { &State::save } -> std::same_as<void (FSMState::*)(Snapshot&) const>; }) {
+    hooks ^= FSMState::snapshot_hooks;
   }
   // clang-format on
   return hooks;

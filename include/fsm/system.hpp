@@ -4,6 +4,7 @@
 #include <fsm/catalog.hpp>
 #include <fsm/chart.hpp>
 #include <fsm/error.hpp>
+#include <fsm/snapshot.hpp>
 #include <fsm/state.hpp>
 
 #include <any>
@@ -12,6 +13,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -169,6 +171,18 @@ class FSM_API FSMSystem final : public Catalog {
   void set(const VariableRef& variable, double value);
   /// Draws the next number of `Math.random()`, in [0, 1).
   double random() noexcept;
+
+  // Snapshots. None can be made or restored from inside a hook.
+
+  /// Throws Error if an event that the machine keeps has a host object. Edits take effect first.
+  [[nodiscard]] Snapshot save();
+  /// Returns the size of the snapshot, which is in `buffer` only if it fits. Allocates nothing.
+  [[nodiscard]] std::size_t save(std::span<std::byte> buffer);
+  /// Takes the snapshot of a machine or of one agent, seed included. Runs no hook but
+  /// FSMState::restore. In an edited chart, states, variables and events are matched by name.
+  RestoreReport restore(SnapshotView snapshot, const RestoreOptions& options = {});
+  /// Equal for two machines whose snapshots would be, host objects aside.
+  [[nodiscard]] std::uint64_t hash();
 
   // Queries.
 

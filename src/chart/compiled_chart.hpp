@@ -56,6 +56,7 @@ struct CompiledChart {
   bool has_random_initial_values = false;
 
   Shortcuts shortcuts;
+  std::vector<std::byte> schema;  ///< The part of a snapshot that describes this chart.
   Definition definition;
 
   /// root if this chart has no such state.
@@ -78,6 +79,16 @@ struct CompiledChart {
   /// A history stands for its parent.
   [[nodiscard]] Node state_or_parent(Node target) const noexcept {
     return states[target].is_history() ? states[target].parent : target;
+  }
+
+  /// Whether one of the edge's descriptors matches a known event, or any event if it is none.
+  [[nodiscard]] bool takes(const Edge& edge, EventId event) const noexcept {
+    for (; event != EventId::none; event = event_prefixes[index_of(event)]) {
+      for (const EventId descriptor : edge.events) {
+        if (descriptor == event) return true;
+      }
+    }
+    return edge.wildcard;
   }
 
   /// The longest known event that is a proper prefix of `name`.

@@ -72,6 +72,8 @@ struct Vertex {
   std::uint16_t lane = 0;
   std::uint16_t lane_count = 1;
   Node lane_after_exit = root;  ///< What is deepest in `lane` once this state has been left.
+  /// The region that holds the next active leaf after this state's, or root.
+  Node next_region = root;
   Shape shape = Shape::leaf;
   Scope scope;
   bool acts_on_entry = false;  ///< Entering may run actions, start an `after_expr`, or complete.

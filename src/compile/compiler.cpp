@@ -9,6 +9,7 @@
 #include "compile/layout.hpp"
 #include "compile/linker.hpp"
 #include "compile/rehearsal.hpp"
+#include "snapshot/schema.hpp"
 #include "step/agent.hpp"
 #include "step/evaluate.hpp"
 #include "support/text.hpp"
@@ -216,6 +217,7 @@ std::shared_ptr<const CompiledChart> build(Definition definition, Findings& find
   initialise_variables(agent);
 
   rehearse(*chart);
+  chart->schema = write_schema(*chart);
   return chart;
 }
 

@@ -43,10 +43,7 @@ Node add_subtree(const Definition& definition, StateId id, Node parent, std::siz
   vertex.lane_count = static_cast<std::uint16_t>(std::max<std::size_t>(end_lane - lane, 1));
   vertex.end = static_cast<Node>(chart.states.size());
   vertex.shape = shape_of(state.kind, !vertex.children.empty() || node == root);
-  if (has_history) {
-    vertex.record = chart.record_size;
-    chart.record_size += vertex.lane_count;
-  }
+  if (has_history) vertex.record = 0;
   return node;
 }
 
@@ -76,6 +73,17 @@ void lay_out_states(const Definition& definition, CompiledChart& chart) {
   chart.states.reserve(definition.state_names().size() + 1);
   add_subtree(definition, StateId::none, root, 0, chart);
   chart.lane_count = chart.states[root].lane_count;
+  for (Vertex& state : chart.states) {
+    if (state.record != no_record) {
+      state.record = chart.record_size;
+      chart.record_size += state.lane_count;
+    }
+    for (std::size_t i = 0; i < state.children.size(); ++i) {
+      const bool has_next = state.shape == Shape::parallel && i + 1 < state.children.size();
+      chart.states[state.children[i]].next_region =
+          has_next ? state.children[i + 1] : state.next_region;
+    }
+  }
 }
 
 void lay_out_timers(CompiledChart& chart) {

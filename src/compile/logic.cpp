@@ -178,7 +178,7 @@ std::vector<Clause> LogicReader::wake_clauses(const Logic& logic, bool is_evalua
 }
 
 std::vector<Clause> LogicReader::cover(const Logic& logic, bool negated, bool is_early) const {
-  const std::vector<Clause> always{Clause{}};
+  std::vector<Clause> always{Clause{}};
   switch (logic.kind) {
     case Kind::constant: return logic.value != negated ? always : std::vector<Clause>{};
     case Kind::negation: return cover(logic.operands[0], !negated, is_early);

@@ -79,10 +79,8 @@ void Columns::store(std::uint32_t index, Agent& agent) noexcept {
   previous_[index] = agent.previous;
   if (random_) random_[index] = agent.random;
   if (alarms_) {
-    const Ticks due = agent.delayed != nullptr ? agent.delayed->due : never;
-    alarms_[index] = agent.waiting != nullptr ? ringing : due;
-    pending_[index] = {std::exchange(agent.delayed, nullptr),
-                       std::exchange(agent.waiting, nullptr)};
+    set_pending(index,
+                {std::exchange(agent.delayed, nullptr), std::exchange(agent.waiting, nullptr)});
   }
 }
 
@@ -95,9 +93,11 @@ void Columns::fill_variables(std::uint32_t first, std::uint32_t count,
   }
 }
 
-void Columns::clear_nodes(std::uint32_t index) noexcept {
+void Columns::clear(std::uint32_t index) noexcept {
   for (std::size_t i = 0; i < node_count_; ++i) lane(i)[index] = root;
+  for (Timer i = 0; i < timer_count_; ++i) timer(i)[index] = 0;
   previous_[index] = root;
+  if (random_) random_[index] = 0;
 }
 
 }  // namespace fsm::detail

@@ -58,8 +58,8 @@ class Columns {
   void store(std::uint32_t index, Agent& agent) noexcept;
   /// Gives a range of agents the variables of this one.
   void fill_variables(std::uint32_t first, std::uint32_t count, const Agent& agent) noexcept;
-  /// For an agent that has no events pending.
-  void clear_nodes(std::uint32_t index) noexcept;
+  /// Zeroes all but the variables of an agent that has no events pending.
+  void clear(std::uint32_t index) noexcept;
 
   /// Makes room for delayed events and waiting transitions.
   void add_alarms();
@@ -81,12 +81,19 @@ class Columns {
   /// The alarm of an agent with a waiting transition.
   static constexpr Ticks ringing = 0;
 
- private:
   struct Pending {
     Held* delayed;
     Held* waiting;
   };
+  /// These two need alarms.
+  [[nodiscard]] Pending pending(std::uint32_t index) const noexcept { return pending_[index]; }
+  void set_pending(std::uint32_t index, Pending pending) noexcept {
+    const Ticks due = pending.delayed != nullptr ? pending.delayed->due : never;
+    alarms_[index] = pending.waiting != nullptr ? ringing : due;
+    pending_[index] = pending;
+  }
 
+ private:
   std::size_t stride_;
   std::size_t node_count_;
   Timer timer_count_;

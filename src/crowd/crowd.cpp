@@ -3,6 +3,7 @@
 #include <array>
 
 #include "crowd/population.hpp"
+#include "snapshot/envelope.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -20,6 +21,17 @@ const EventData& numbers_only(const EventData& data) {
     fail(ErrorCode::invalid_argument, "a crowd has no hooks to give an event's host object to");
   }
   return data;
+}
+
+auto contents_of(Population& population) {
+  return detail::Contents(
+      [&](detail::Writer& out, bool /*is_kept*/) { population.write_all(out); });
+}
+
+auto contents_of(Population& population, AgentId agent) {
+  return detail::Contents([&population, agent](detail::Writer& out, bool /*is_kept*/) {
+    population.write_agent(out, agent);
+  });
 }
 
 const char* type_name(VariableType type) {
@@ -138,6 +150,28 @@ void Crowd::cancel(std::string_view id, const Agents& agents) { population_->can
 void Crowd::clear_waiting(const Agents& agents) { population_->clear_waiting(agents); }
 void Crowd::pause() noexcept { population_->is_paused = true; }
 void Crowd::resume() noexcept { population_->is_paused = false; }
+
+// Snapshots.
+
+Snapshot Crowd::save() { return contents_of(*population_).save(); }
+std::size_t Crowd::save(std::span<std::byte> buffer) {
+  return contents_of(*population_).save(buffer);
+}
+std::uint64_t Crowd::hash() { return contents_of(*population_).hash(); }
+Snapshot Crowd::save_agent(AgentId agent) { return contents_of(*population_, agent).save(); }
+
+std::size_t Crowd::save_agent(AgentId agent, std::span<std::byte> buffer) {
+  return contents_of(*population_, agent).save(buffer);
+}
+
+RestoreReport Crowd::restore(SnapshotView snapshot, const RestoreOptions& options) {
+  return population_->restore(snapshot, options);
+}
+
+RestoreReport Crowd::restore_agent(AgentId agent, SnapshotView snapshot,
+                                   const RestoreOptions& options) {
+  return population_->restore_agent(agent, snapshot, options);
+}
 
 // Reports.
 

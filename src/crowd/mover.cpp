@@ -25,9 +25,9 @@ Mover::Mover(const CompiledChart& chart, const Roster& roster, Columns& columns,
   for (const Move& move : shortcuts.polled_moves) {
     const Edge* edge = move.kind == Move::Kind::route ? shortcuts.routes[move.route].edge : nullptr;
     const bool is_timed = edge != nullptr && edge->timer != no_timer;
-    // An untimed move reads any timer, and finds it long overdue.
     polled_moves_.push_back(
-        {move, columns.timer(is_timed ? edge->timer : 0), is_timed ? edge->delay : -never});
+        is_timed ? PolledMove{move, columns.timer(edge->timer), ~Ticks{0}, edge->delay}
+                 : PolledMove{move, columns.timer(0), 0, 0});
   }
   if (shortcuts.sources.size() <= max_gathered_sources)
     keys_.resize(shortcuts.sources.size() * batch_size);
@@ -130,7 +130,7 @@ template <class Visit>
 void Mover::read_source(Source source, Ticks clock, const Visit& visit) const {
   if (source.kind == Source::Kind::timer) {
     visit([=, moments = columns_.timer(source.index)](std::uint32_t i) {
-      return clock - moments[i];
+      return elapsed(moments[i], clock);
     });
   } else if (source.kind == Source::Kind::lane) {
     visit(
@@ -153,7 +153,9 @@ std::size_t Mover::poll(Batch batch, std::size_t from, Ticks start, Ticks until,
   };
   const auto moment = [=, has_timers = chart_.observed_timers > 0](const PolledMove& move,
                                                                    std::uint32_t index) {
-    return has_timers ? entry_moment(move.timer[index] + move.delay, start, until) : until;
+    return has_timers
+               ? entry_moment(later(move.timer[index] & move.timer_mask, move.delay), start, until)
+               : until;
   };
   return move(batch, from, until, choose, moment, [](std::uint32_t) { return EventId::none; });
 }

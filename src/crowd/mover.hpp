@@ -39,6 +39,7 @@ class Mover {
   /// A polled move, with what its moment of entry depends on.
   struct PolledMove : Move {
     const Ticks* timer = nullptr;
+    Ticks timer_mask = 0;  ///< 0 for a move without a delay, which then was due from the beginning.
     Ticks delay = 0;
   };
 

@@ -98,8 +98,8 @@ void Population::spawn(std::span<AgentId> spawned) {
 void Population::despawn(const Agents& agents) {
   check(agents);
   each_index(agents, [&](std::uint32_t index) {
-    change_pending(index, [&] { stepper_.discard_pending(); });
-    columns.clear_nodes(index);
+    discard_pending(index);
+    columns.clear(index);
     unstarted_.erase(index);
     roster.remove(index);
   });
@@ -124,6 +124,14 @@ void Population::change_pending(std::uint32_t index, const Change& change) {
   columns.load(index, stepper_.agent());
   change();
   columns.store(index, stepper_.agent());
+}
+
+void Population::discard_pending(std::uint32_t index) noexcept {
+  if (columns.alarms() == nullptr || columns.alarms()[index] == never) return;
+  Columns::Pending pending = columns.pending(index);
+  stepper_.store().release_all(pending.delayed);
+  stepper_.store().release_all(pending.waiting);
+  columns.set_pending(index, pending);
 }
 
 void Population::check(const Agents& agents) const {

@@ -15,11 +15,14 @@
 #include "crowd/roster.hpp"
 #include "crowd/screen.hpp"
 #include "definition/lookup.hpp"
+#include "snapshot/image.hpp"
 #include "step/host.hpp"
 #include "step/inbox.hpp"
 #include "step/stepper.hpp"
 
 namespace fsm::detail {
+
+class Restoration;
 
 /// An update goes through three sieves. The screen drops, with vector instructions, the agents to
 /// which nothing can happen; the Mover takes those for which a table has the answer; and the rest
@@ -35,6 +38,7 @@ class Population final : private Host {
     return events_.table(chart->definition);
   }
   [[nodiscard]] EventName event_name(const EventRef& event);
+  EventName add_newcomer(const Name& event);
 
   void spawn(std::span<AgentId> spawned);
   void despawn(const Agents& agents);
@@ -51,6 +55,11 @@ class Population final : private Host {
   void cancel(std::string_view id, const Agents& agents);
   void clear_waiting(const Agents& agents);
 
+  void write_all(Writer& out);
+  void write_agent(Writer& out, AgentId agent);
+  RestoreReport restore(SnapshotView snapshot, const RestoreOptions& options);
+  RestoreReport restore_agent(AgentId agent, SnapshotView snapshot, const RestoreOptions& options);
+
   /// A copy of the agent, valid until the next call.
   [[nodiscard]] const Agent& inspect(AgentId agent);
   [[nodiscard]] bool can_fire(AgentId agent, const Event& event);
@@ -60,7 +69,7 @@ class Population final : private Host {
   [[nodiscard]] std::span<const std::uint32_t> counts();
 
   const std::shared_ptr<const CompiledChart> chart;
-  const std::uint64_t seed;
+  std::uint64_t seed;
   const Kernels kernels;
   Roster roster;
   Columns columns;
@@ -98,11 +107,17 @@ class Population final : private Host {
   template <class Change>
   void change_pending(std::uint32_t index, const Change& change);
 
+  void discard_pending(std::uint32_t index) noexcept;
+  [[nodiscard]] Header header() const noexcept;
+  void copy_columns(const Image& image) noexcept;
+  void place(Restoration& restoration, std::uint32_t saved_index, std::uint32_t index);
+  void find_unstarted() noexcept;
+
   void begin_pass(const Agents& agents);
   void start_pass(const Agents& agents);
   void fire_pass(const Event& event, const Agents& agents);
   void stop_agent(std::uint32_t index);
-  EventName add_newcomer(const Name& event);
+
   void deliver_posts();
   void withdraw_posts();
   void note_failure(std::size_t first_change, std::size_t first_action, std::size_t first_log);

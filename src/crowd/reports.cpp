@@ -21,8 +21,11 @@ void Reports::finish() {
   actions.sort_by_agent(spare_actions_);
   logs.sort_by_agent(spare_messages_);
   failures.sort_by_agent(spare_messages_);
-  const auto repeats = std::ranges::unique(failures.view(), {}, &AgentMessage::agent);
-  failures.shrink_to(failures.size() - repeats.size());
+  const std::span<AgentMessage> all = failures.view();
+  const auto is_same_agent = [](const AgentMessage& a, const AgentMessage& b) {
+    return a.agent == b.agent;
+  };
+  failures.keep_until(std::unique(all.data(), all.data() + all.size(), is_same_agent));
 }
 
 }  // namespace fsm::detail

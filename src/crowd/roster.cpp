@@ -1,11 +1,26 @@
 #include "crowd/roster.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "support/fail.hpp"
 
 namespace fsm::detail {
+
+void IndexSet::clear() noexcept {
+  if (size_ > 0) std::ranges::fill(groups_, 0);
+  size_ = 0;
+}
+
+void IndexSet::assign(const std::byte* bits, std::uint32_t count) noexcept {
+  clear();
+  std::copy_n(bits, group_count(count) * sizeof(std::uint64_t),
+              reinterpret_cast<std::byte*>(groups_.data()));
+  if (count % group_size != 0) groups_[count / group_size] &= bit(count) - 1;
+  for (std::size_t group = 0; group < group_count(count); ++group) {
+    // Most groups are full, and counting bits is slow on the oldest processors.
+    size_ += ~groups_[group] == 0 ? group_size : std::popcount(groups_[group]);
+  }
+}
 
 void IndexSet::fill(std::uint32_t count) noexcept {
   std::fill_n(groups_.begin(), count / group_size, ~std::uint64_t{0});
@@ -55,12 +70,26 @@ void Roster::undo_add(std::uint32_t index) noexcept {
 }
 
 void Roster::remove(std::uint32_t index) noexcept {
-  if (generations_[index] == std::numeric_limits<std::uint32_t>::max()) {
+  if (++generations_[index] == last_generation) {
     living_.erase(index);
   } else {
-    ++generations_[index];
     undo_add(index);
   }
+}
+
+void Roster::assign(const std::byte* living, const std::byte* generations, std::uint32_t end,
+                    std::uint32_t first_agent) noexcept {
+  std::copy_n(generations, end * sizeof(std::uint32_t),
+              reinterpret_cast<std::byte*>(generations_.data()));
+  if (end < end_) std::fill(&generations_[end], &generations_[end_], 0);
+  living_.assign(living, end);
+  taken_.assign(living, end);
+  living_.each_missing(0, end, [&](std::uint32_t index) {
+    if (generations_[index] == last_generation) taken_.insert(index);
+  });
+  first_agent_ = first_agent;
+  end_ = end;
+  lowest_free_ = 0;
 }
 
 void Roster::throw_stale(AgentId agent) const {

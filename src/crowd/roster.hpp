@@ -29,6 +29,10 @@ class IndexSet {
     size_ -= contains(index) ? 1 : 0;
     groups_[index / group_size] &= ~bit(index);
   }
+  void clear() noexcept;
+  /// Takes the first `count` bits of an array of 64-bit words.
+  void assign(const std::byte* bits, std::uint32_t count) noexcept;
+  [[nodiscard]] const std::uint64_t* groups() const noexcept { return groups_.data(); }
   /// Makes an empty set hold the indices below `count`.
   void fill(std::uint32_t count) noexcept;
   /// The lowest index from `start` on that is not in the set. There must be one.
@@ -41,6 +45,18 @@ class IndexSet {
     for (std::size_t group = 0; left > 0; ++group) {
       for (std::uint64_t bits = groups_[group]; bits != 0; bits &= bits - 1, --left) {
         visit(static_cast<std::uint32_t>(group * group_size + std::countr_zero(bits)));
+      }
+    }
+  }
+
+  /// Those of a range that begins a group.
+  template <class Visit>
+  void each_missing(std::uint32_t first, std::uint32_t count, const Visit& visit) const {
+    for (std::uint32_t base = first; base < first + count; base += group_size) {
+      for (std::uint64_t bits = ~groups_[base / group_size]; bits != 0; bits &= bits - 1) {
+        const std::uint32_t index = base + std::countr_zero(bits);
+        if (index >= first + count) return;
+        visit(index);
       }
     }
   }
@@ -97,8 +113,14 @@ class Roster {
   /// Takes back an `add` whose id nobody has seen.
   void undo_add(std::uint32_t index) noexcept;
   void remove(std::uint32_t index) noexcept;
+  /// Takes the first `end` indices from a snapshot.
+  void assign(const std::byte* living, const std::byte* generations, std::uint32_t end,
+              std::uint32_t first_agent) noexcept;
 
  private:
+  /// An index that has had this many agents is not used again.
+  static constexpr std::uint32_t last_generation = 0xFFFFFFFF;
+
   [[noreturn]] void throw_stale(AgentId agent) const;
 
   std::uint32_t capacity_;

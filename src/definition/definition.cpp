@@ -38,15 +38,19 @@ void check_contents(const StateDef& state) {
 
 }  // namespace
 
+bool is_event_name(std::string_view name) noexcept {
+  return !name.empty() && name != polled_descriptor &&
+         name.find_first_of(std::string_view("* \t\r\n\0", 6)) == std::string_view::npos;
+}
+
 void check_event_name(std::string_view name) {
+  if (is_event_name(name)) return;
   if (name.empty()) fail(ErrorCode::invalid_argument, "an event needs a name");
   if (name == polled_descriptor) {
     fail(ErrorCode::invalid_argument, "{} is built in: only update offers it", quote(name));
   }
-  if (name.find_first_of(std::string_view("* \t\r\n\0", 6)) != std::string_view::npos) {
-    fail(ErrorCode::invalid_argument, "{} cannot name an event: it has a space or a `*`",
-         quote(name));
-  }
+  fail(ErrorCode::invalid_argument, "{} cannot name an event: it has a space or a `*`",
+       quote(name));
 }
 
 Definition::Definition(std::string file) : file_(std::move(file)), states_(1) {

@@ -21,7 +21,8 @@ namespace fsm::detail {
 /// The descriptor of polled transitions.
 inline constexpr std::string_view polled_descriptor = "fsm.update";
 
-/// Throws Error unless `name` can be the name of an event.
+[[nodiscard]] bool is_event_name(std::string_view name) noexcept;
+/// Throws Error, with the reason, unless it is.
 void check_event_name(std::string_view name);
 /// Checks the name and the limit on events first.
 const Symbol& add_event_name(NameTable& events, const Name& name);
@@ -149,6 +150,8 @@ class Definition {
   [[nodiscard]] std::vector<StateId> subtree(StateId top) const;
   /// Whether a prefix or a wildcard of some transition matches the name.
   [[nodiscard]] bool matches(std::string_view event) const;
+  /// Whether some transition names it, or matches it in that way.
+  [[nodiscard]] bool listens_for(std::string_view event) const;
   /// `Alive/Combat/Chase`, for messages.
   [[nodiscard]] std::string path(std::string_view state) const;
   /// `Alive/Idle, transition to Chase`, for messages.
@@ -165,7 +168,7 @@ class Definition {
   /// whether it is guarded, its source, whether it is any-state, and the transition.
   using Trigger = std::tuple<std::int32_t, bool, StateId, bool, TransitionId>;
 
-  static std::size_t slot(StateId id) { return static_cast<std::size_t>(static_cast<int>(id) + 1); }
+  static std::size_t slot(StateId id) { return static_cast<std::uint32_t>(id) + 1U; }
 
   [[nodiscard]] bool has_trigger(std::int32_t code) const;
   [[nodiscard]] Mark mark() const;

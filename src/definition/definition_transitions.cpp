@@ -137,6 +137,11 @@ bool Definition::matches(std::string_view event) const {
   return has_trigger(wildcard_trigger);
 }
 
+bool Definition::listens_for(std::string_view event) const {
+  const std::int32_t id = event_names_.find(event).id;
+  return (id >= 0 && has_trigger(id)) || matches(event);
+}
+
 std::string Definition::describe(const TransitionDef& transition) const {
   const std::string source = path(transition.from);
   if (!transition.to.empty()) {

@@ -8,17 +8,6 @@
 #include "support/text.hpp"
 
 namespace fsm::detail {
-namespace {
-
-Ticks evaluate_delay(Expr seconds, const Context& context) {
-  const double value = evaluate(seconds, context);
-  if (const std::optional<Ticks> delay = to_delay(value)) return *delay;
-  throw Fault{
-      fmt::format("a delay must be between 0 seconds and 200 years, not {}", format_number(value)),
-      context.agent.chart().operations[seconds].line};
-}
-
-}  // namespace
 
 template <class Task>
 void Stepper::attempt(Node state, const Task& task) {
@@ -42,8 +31,7 @@ bool Stepper::test(Expr guard, Node state, const Change& change) {
 void Stepper::start_timer(const Edge& edge, const Change& change) {
   agent_.timer(edge.timer) = never;
   attempt(edge.source, [&] {
-    const Ticks delay = evaluate_delay(edge.after_expr, {agent_, &host_, change, dt_});
-    agent_.timer(edge.timer) = agent_.timer(chart().states[edge.source].timer) + delay;
+    agent_.timer(edge.timer) = due_moment(edge, {agent_, &host_, change, dt_});
   });
 }
 

@@ -75,7 +75,7 @@ class Agent {
   [[nodiscard]] bool is_complete(Node state) const noexcept;
   /// Seconds; 0 if the state is not active.
   [[nodiscard]] double time_in(Node state) const noexcept {
-    return is_active(state) ? to_seconds(clock - timer(chart_->states[state].timer)) : 0;
+    return is_active(state) ? to_seconds(elapsed(timer(chart_->states[state].timer), clock)) : 0;
   }
 
   [[nodiscard]] std::vector<StateName> active_leaves() const;

@@ -37,7 +37,7 @@ double evaluate(Expr expression, const Context& context) {
       return context.host->test(id_at<ActionId>(operation.subject), context.change) ? 1 : 0;
     case Op::in_state: return agent.is_active(static_cast<Node>(operation.subject)) ? 1 : 0;
     case Op::time:
-    case Op::clock: return to_seconds(agent.clock - agent.timer(operation.subject));
+    case Op::clock: return to_seconds(elapsed(agent.timer(operation.subject), agent.clock));
     case Op::dt: return context.dt;
     case Op::event_value: return context.change.data.value;
     case Op::event_field: return context.change.data[agent.chart().field_names[operation.subject]];
@@ -53,6 +53,17 @@ double evaluate(Expr expression, const Context& context) {
     case Op::conditional: return operand(truthy(operand(0)) ? 1 : 2);
     default: return apply(operation.op, operand(0));
   }
+}
+
+Ticks evaluate_delay(Expr seconds, const Context& context) {
+  const double value = evaluate(seconds, context);
+  if (const std::optional<Ticks> delay = to_delay(value)) return *delay;
+  throw Fault{bad_delay(value), context.agent.chart().operations[seconds].line};
+}
+
+Ticks due_moment(const Edge& edge, const Context& context) {
+  const Ticks delay = evaluate_delay(edge.after_expr, context);
+  return later(context.agent.timer(context.agent.chart().states[edge.source].timer), delay);
 }
 
 std::string cannot_store(std::string_view variable, double value) {

@@ -29,6 +29,11 @@ struct Context {
 /// Throws Fault, or what a host's guard throws.
 [[nodiscard]] double evaluate(Expr expression, const Context& context);
 
+/// An expression in seconds.
+[[nodiscard]] Ticks evaluate_delay(Expr seconds, const Context& context);
+/// When an edge's `after_expr` runs out, counted from the entry of its source.
+[[nodiscard]] Ticks due_moment(const Edge& edge, const Context& context);
+
 /// Why an `int` variable cannot hold `value`.
 [[nodiscard]] std::string cannot_store(std::string_view variable, double value);
 /// As a variable of its type holds it. Throws Error if it cannot.

@@ -41,6 +41,19 @@ void Inbox::clear() noexcept {
   incoming_.clear();
 }
 
+void Inbox::take(Posts posts, bool replaces) {
+  const auto held = lock();
+  incoming_.posts.reserve(incoming_.posts.size() + posts.size());
+  if (replaces) incoming_.clear();
+  for (std::unique_ptr<Post>& post : posts) {
+    incoming_.posts.push_back(std::move(post));
+    std::swap(incoming_.posts[incoming_.count++], incoming_.posts.back());
+  }
+  // Those that were only kept for their memory would pile up.
+  if (!posts.empty()) incoming_.posts.resize(incoming_.count);
+  has_posts_.store(incoming_.count > 0, std::memory_order_relaxed);
+}
+
 void Inbox::Batch::clear() noexcept {
   for (; count > 0; --count) posts[count - 1]->data.drop_object();
 }

@@ -50,6 +50,10 @@ class Inbox {
   }
   void clear() noexcept;
 
+  using Posts = std::vector<std::unique_ptr<Post>>;
+  /// Takes restored posts, after its own or in their place. It changes nothing if it throws.
+  void take(Posts posts, bool replaces);
+
   /// With the lock held.
   template <class Visit>
   void each_post(const Visit& visit) {

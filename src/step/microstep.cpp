@@ -13,7 +13,7 @@ class Stepper::LiveJudge final : public Judge {
       : stepper_(stepper), agent_(stepper.agent_), event_(event), selection_(selection) {}
 
   bool is_enabled(Node leaf, const Edge& edge, const Held* waited) override {
-    if (edge.timer != no_timer && agent_.clock - agent_.timer(edge.timer) < edge.delay)
+    if (edge.timer != no_timer && elapsed(agent_.timer(edge.timer), agent_.clock) < edge.delay)
       return false;
     if (edge.guard == no_expr) return true;
     const auto ask = [&] {
@@ -173,7 +173,7 @@ void Stepper::take_selection(bool is_polled) {
 
 Ticks Stepper::polled_entry_moment(const Edge& edge) const noexcept {
   if (edge.timer == no_timer) return agent_.clock;
-  return entry_moment(agent_.timer(edge.timer) + edge.delay, update_start_, agent_.clock);
+  return entry_moment(later(agent_.timer(edge.timer), edge.delay), update_start_, agent_.clock);
 }
 
 void Stepper::take_route(const Route& route, Ticks since) {

@@ -33,7 +33,7 @@ class Search {
       Held* waited = find_waiting([&](const Held& held) { return held.edge == edge; });
       if (waited == nullptr && !matches(*edge)) continue;
       const Node target = edge->targets.empty() ? leaf_ : chart_.state_or_parent(edge->targets[0]);
-      if (is_in_region_ && chart_.are_side_by_side(leaf_, target)) continue;
+      if (is_elsewhere(target)) continue;
       if (!is_enabled(*edge, waited)) continue;
 
       const bool holds = !edge->targets.empty() && !edge->reenter && agent_.is_active(target);
@@ -75,6 +75,7 @@ class Search {
     }
     const Node target = chart_.node_of(waited->target);
     if (agent_.is_active(chart_.state_or_parent(target))) return lapse(*waited);
+    if (is_elsewhere(target)) return false;
     const Node domain = nearest_active_ancestor(agent_, target);
     if (!judge_.may_leave(domain)) return false;
     finding_.candidate = {nullptr, source, target, domain, waited};
@@ -115,13 +116,13 @@ class Search {
 
   [[nodiscard]] bool matches(const Edge& edge) const noexcept {
     if (trigger_.kind != Trigger::Kind::event) return is_polled() ? edge.polled : edge.immediate;
-    for (const EventId descriptor : edge.events) {
-      for (EventId event = trigger_.event; event != EventId::none;
-           event = chart_.event_prefixes[index_of(event)]) {
-        if (event == descriptor) return true;
-      }
-    }
-    return edge.wildcard;
+    return chart_.takes(edge, trigger_.event);
+  }
+
+  /// In another region than the leaf.
+  [[nodiscard]] bool is_elsewhere(Node target) const noexcept {
+    return chart_.states[leaf_].scope.parallel &&
+           chart_.are_side_by_side(leaf_, chart_.state_or_parent(target));
   }
 
   [[nodiscard]] bool is_polled() const noexcept { return trigger_.kind == Trigger::Kind::polled; }
@@ -131,7 +132,7 @@ class Search {
   Node leaf_;
   Trigger trigger_;
   Judge& judge_;
-  bool is_in_region_ = chart_.states[leaf_].scope.parallel;
+
   Finding finding_;
 };
 

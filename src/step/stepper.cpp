@@ -25,9 +25,8 @@ Stepper::Stepper(const CompiledChart& chart, Host& host)
     : agent_(chart, chart.initial_values.size()), host_(host) {}
 
 void Stepper::reset() {
-  discard_pending();
+  forget();
   std::ranges::fill(agent_.nodes(), root);
-  if (work_) work_->untimed.clear();
   agent_.previous = root;
   agent_.random = first_random;
   initialise_variables(agent_);
@@ -83,7 +82,6 @@ void Stepper::update(double dt, Ticks until) {
 
 void Stepper::stop() {
   if (is_running()) halt();
-  drop_queues();
   reset();
   if (work_) work_->store.release_all(work_->spent);
   host_.stopped();
@@ -141,6 +139,14 @@ void Stepper::clear_waiting() noexcept {
 void Stepper::discard_pending() noexcept {
   clear_waiting();
   if (work_) work_->store.release_all(agent_.delayed);
+}
+
+void Stepper::forget() noexcept {
+  if (!work_) return;
+  drop_queues();
+  discard_pending();
+  work_->untimed.clear();
+  work_->is_incomplete = false;
 }
 
 void Stepper::trim() noexcept {
@@ -333,10 +339,9 @@ const Move* Stepper::find_polled_move() const noexcept {
   const Shortcuts& shortcuts = current.shortcuts;
   const Move& move = shortcuts.polled_moves[shortcuts.choose(leaf, [&](const Term& term) {
     const std::int64_t word = agent_.words()[term.word];
-    const auto elapsed =
-        static_cast<std::uint64_t>(agent_.clock) - static_cast<std::uint64_t>(word);
+
     const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < current.timer_count);
-    return (static_cast<std::int64_t>(elapsed) & is_timer) | (ordered_bits(word) & ~is_timer);
+    return (elapsed(word, agent_.clock) & is_timer) | (ordered_bits(word) & ~is_timer);
   })];
   const bool is_sure =
       move.kind == Move::Kind::stay || (move.kind == Move::Kind::route && !host_.can_refuse);

@@ -94,6 +94,11 @@ class Stepper {
   void start() {
     if (agent_.first_leaf() == root) begin();
   }
+  /// Finishes what an edit or a query has left to do, and takes no transition of its own.
+  void catch_up() {
+    if (work_ && work_->is_incomplete) complete_adoption();
+    drain();
+  }
   Outcome fire(const Event& event);
   /// `fire` for an agent that is stable and has one leaf, whose move for the event is this route.
   void follow(const Route& route, EventName event);
@@ -118,10 +123,15 @@ class Stepper {
   void clear_waiting() noexcept;
   /// Drops the agent's delayed events and waiting transitions.
   void discard_pending() noexcept;
+  /// Forgets all that is pending, for an agent that is about to be overwritten.
+  void forget() noexcept;
   /// Whether the next call would begin with its own business, as the shortcuts assume.
   [[nodiscard]] bool is_at_rest() const noexcept {
-    return !work_ ||
-           (work_->external.empty() && !work_->is_incomplete && agent_.waiting == nullptr);
+    return !is_behind() && agent_.waiting == nullptr;
+  }
+  /// Whether `catch_up` has anything to do.
+  [[nodiscard]] bool is_behind() const noexcept {
+    return work_ && (!work_->external.empty() || work_->is_incomplete);
   }
   /// Visits every event that is kept for this agent.
   template <class Visit>
@@ -133,6 +143,8 @@ class Stepper {
       for (const Held* held = list; held != nullptr; held = held->next) visit(*held);
     }
   }
+  /// Where the agent's delayed events and waiting transitions must come from.
+  [[nodiscard]] EventStore& store() { return work().store; }
   /// Frees the working memory if nothing but starting has used it: many machines never need it
   /// again.
   void trim() noexcept;

@@ -13,10 +13,13 @@ std::optional<Ticks> to_delay(double seconds) noexcept {
   return std::nullopt;
 }
 
+std::string bad_delay(double seconds) {
+  return "a delay must be between 0 seconds and 200 years, not " + format_number(seconds);
+}
+
 Ticks checked_delay(double seconds) {
   if (const std::optional<Ticks> delay = to_delay(seconds)) return *delay;
-  fail(ErrorCode::invalid_argument, "a delay must be between 0 seconds and 200 years, not {}",
-       format_number(seconds));
+  throw Error(ErrorCode::invalid_argument, bad_delay(seconds));
 }
 
 void throw_bad_dt(double dt) {

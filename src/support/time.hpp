@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 
 namespace fsm::detail {
 
@@ -15,13 +16,25 @@ inline constexpr double ticks_per_second = 705'600'000;
 inline constexpr Ticks clock_limit = (Ticks{1} << 62) - 1;
 inline constexpr Ticks never = std::numeric_limits<Ticks>::max();
 
+// A moment may be `never`, stale, or from a snapshot, so these two wrap rather than overflow.
+
+constexpr Ticks elapsed(Ticks since, Ticks clock) noexcept {
+  return static_cast<Ticks>(static_cast<std::uint64_t>(clock) - static_cast<std::uint64_t>(since));
+}
+
+constexpr Ticks later(Ticks moment, Ticks delay) noexcept {
+  return static_cast<Ticks>(static_cast<std::uint64_t>(moment) + static_cast<std::uint64_t>(delay));
+}
+
 constexpr double to_seconds(Ticks ticks) noexcept {
   return static_cast<double>(ticks) / ticks_per_second;
 }
 
 /// Rounded to the nearest tick; nothing if it is negative, not finite or beyond the clock.
 [[nodiscard]] std::optional<Ticks> to_delay(double seconds) noexcept;
-/// The same, or an Error.
+/// Why `to_delay` gave nothing.
+[[nodiscard]] std::string bad_delay(double seconds);
+/// `to_delay`, or an Error.
 [[nodiscard]] Ticks checked_delay(double seconds);
 
 [[noreturn]] void throw_bad_dt(double dt);

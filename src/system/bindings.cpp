@@ -1,5 +1,6 @@
 #include "system/bindings.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "expression/parser.hpp"
@@ -49,7 +50,7 @@ std::string Bindings::make_up_name(const Definition& definition) {
 }
 
 void Bindings::link(const CompiledChart& chart) {
-  linked_.resize(chart.definition.call_names().size());
+  linked_.resize(std::max(linked_.size(), chart.definition.call_names().size()));
   for (const HostCall& call : chart.host_calls) {
     const auto serves = [&](const Binding& binding) {
       return call.is_guard ? !binding.guards.empty() : !binding.actions.empty();

@@ -9,12 +9,15 @@ namespace fsm::detail {
 
 Machine::Machine(FSMSystem& system, std::shared_ptr<const CompiledChart> chart,
                  const SystemOptions& options)
-    : seed(seed_or_fresh(options.seed)),
-      chart_(std::move(chart)),
-      stepper_(*chart_, *this),
-      system_(&system) {
-  stepper_.first_random = random_stream(seed, options.agent);
+    : chart_(std::move(chart)), stepper_(*chart_, *this), system_(&system) {
+  set_identity(seed_or_fresh(options.seed), options.agent);
   stepper_.reset();
+}
+
+void Machine::set_identity(std::uint64_t new_seed, AgentId agent) noexcept {
+  seed = new_seed;
+  agent_id_ = agent;
+  stepper_.first_random = random_stream(seed, agent);
 }
 
 Machine::~Machine() { delete inbox_.load(); }
@@ -58,14 +61,6 @@ template <class Steps>
 void Machine::step(const Steps& steps) {
   if (!is_linked_) commit();
   step_as_is(steps);
-}
-
-template <class Steps>
-void Machine::step_as_is(const Steps& steps) {
-  routed_events_ = silent_events_ = 0;
-  stepper_.call(steps);
-  refresh_shortcuts();
-  if (is_untidy_ || stepper_.has_failed()) finish_unusual_call();
 }
 
 void Machine::refresh_shortcuts() noexcept {
@@ -187,6 +182,8 @@ void Machine::stop() {
   if (stepper_.is_stepping()) {
     stepper_.queue_stop();
   } else {
+    // Edits that do not compile must not prevent it, and a restored machine may never have stepped.
+    if (!is_linked_ && agent().first_leaf() != root) link(*chart_);
     step_as_is([&] { stepper_.stop(); });
   }
 }

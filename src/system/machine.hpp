@@ -2,8 +2,10 @@
 //
 //   machine.cpp         calls that step, and the hooks that the step calls
 //   machine_edits.cpp   edits, and moving to the chart that they make
+//   machine_snapshots.cpp  saving and restoring
 #pragma once
 
+#include <fsm/crowd.hpp>
 #include <fsm/system.hpp>
 
 #include <any>
@@ -23,6 +25,8 @@
 #include "system/hooks.hpp"
 
 namespace fsm::detail {
+
+class Restoration;
 
 class Machine final : private Host {
  public:
@@ -49,6 +53,7 @@ class Machine final : private Host {
     return workshop_ ? workshop_->events.table(definition()) : chart_->definition.event_names();
   }
   [[nodiscard]] EventName event_name(const EventRef& event);
+  EventName add_newcomer(const Name& event);
 
   // Running.
 
@@ -73,6 +78,13 @@ class Machine final : private Host {
   void stop();
   [[nodiscard]] bool can_fire(const Event& event);
   [[nodiscard]] std::vector<std::any> held_objects();
+
+  // Snapshots.
+
+  [[nodiscard]] Snapshot save();
+  [[nodiscard]] std::size_t save(std::span<std::byte> buffer);
+  [[nodiscard]] std::uint64_t hash();
+  RestoreReport restore(SnapshotView snapshot, const RestoreOptions& options);
 
   // Editing.
 
@@ -99,7 +111,7 @@ class Machine final : private Host {
   }
 
   std::any owner;
-  const std::uint64_t seed;
+  std::uint64_t seed = 0;
   bool is_paused = false;
 
  private:
@@ -111,6 +123,7 @@ class Machine final : private Host {
     Bindings bindings;
     std::vector<StateId> removals;  ///< Asked for by hooks.
     std::optional<FSMSystem> heir;
+    Snapshot object_bytes;
   };
 
   [[nodiscard]] bool has_draft() const noexcept { return workshop_ && workshop_->draft; }
@@ -121,14 +134,21 @@ class Machine final : private Host {
   Outcome fire_aloud(EventId event);
   template <class Steps>
   void step(const Steps& steps);
+  /// Without compiling edits first.
   template <class Steps>
-  void step_as_is(const Steps& steps);
+  void step_as_is(const Steps& steps) {
+    routed_events_ = silent_events_ = 0;
+    stepper_.call(steps);
+    refresh_shortcuts();
+    if (is_untidy_ || stepper_.has_failed()) finish_unusual_call();
+  }
+  void set_identity(std::uint64_t new_seed, AgentId agent) noexcept;
   void refresh_shortcuts() noexcept;
   void finish_unusual_call();
   void tidy_up() noexcept;
   void begin();
   void deliver_posts();
-  EventName add_newcomer(const Name& event);
+
   template <class Callable, class... Args>
   void notify(const Listeners& listeners, Topic topic, const Args&... args);
   template <class Call>
@@ -150,13 +170,24 @@ class Machine final : private Host {
   template <class Edit>
   auto edit(const Edit& change);
   void commit();
+  void link(const CompiledChart& chart);
+  void adopt_draft();
   void remove_now(StateId state);
   void add_own_transitions(Definition& draft, StateName state, const FSMState& object);
   FSMState& install(StateName state, std::unique_ptr<FSMState> object, unsigned hooks);
 
+  // machine_snapshots.cpp
+  void check_between_calls(std::string_view call) const;
+  [[nodiscard]] FSMState* saving_object(StateName state) noexcept;
+  template <class Use>
+  auto with_contents(const Use& use);
+  template <class Rest>
+  void restore_objects(const Restoration& restoration, const Rest& rest);
+
   bool is_linked_ = false;  // No edit is waiting, and the chart's calls are bound.
   bool is_heard_ = false;   // Something wants to know of each transition.
   bool hears_ignored_ = false;
+  bool has_saving_objects_ = false;
   bool is_untidy_ = false;  // A hook left something to be freed after the call.
 
   // While the machine is at rest with one leaf, `row_` has its moves for this many events.
@@ -168,6 +199,7 @@ class Machine final : private Host {
   std::shared_ptr<const CompiledChart> chart_;
   Stepper stepper_;
   FSMSystem* system_;
+  AgentId agent_id_ = 0;
   std::atomic<Inbox*> inbox_ = nullptr;  // Owned; the first thread that needs it makes it.
   std::unique_ptr<Workshop> workshop_;
   Hooks hooks_;

@@ -31,20 +31,28 @@ auto Machine::edit(const Edit& change) {
   return shop.draft->atomically([&] { return change(*shop.draft); });
 }
 
-/// Moves to the chart of the draft, if there is one, and looks up the chart's calls.
+/// Looks up the calls of the machine as it is built now, and moves to that chart.
 void Machine::commit() {
-  std::shared_ptr<const CompiledChart> chart = compiled();
+  const std::shared_ptr<const CompiledChart> chart = compiled();
   // Ids are stable, so the old chart's calls are still linked if adopting fails.
-  if (!chart->host_calls.empty()) workshop().bindings.link(*chart);
-  if (chart != chart_) {
-    stepper_.adopt(*chart);
-    const auto lock = inbox().lock();
-    chart_.swap(chart);
-    workshop_->draft.reset();
-    workshop_->compiled_draft.reset();
-  }
+  link(*chart);
+  adopt_draft();
   is_linked_ = true;
-  if (chart != chart_) workshop_->bindings.drop_uncalled(*chart_);
+  if (workshop_) workshop_->bindings.drop_uncalled(*chart);
+}
+
+void Machine::link(const CompiledChart& chart) {
+  if (!chart.host_calls.empty()) workshop().bindings.link(chart);
+}
+
+void Machine::adopt_draft() {
+  if (!has_draft()) return;
+  std::shared_ptr<const CompiledChart> chart = compiled();
+  stepper_.adopt(*chart);
+  const auto lock = inbox().lock();
+  chart_.swap(chart);
+  workshop_->draft.reset();
+  workshop_->compiled_draft.reset();
 }
 
 std::shared_ptr<const CompiledChart> Machine::compiled() {
@@ -109,7 +117,8 @@ FSMState& Machine::install(StateName state, std::unique_ptr<FSMState> object, un
 
   wants_updates |= (slot.used & (FSMState::update_hook | FSMState::reason_hook)) != 0;
   can_refuse |= (slot.used & FSMState::can_exit_hook) != 0;
-  is_heard_ |= (slot.used & ~(FSMState::update_hook | FSMState::reason_hook)) != 0;
+  has_saving_objects_ |= (slot.used & FSMState::snapshot_hooks) != 0;
+  is_heard_ |= can_refuse || (slot.used & (FSMState::enter_hook | FSMState::exit_hook)) != 0;
   silent_events_ = 0;
   return *slot.object;
 }

@@ -179,6 +179,16 @@ void FSMSystem::set(const VariableRef& variable, double value) {
 
 double FSMSystem::random() noexcept { return detail::draw(machine_->agent().random); }
 
+// Snapshots.
+
+Snapshot FSMSystem::save() { return machine_->save(); }
+std::size_t FSMSystem::save(std::span<std::byte> buffer) { return machine_->save(buffer); }
+std::uint64_t FSMSystem::hash() { return machine_->hash(); }
+
+RestoreReport FSMSystem::restore(SnapshotView snapshot, const RestoreOptions& options) {
+  return machine_->restore(snapshot, options);
+}
+
 // Queries.
 
 StateName FSMSystem::current() const noexcept {

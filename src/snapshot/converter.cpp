@@ -1,0 +1,253 @@
+#include "snapshot/converter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "expression/arithmetic.hpp"
+#include "step/evaluate.hpp"
+#include "support/random.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+/// Restoring runs none of the host's code.
+class AbsentHost final : public Host {
+  bool test(ActionId /*guard*/, const Change& /*change*/) override {
+    throw Fault{"it calls the host"};
+  }
+  void act(ActionId /*action*/, const Change& /*change*/) override {}
+  void log(std::string_view /*text*/) override {}
+  void entered(const Vertex& /*state*/, const Change& /*change*/) override {}
+};
+
+}  // namespace
+
+Converter::Converter(const Image& image, const CompiledChart& chart, const RestoreOptions& options,
+                     Notes& notes)
+    : image_(image),
+      chart_(chart),
+      notes_(notes),
+      schema_(read_schema(image.schema)),
+      origins_(chart.states.size(), root),
+      planner_(chart),
+      was_active_(schema_.states.size()) {
+  for (const Rename& rename : options.renames) renames_.emplace(rename.from.text, rename.to.text);
+  targets_.reserve(image.size.lanes);
+  match_states();
+  match_variables();
+  match_deadlines();
+}
+
+std::string_view Converter::renamed(std::string_view name, const NameTable& table) const {
+  const auto found = renames_.find(name);
+  return found != renames_.end() && table.find(found->second).id >= 0 ? found->second : name;
+}
+
+void Converter::match_states() {
+  const Definition& definition = chart_.definition;
+  for (const Schema::State& state : schema_.states) {
+    const auto saved = static_cast<Node>(matches_.size());
+    const Node node =
+        chart_.node_of(definition.find_state(renamed(state.name, definition.state_names())));
+    matches_.push_back(saved == root ? root : node);
+    if (matches_.back() != root) origins_[node] = saved;
+    if (state.record_size > 0) record_owners_.push_back(saved);
+  }
+}
+
+void Converter::match_variables() {
+  const NameTable& names = chart_.definition.variable_names();
+  std::vector<bool> is_saved(names.size());
+  for (const Schema::Variable& variable : schema_.variables) {
+    const VariableName match(names.find(renamed(variable.name, names)));
+    const bool is_free = match && !is_saved[index_of(match.id())];
+    variables_.push_back(is_free ? match.id() : VariableId::none);
+    if (is_free) {
+      is_saved[index_of(match.id())] = true;
+    } else {
+      notes_.lose(fmt::format("variable {} is gone", quote(variable.name)),
+                  "its value was dropped");
+    }
+  }
+  for (std::size_t id = 0; id < names.size(); ++id) {
+    if (!is_saved[id])
+      notes_.tell(
+          fmt::format("variable {} is new, and has its initial value", quote(names[id].text)));
+  }
+}
+
+void Converter::match_deadlines() {
+  std::map<EdgeKey, Timer> saved;
+  for (const auto& [key, timer] : schema_.deadlines) {
+    if (key.source != root && match(key.source) == root) continue;
+    saved.emplace(EdgeKey{match(key.source), match(key.target), key.kind, key.ordinal}, timer);
+  }
+  for (const auto& [key, edge] : deadline_edges(chart_)) {
+    if (const auto found = saved.find(key); found != saved.end())
+      deadlines_.emplace(edge, found->second);
+  }
+}
+
+void Converter::read(std::uint32_t index, Agent& agent) {
+  agent.clock = image_.header.clock;
+  std::ranges::fill(agent.nodes(), root);
+  std::fill_n(agent.words(), chart_.timer_count, 0);
+  read_variables(index, agent);
+  read_records(index, agent);
+  read_active_states(index, agent);
+  const Node previous = saved_node(image_.size.lanes + image_.size.record_nodes, index);
+  agent.previous = survivor(previous, "previous");
+}
+
+Node Converter::saved_node(std::size_t column, std::uint32_t index) const {
+  const Node node = image_.node(column, index);
+  if (node >= schema_.states.size()) throw_damaged("it uses a state that it does not list");
+  return node;
+}
+
+std::optional<Ticks> Converter::saved_timer(Timer timer, std::uint32_t index) const noexcept {
+  if (timer >= image_.header.timers) return std::nullopt;
+  return load<Ticks>(image_.timer_column(timer), index);
+}
+
+Node Converter::survivor(Node saved, std::string_view role) {
+  Node kept = saved;
+  while (kept != root && (match(kept) == root || chart_.states[match(kept)].is_history())) {
+    kept = schema_.states[kept].parent;
+  }
+  if (kept != saved) {
+    notes_.lose(fmt::format("the {} state {} is gone", role, quote(name_of(saved))),
+                kept == root ? "it has no surviving parent"
+                             : "fell back to " + quote(chart_.states[match(kept)].name.text()));
+  }
+  return match(kept);
+}
+
+void Converter::reconcile(std::string_view role) {
+  std::erase(targets_, root);
+  std::ranges::sort(targets_);
+  std::size_t kept = 0;
+  for (const Node target : targets_) {
+    if (kept > 0 && chart_.contains(targets_[kept - 1], target)) {
+      targets_[kept - 1] = target;
+    } else if (kept == 0 || chart_.are_side_by_side(targets_[kept - 1], target)) {
+      targets_[kept++] = target;
+    } else {
+      notes_.lose(fmt::format("the {} states {} and {} are no longer in different regions", role,
+                              quote(chart_.states[targets_[kept - 1]].name.text()),
+                              quote(chart_.states[target].name.text())),
+                  "kept the first");
+    }
+  }
+  targets_.resize(kept);
+}
+
+void Converter::read_variables(std::uint32_t index, Agent& agent) {
+  agent.random = random_stream(image_.header.seed, image_.agent(index));
+  initialise_variables(agent);
+  if (image_.random != nullptr) agent.random = load<std::uint64_t>(image_.random, index);
+
+  image_.each_variable([&](std::size_t saved, VariableType type, const std::byte* column) {
+    if (variables_[saved] == VariableId::none) return;
+    const VariableDef& variable = chart_.definition.variables()[index_of(variables_[saved])];
+    if (const auto value = stored_as(variable.type, Image::value(type, column, index))) {
+      agent.set_value(variables_[saved], *value);
+    } else {
+      notes_.lose(
+          fmt::format("variable {} is now an int, and cannot hold its value", quote(variable.name)),
+          "it has its initial value");
+    }
+  });
+}
+
+void Converter::read_records(std::uint32_t index, Agent& agent) {
+  for (const Node saved_owner : record_owners_) {
+    const Schema::State& saved = schema_.states[saved_owner];
+    const Node owner = match(saved_owner);
+    targets_.clear();
+    for (std::size_t i = 0; i < saved.record_size && i < image_.size.lanes; ++i) {
+      const Node leaf = saved_node(image_.size.lanes + saved.record + i, index);
+      if (leaf == root) continue;
+      if (chart_.states[owner].record == no_record) {
+        notes_.lose(fmt::format("the history of {} is gone", quote(saved.name)),
+                    "its record was dropped");
+        break;
+      }
+      const Node kept = survivor(leaf, "remembered");
+      if (kept != owner && chart_.contains(owner, kept)) {
+        targets_.push_back(kept);
+      } else if (kept == match(leaf)) {
+        notes_.lose(fmt::format("the remembered state {} is no longer in {}", quote(name_of(leaf)),
+                                quote(saved.name)),
+                    "it was forgotten");
+      }
+    }
+    if (targets_.empty()) continue;
+    reconcile("remembered");
+    const Vertex& state = chart_.states[owner];
+    std::ranges::fill(agent.record(state), root);
+    for (const Node target : targets_)
+      agent.record(state)[chart_.states[target].lane - state.lane] = target;
+  }
+}
+
+void Converter::read_active_states(std::uint32_t index, Agent& agent) {
+  if (saved_node(0, index) == root) return;
+  ++reading_;
+  targets_.clear();
+  for (std::size_t lane = 0; lane < image_.size.lanes; ++lane) {
+    const Node leaf = saved_node(lane, index);
+    for (Node node = leaf; was_active_[node] != reading_; node = schema_.states[node].parent)
+      was_active_[node] = reading_;
+    targets_.push_back(survivor(leaf, "active"));
+  }
+  reconcile("active");
+
+  Route route;
+  planner_.clear();
+  planner_.plan_entries(agent, root, targets_, route);
+  for (const Entry& entry : route.entries)
+    agent.lanes()[chart_.states[entry.state].lane] = entry.state;
+  start_timers(root, index, agent);
+  for (const Entry& entry : route.entries) start_timers(entry.state, index, agent);
+}
+
+void Converter::start_timers(Node state, std::uint32_t index, Agent& agent) {
+  const Vertex& vertex = chart_.states[state];
+  const Node saved = origins_[state];
+  const bool goes_on = state == root || (saved != root && was_active_[saved] == reading_);
+  if (!goes_on) {
+    notes_.tell(
+        fmt::format("{} became active, without its entry actions", quote(vertex.name.text())));
+  }
+  const auto carried = [&](Timer timer) {
+    return goes_on ? saved_timer(timer, index) : std::nullopt;
+  };
+  agent.timer(vertex.timer) = carried(schema_.states[saved].timer).value_or(agent.clock);
+  for (const Edge* edge : vertex.timed_on_entry) {
+    const auto known = deadlines_.find(edge);
+    if (const std::optional<Ticks> due =
+            carried(known != deadlines_.end() ? known->second : no_timer)) {
+      agent.timer(edge->timer) = *due;
+    } else {
+      start_deadline(*edge, agent);
+    }
+  }
+}
+
+void Converter::start_deadline(const Edge& edge, Agent& agent) {
+  AbsentHost host;
+  try {
+    agent.timer(edge.timer) = due_moment(edge, {agent, &host, {{}, {}, {}, no_data}, 0});
+  } catch (const Fault& fault) {
+    agent.timer(edge.timer) = agent.clock;
+    notes_.lose(
+        fmt::format("a new delay in {} cannot be worked out, as {}",
+                    chart_.definition.path(chart_.states[edge.source].name.text()), fault.cause),
+        "it is due at once");
+  }
+}
+
+}  // namespace fsm::detail

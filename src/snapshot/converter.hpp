@@ -1,0 +1,72 @@
+#pragma once
+
+#include <fsm/snapshot.hpp>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "snapshot/image.hpp"
+#include "snapshot/notes.hpp"
+#include "step/agent.hpp"
+#include "step/route.hpp"
+
+namespace fsm::detail {
+
+/// Reads the agents of a snapshot from another chart, matching states and variables by name.
+/// The planner builds each set of active states anew, so it is legal whatever the bytes say.
+class Converter {
+ public:
+  Converter(const Image& image, const CompiledChart& chart, const RestoreOptions& options,
+            Notes& notes);
+
+  /// With the snapshot's clock. It throws for the same agent every time, or never.
+  void read(std::uint32_t index, Agent& agent);
+
+  /// Root if the saved state is gone.
+  [[nodiscard]] Node match(Node saved) const noexcept { return matches_[saved]; }
+  [[nodiscard]] std::string_view name_of(Node saved) const noexcept {
+    return schema_.states[saved].name;
+  }
+  /// The new name, if there is one and `table` has it.
+  [[nodiscard]] std::string_view renamed(std::string_view name, const NameTable& table) const;
+
+ private:
+  void match_states();
+  void match_variables();
+  void match_deadlines();
+
+  [[nodiscard]] Node saved_node(std::size_t column, std::uint32_t index) const;
+  [[nodiscard]] std::optional<Ticks> saved_timer(Timer timer, std::uint32_t index) const noexcept;
+  /// The match of the state or of its nearest ancestor that has one.
+  [[nodiscard]] Node survivor(Node saved, std::string_view role);
+  /// Puts `targets_` in order, and drops those that cannot be active with an earlier one.
+  void reconcile(std::string_view role);
+
+  void read_variables(std::uint32_t index, Agent& agent);
+  void read_records(std::uint32_t index, Agent& agent);
+  void read_active_states(std::uint32_t index, Agent& agent);
+  void start_timers(Node state, std::uint32_t index, Agent& agent);
+  void start_deadline(const Edge& edge, Agent& agent);
+
+  const Image& image_;
+  const CompiledChart& chart_;
+  Notes& notes_;
+  Schema schema_;
+  std::map<std::string_view, std::string_view> renames_;
+  std::vector<Node> matches_;               // By saved node.
+  std::vector<Node> origins_;               // By the chart's node: the saved one, or root.
+  std::vector<Node> record_owners_;         // Saved nodes.
+  std::vector<VariableId> variables_;       // By saved variable.
+  std::map<const Edge*, Timer> deadlines_;  // The saved timer of an edge.
+
+  Planner planner_;
+  std::vector<Node> targets_;
+  std::vector<std::uint64_t>
+      was_active_;  // By saved node: the number of the reading that found it so.
+  std::uint64_t reading_ = 0;
+};
+
+}  // namespace fsm::detail

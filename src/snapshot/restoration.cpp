@@ -1,0 +1,212 @@
+#include "snapshot/restoration.hpp"
+
+#include <fsm/limits.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "snapshot/legality.hpp"
+#include "snapshot/saver.hpp"
+#include "support/random.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+
+Restoration::Restoration(const Image& image, const CompiledChart& chart,
+                         const RestoreOptions& options, Ticks clock, EventHome& home)
+    : image_(image), chart_(chart), home_(home), clock_(clock) {
+  const bool has_own_schema =
+      image.schema.size() == chart.schema.size() &&
+      std::memcmp(image.schema.data(), chart.schema.data(), chart.schema.size()) == 0;
+  const bool has_own_timers =
+      image.header.timers == chart.timer_count || image.header.timers == chart.observed_timers;
+  if (has_own_schema && has_own_timers && options.renames.empty()) {
+    check_legal(image, chart);
+  } else {
+    converter_ = std::make_unique<Converter>(image, chart, options, notes);
+    Agent trial(chart, chart.initial_values.size());
+    for (std::uint32_t index = 0; index < image.header.count; ++index) {
+      if (image.is_alive(index)) converter_->read(index, trial);
+    }
+  }
+  if (!image.records.empty()) read_records();
+}
+
+Restoration::Staged::~Staged() {
+  for (Pending& pending : agents) {
+    store->release_all(pending.delayed);
+    store->release_all(pending.waiting);
+  }
+}
+
+void Restoration::read_agent(std::uint32_t index, Agent& agent) {
+  if (converter_) {
+    notes.is_muted = true;
+    converter_->read(index, agent);
+    notes.is_muted = false;
+  } else {
+    copy_agent(index, agent);
+  }
+  agent.clock = clock_;
+  if (clock_ == image_.header.clock) return;
+  for (Timer timer = 0; timer < chart_.timer_count; ++timer)
+    agent.timer(timer) = shifted(agent.timer(timer));
+}
+
+void Restoration::copy_agent(std::uint32_t index, Agent& agent) const noexcept {
+  const std::span<Node> nodes = agent.nodes();
+  for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i] = image_.node(i, index);
+  agent.previous = image_.node(nodes.size(), index);
+  for (Timer timer = 0; timer < chart_.timer_count; ++timer) {
+    agent.timer(timer) = timer < image_.header.timers
+                             ? load<Ticks>(image_.timer_column(timer), index)
+                             : image_.header.clock;
+  }
+  agent.random = image_.random != nullptr ? load<std::uint64_t>(image_.random, index)
+                                          : random_stream(image_.header.seed, image_.agent(index));
+  image_.each_variable([&](std::size_t variable, VariableType type, const std::byte* column) {
+    agent.set_value(id_at<VariableId>(variable), Image::value(type, column, index));
+  });
+}
+
+void Restoration::read_records() {
+  for (Reader in(image_.records); !in.rest().empty();) {
+    switch (in.number<RecordTag>()) {
+      case RecordTag::delayed: read_delayed(in); break;
+      case RecordTag::waiting: read_waiting(in); break;
+      case RecordTag::posted: read_post(in); break;
+      case RecordTag::object: read_object(in); break;
+      default: throw_damaged("it has a record of no known kind");
+    }
+  }
+}
+
+Restoration::Pending& Restoration::pending_of(Reader& in) {
+  const auto index = in.number<std::uint32_t>();
+  std::vector<Pending>& agents = staged_.agents;
+  if (!agents.empty() && agents.back().index == index) return agents.back();
+  if (index >= image_.header.count || !image_.is_alive(index) || image_.node(0, index) == root ||
+      (!agents.empty() && index < agents.back().index)) {
+    throw_damaged("it has events for an agent that cannot have any");
+  }
+  staged_.store = &home_.event_store();
+  last_delayed_ = last_waiting_ = nullptr;
+  delayed_count_ = waiting_count_ = 0;
+  return agents.emplace_back(Pending{index});
+}
+
+void Restoration::read_delayed(Reader& in) {
+  Pending& pending = pending_of(in);
+  Lease record(*staged_.store, staged_.store->acquire(Held::Kind::fired));
+  const auto due = in.number<Ticks>();
+  const bool is_possible = due >= -clock_limit && due - clock_limit <= image_.header.clock;
+  // An event that a runaway left overdue is due now.
+  record->due = is_possible ? shifted(std::max(due, image_.header.clock)) : 0;
+  if (!is_possible || ++delayed_count_ > limits::delayed_events ||
+      (last_delayed_ != nullptr && record->due < last_delayed_->due)) {
+    throw_damaged("its delayed events are impossible");
+  }
+  record->send_id = in.text();
+  const std::optional<EventName> event = read_event(in, record->data);
+  if (!event) return;
+  if (!*event) throw_damaged("an event has no name");
+  record->event = *event;
+  Held*& link = last_delayed_ != nullptr ? last_delayed_->next : pending.delayed;
+  last_delayed_ = link = &record.keep();
+}
+
+void Restoration::read_waiting(Reader& in) {
+  Pending& pending = pending_of(in);
+  if (++waiting_count_ > limits::transitions) throw_damaged("it has too many waiting transitions");
+  const EdgeKey saved = EdgeKey::read(in, image_.size.states);
+  Lease record(*staged_.store, staged_.store->acquire(Held::Kind::fired));
+  const std::optional<EventName> event = read_event(in, record->data);
+  if (!event) return;
+
+  const EdgeKey key{match(saved.source), match(saved.target), saved.kind, saved.ordinal};
+  const bool is_direct = key.kind == EdgeKey::Kind::direct_change;
+  record->event = *event;
+  record->source = key.source;
+  record->target = is_direct ? chart_.states[key.target].name.id() : StateId::none;
+  record->edge = is_direct ? nullptr : find_waiting_edge(chart_, key, event->text());
+  if ((key.source == root && saved.source != root) || key.target == root ||
+      (!is_direct && record->edge == nullptr) || !look_at(pending.index).is_active(key.source)) {
+    notes.lose(fmt::format("the waiting transition from {} to {} is gone", name_of(saved.source),
+                           name_of(saved.target)),
+               "it was dropped");
+    return;
+  }
+  Held*& link = last_waiting_ != nullptr ? last_waiting_->next : pending.waiting;
+  last_waiting_ = link = &record.keep();
+}
+
+void Restoration::read_post(Reader& in) {
+  if (posts.size() == limits::queued_events) throw_damaged("it has too many posted events");
+  auto post = std::make_unique<Inbox::Post>();
+  post->is_for_all = in.number<std::uint8_t>() == 0;
+  if (!post->is_for_all) {
+    const SnapshotView list = in.counted();
+    for (std::size_t i = 0; i < list.size() / sizeof(AgentId); ++i)
+      post->agents.push_back(load<AgentId>(list.data(), i));
+  }
+  const std::optional<EventName> event = read_event(in, post->data);
+  if (!event) return;
+  if (!*event) throw_damaged("an event has no name");
+  post->event = event->id();
+  posts.push_back(std::move(post));
+}
+
+void Restoration::read_object(Reader& in) {
+  const auto saved = in.number<Node>();
+  const SnapshotView bytes = in.counted();
+  if (saved == root || saved >= image_.size.states)
+    throw_damaged("it uses a state that it does not list");
+  if (match(saved) != root) {
+    objects.push_back({chart_.states[match(saved)].name, bytes});
+  } else if (!bytes.empty()) {
+    notes.lose(fmt::format("state {}, whose object saved data, is gone", name_of(saved)),
+               "the data was dropped");
+  }
+}
+
+std::optional<EventName> Restoration::read_event(Reader& in, OwnedData& data) {
+  std::string_view name = in.text();
+  const bool was_heard = in.number<std::uint8_t>() != 0;
+  data.assign(in.number<double>());
+  for (auto fields = in.number<std::uint32_t>(); fields > 0; --fields) {
+    const std::string_view field = in.text();
+    data.add_field(field, in.number<double>());
+  }
+  if (name.empty()) return EventName();
+  if (!is_event_name(name)) throw_damaged("an event has an impossible name");
+
+  const Definition& definition = chart_.definition;
+  if (converter_) name = converter_->renamed(name, definition.event_names());
+  if (const EventName known{definition.event_names().find(name)}) return known;
+  if (!was_heard || definition.matches(name)) return home_.add_newcomer(name);
+  notes.lose(fmt::format("the pending event {} is gone", quote(name)), "it was dropped");
+  return std::nullopt;
+}
+
+Ticks Restoration::shifted(Ticks moment) const noexcept {
+  return moment == never ? never : later(moment, clock_ - image_.header.clock);
+}
+
+Node Restoration::match(Node saved) const noexcept {
+  return converter_ ? converter_->match(saved) : saved;
+}
+
+std::string Restoration::name_of(Node saved) const {
+  if (saved == root) return "the machine";
+  return quote(converter_ ? converter_->name_of(saved) : chart_.states[saved].name.text());
+}
+
+const Agent& Restoration::look_at(std::uint32_t index) {
+  if (!looked_at_) looked_at_.emplace(chart_, chart_.initial_values.size());
+  if (std::exchange(looked_at_index_, index) != index) read_agent(index, *looked_at_);
+  return *looked_at_;
+}
+
+}  // namespace fsm::detail

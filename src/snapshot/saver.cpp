@@ -1,0 +1,119 @@
+#include "snapshot/saver.hpp"
+
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+/// Visits the edges that differ from `key` at most in their ordinal, and take the event.
+template <class Visit>
+void each_rival(const CompiledChart& chart, EdgeKey key, std::string_view event,
+                const Visit& visit) {
+  const EventName known(chart.definition.event_names().find(event));
+  const EventId nearest = known ? known.id() : chart.prefix_of(event);
+  const Vertex& source = chart.states[key.source];
+  key.ordinal = 0;
+  for (const Edge* edge :
+       key.kind == EdgeKey::Kind::any_state ? source.any_state_edges : source.edges) {
+    if (!edge->targets.empty() && EdgeKey::without_ordinal(*edge) == key &&
+        chart.takes(*edge, nearest))
+      visit(*edge);
+  }
+}
+
+EdgeKey key_of_waiting(const CompiledChart& chart, const Held& waiting) {
+  if (waiting.edge == nullptr)
+    return {waiting.source, chart.node_of(waiting.target), EdgeKey::Kind::direct_change};
+  EdgeKey key = EdgeKey::without_ordinal(*waiting.edge);
+  each_rival(chart, key, waiting.event.text(), [&](const Edge& rival) {
+    if (rival.index < waiting.edge->index) ++key.ordinal;
+  });
+  return key;
+}
+
+}  // namespace
+
+const Edge* find_waiting_edge(const CompiledChart& chart, const EdgeKey& key,
+                              std::string_view event) {
+  const Edge* found = nullptr;
+  std::uint32_t ordinal = 0;
+  each_rival(chart, key, event, [&](const Edge& rival) {
+    if (ordinal++ == key.ordinal) found = &rival;
+  });
+  return found;
+}
+
+Saver::Saver(Writer& out, bool is_kept, const CompiledChart& chart, Header header)
+    : out_(out), is_kept_(is_kept), chart_(chart), header_(header) {
+  header.schema_size = static_cast<std::uint32_t>(chart.schema.size());
+  out.number(header);
+  out.bytes(chart.schema.data(), chart.schema.size());
+}
+
+void Saver::write_agent(const Agent& agent) {
+  out_.bytes(agent.nodes().data(), agent.nodes().size_bytes());
+  out_.number(agent.previous);
+  out_.bytes(agent.words(), header_.timers * sizeof(Ticks));
+  if (header_.has_random != 0) out_.number(agent.random);
+  const std::vector<VariableDef>& variables = chart_.definition.variables();
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    const double value = agent.value(id_at<VariableId>(i));
+    switch (variables[i].type) {
+      case VariableType::boolean: out_.number(static_cast<std::uint8_t>(value)); break;
+      case VariableType::float32: out_.number(static_cast<float>(value)); break;
+      case VariableType::int32: out_.number(static_cast<std::int32_t>(value)); break;
+      default: out_.number(value);
+    }
+  }
+  write_pending(0, agent.delayed, agent.waiting);
+}
+
+void Saver::write_pending(std::uint32_t index, const Held* delayed, const Held* waiting) {
+  for (; delayed != nullptr; delayed = delayed->next) {
+    out_.number(RecordTag::delayed);
+    out_.number(index);
+    out_.number(delayed->due);
+    out_.text(delayed->send_id);
+    write_event(delayed->event.text(), delayed->data.view());
+  }
+  for (; waiting != nullptr; waiting = waiting->next) {
+    out_.number(RecordTag::waiting);
+    out_.number(index);
+    key_of_waiting(chart_, *waiting).write(out_);
+    write_event(waiting->event.text(), waiting->data.view());
+  }
+}
+
+void Saver::write_post(const Inbox::Post& post, const NameTable& events) {
+  const bool has_list = header_.kind == Header::Kind::crowd && !post.is_for_all;
+  out_.number(RecordTag::posted);
+  out_.number(static_cast<std::uint8_t>(has_list));
+  if (has_list) out_.counted(std::as_bytes(std::span(post.agents)));
+  write_event(post.event != EventId::none ? events[index_of(post.event)].text : post.newcomer,
+              post.data.view());
+}
+
+void Saver::write_object(Node state, SnapshotView bytes) {
+  out_.number(RecordTag::object);
+  out_.number(state);
+  out_.counted(bytes);
+}
+
+void Saver::write_event(std::string_view name, const EventData& data) {
+  if (is_kept_ && data.object.has_value()) {
+    fail(ErrorCode::wrong_moment,
+         "the machine cannot be saved while it keeps the event {}, which carries a host object",
+         quote(name));
+  }
+  out_.text(name);
+  out_.number(static_cast<std::uint8_t>(!name.empty() && chart_.definition.listens_for(name)));
+  out_.number(data.value);
+  out_.number(static_cast<std::uint32_t>(data.fields.size()));
+  for (const Field& field : data.fields) {
+    out_.text(field.name);
+    out_.number(field.value);
+  }
+}
+
+}  // namespace fsm::detail

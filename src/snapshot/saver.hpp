@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "snapshot/image.hpp"
+#include "step/agent.hpp"
+#include "step/inbox.hpp"
+
+namespace fsm::detail {
+
+/// Writes the parts of an Image that machines and crowds share.
+class Saver {
+ public:
+  /// Writes the header and the schema. A host object is an error only if the bytes are kept.
+  Saver(Writer& out, bool is_kept, const CompiledChart& chart, Header header);
+
+  /// The columns and the records of a snapshot of one.
+  void write_agent(const Agent& agent);
+  /// In ascending order of index.
+  void write_pending(std::uint32_t index, const Held* delayed, const Held* waiting);
+  /// Without its list of agents unless this is a crowd.
+  void write_post(const Inbox::Post& post, const NameTable& events);
+  void write_object(Node state, SnapshotView bytes);
+
+ private:
+  void write_event(std::string_view name, const EventData& data);
+
+  Writer& out_;
+  bool is_kept_;
+  const CompiledChart& chart_;
+  Header header_;
+};
+
+/// Among the edges with the same key that take the same event.
+[[nodiscard]] const Edge* find_waiting_edge(const CompiledChart& chart, const EdgeKey& key,
+                                            std::string_view event);
+
+}  // namespace fsm::detail

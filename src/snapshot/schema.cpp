@@ -1,0 +1,125 @@
+#include "snapshot/schema.hpp"
+
+#include <fsm/limits.hpp>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+namespace fsm::detail {
+namespace {
+
+class GrowingWriter final : public Writer {
+ public:
+  GrowingWriter() noexcept : Writer({}) {}
+
+  std::vector<std::byte> written;
+
+ private:
+  void overflow(std::span<const std::byte> data) override {
+    std::ranges::copy(data, std::back_inserter(written));
+  }
+};
+
+}  // namespace
+
+void EdgeKey::write(Writer& out) const {
+  out.number(source);
+  out.number(target);
+  out.number(kind);
+  out.number(ordinal);
+}
+
+EdgeKey EdgeKey::read(Reader& in, std::size_t node_count) {
+  const EdgeKey key{in.number<Node>(), in.number<Node>(), in.number<Kind>(),
+                    in.number<std::uint32_t>()};
+  if (key.source >= node_count || key.target >= node_count || key.kind > Kind::any_state) {
+    throw_damaged("it has a transition between states that it does not list");
+  }
+  return key;
+}
+
+EdgeKey EdgeKey::without_ordinal(const Edge& edge) noexcept {
+  return {edge.source, edge.targets.empty() ? root : edge.targets.front(),
+          edge.any ? Kind::any_state : Kind::ordinary};
+}
+
+std::vector<std::pair<EdgeKey, const Edge*>> deadline_edges(const CompiledChart& chart) {
+  std::vector<std::pair<EdgeKey, const Edge*>> found;
+  std::map<EdgeKey, std::uint32_t> seen;
+  for (const Vertex& state : chart.states) {
+    for (const Edge* edge : state.timed_on_entry) {
+      EdgeKey key = EdgeKey::without_ordinal(*edge);
+      key.ordinal = seen[key]++;
+      found.emplace_back(key, edge);
+    }
+  }
+  return found;
+}
+
+std::vector<std::byte> write_schema(const CompiledChart& chart) {
+  const std::vector<VariableDef>& variables = chart.definition.variables();
+  GrowingWriter out;
+  out.number(Dimensions{static_cast<std::uint32_t>(chart.states.size()), chart.lane_count,
+                        chart.record_size, static_cast<std::uint32_t>(variables.size())});
+  for (const VariableDef& variable : variables) out.number(variable.type);
+  for (const VariableDef& variable : variables) out.text(variable.name);
+  for (const Vertex& state : chart.states) {
+    out.text(state.name.text());
+    out.number(state.parent);
+    out.number(state.shape);
+    out.number(state.timer);
+    out.number(static_cast<std::uint16_t>(state.record == no_record ? 0 : state.lane_count));
+  }
+  for (const auto& [key, edge] : deadline_edges(chart)) {
+    key.write(out);
+    out.number(edge->timer);
+  }
+  return std::move(out.written);
+}
+
+Dimensions read_dimensions(SnapshotView schema, SnapshotView& types) {
+  Reader in(schema);
+  const auto size = in.number<Dimensions>();
+  if (size.states == 0 || size.states > limits::states + 1 || size.lanes == 0 ||
+      size.lanes > size.states || size.record_nodes > size.lanes * limits::nesting ||
+      size.variables > limits::variables) {
+    throw_damaged("its chart is of an impossible size");
+  }
+  types = in.bytes(size.variables);
+  for (const std::byte type : types) {
+    if (static_cast<VariableType>(type) > VariableType::int32)
+      throw_damaged("a variable is of no known type");
+  }
+  return size;
+}
+
+Schema read_schema(SnapshotView schema) {
+  SnapshotView types;
+  const Dimensions size = read_dimensions(schema, types);
+  Reader in(schema.subspan(sizeof size + types.size()));
+  Schema read;
+  for (const std::byte type : types)
+    read.variables.push_back({in.text(), static_cast<VariableType>(type)});
+
+  std::vector<std::size_t> depths;
+  std::uint32_t record = 0;
+  for (std::size_t node = 0; node < size.states; ++node) {
+    Schema::State state{.name = in.text(), .parent = in.number<Node>(), .record = record};
+    in.number<Shape>();
+    state.timer = in.number<Timer>();
+    state.record_size = in.number<std::uint16_t>();
+    record += state.record_size;
+    if (node == root ? state.parent != root : state.parent >= node)
+      throw_damaged("a state comes before its parent");
+    depths.push_back(node == root ? 0 : depths[state.parent] + 1);
+    if (depths.back() > limits::nesting || record > size.record_nodes)
+      throw_damaged("its chart is of an impossible size");
+    read.states.push_back(state);
+  }
+  while (!in.rest().empty())
+    read.deadlines.push_back({EdgeKey::read(in, size.states), in.number<Timer>()});
+  return read;
+}
+
+}  // namespace fsm::detail

@@ -1,0 +1,77 @@
+// A snapshot describes the chart that saved it, so that an edited chart can read it by name.
+#pragma once
+
+#include <fsm/snapshot.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "chart/compiled_chart.hpp"
+#include "snapshot/bytes.hpp"
+
+namespace fsm::detail {
+
+/// Tells a transition from others in a way that survives edits: its id would not.
+struct EdgeKey {
+  enum class Kind : std::uint8_t { direct_change, ordinary, any_state };
+
+  Node source = root;
+  Node target = root;  ///< The first, or root.
+  Kind kind = Kind::ordinary;
+  std::uint32_t ordinal = 0;  ///< How many earlier ones of the same use have the same key so far.
+
+  void write(Writer& out) const;
+  /// Throws Error for a node that is not below `node_count`.
+  [[nodiscard]] static EdgeKey read(Reader& in, std::size_t node_count);
+  [[nodiscard]] static EdgeKey without_ordinal(const Edge& edge) noexcept;
+
+  friend auto operator<=>(const EdgeKey&, const EdgeKey&) = default;
+};
+
+/// What is needed to find the columns of a snapshot.
+struct Dimensions {
+  std::uint32_t states = 0;  ///< With the root.
+  std::uint32_t lanes = 0;
+  std::uint32_t record_nodes = 0;
+  std::uint32_t variables = 0;
+};
+
+/// Views the snapshot's bytes.
+struct Schema {
+  struct State {
+    std::string_view name;
+    Node parent = root;
+    Timer timer = no_timer;
+    std::uint32_t record = 0;  ///< Where its history record begins.
+    std::uint16_t record_size = 0;
+  };
+  struct Variable {
+    std::string_view name;
+    VariableType type = VariableType::number;
+  };
+  /// The timer of an `after_expr`.
+  struct Deadline {
+    EdgeKey edge;
+    Timer timer = no_timer;
+  };
+
+  std::vector<State> states;  ///< By node.
+  std::vector<Variable> variables;
+  std::vector<Deadline> deadlines;
+};
+
+[[nodiscard]] std::vector<std::byte> write_schema(const CompiledChart& chart);
+
+// These throw Error for bytes that make no sense.
+
+/// Also gives the types of the variables, a byte each.
+[[nodiscard]] Dimensions read_dimensions(SnapshotView schema, SnapshotView& types);
+[[nodiscard]] Schema read_schema(SnapshotView schema);
+
+/// The chart's edges with an `after_expr`, each with its key.
+[[nodiscard]] std::vector<std::pair<EdgeKey, const Edge*>> deadline_edges(
+    const CompiledChart& chart);
+
+}  // namespace fsm::detail
