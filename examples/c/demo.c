@@ -47,7 +47,7 @@ typedef struct Sentry {
 static int32_t print_change(void* user, int32_t from, int32_t to, int32_t event) {
   const Sentry* sentry = user;
   (void)event;
-  printf("  %5.1f s  %8.1f  %6.0f   %-7s -> %s\n", sentry->time, sentry->distance, sentry->health,
+  printf("  %5.1f s  %8.1f  %6.1f   %-7s -> %s\n", sentry->time, sentry->distance, sentry->health,
          from == FSM_NONE ? "(start)" : fsm_state_name(sentry->machine, from),
          fsm_state_name(sentry->machine, to));
   return FSM_OK;
