@@ -204,10 +204,7 @@ void Population::stop_agent(std::uint32_t index) {
 }
 
 void Population::change_state(StateId target, const Agents& agents, Force force) {
-  step_each(agents, [&] {
-    const StateId previous = chart->states[stepper_.agent().previous].name.id();
-    stepper_.change_state(target != StateId::none ? target : previous, force);
-  });
+  step_each(agents, [&] { stepper_.change_state(target, force); });
 }
 
 void Population::send(const Event& event, Ticks delay, std::string_view id, const Agents& agents) {

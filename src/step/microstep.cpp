@@ -99,6 +99,7 @@ Outcome Stepper::microstep(Trigger trigger) {
 }
 
 Outcome Stepper::handle_change(StateId target_id, Force force) {
+  if (target_id == StateId::none) target_id = chart().states[agent_.previous].name.id();
   const Node target = chart().node_of(target_id);
   if (!is_running() || agent_.is_active(chart().state_or_parent(target))) return Outcome::refused;
   const Node domain = nearest_active_ancestor(agent_, target);

@@ -102,6 +102,7 @@ class Stepper {
   Outcome fire(const Event& event);
   /// `fire` for an agent that is stable and has one leaf, whose move for the event is this route.
   void follow(const Route& route, EventName event);
+  /// StateId::none stands for the state that is the previous one when the change is handled.
   Outcome change_state(StateId target, Force force);
   void send(const Event& event, Ticks delay, std::string_view id);
   /// `until` is the clock afterwards.

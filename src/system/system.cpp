@@ -164,7 +164,7 @@ Outcome FSMSystem::change_state(const StateRef& target, Force force) {
   return machine_->change_state(state_id(target), force);
 }
 
-Outcome FSMSystem::revert(Force force) { return machine_->change_state(previous().id(), force); }
+Outcome FSMSystem::revert(Force force) { return machine_->change_state(StateId::none, force); }
 void FSMSystem::clear_waiting() noexcept { machine_->stepper().clear_waiting(); }
 
 double FSMSystem::get(const VariableRef& variable) const {
