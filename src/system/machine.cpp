@@ -175,7 +175,8 @@ void Machine::start() {
 void Machine::begin() {
   if (agent().first_leaf() != root) return;
   stepper_.start();
-  stepper_.trim();
+  // A machine that is started again is pooled, and must not allocate anew each time.
+  if (!std::exchange(was_started_, true)) stepper_.trim();
 }
 
 void Machine::stop() {

@@ -185,7 +185,8 @@ class Machine final : private Host {
   void restore_objects(const Restoration& restoration, const Rest& rest);
 
   bool is_linked_ = false;  // No edit is waiting, and the chart's calls are bound.
-  bool is_heard_ = false;   // Something wants to know of each transition.
+  bool was_started_ = false;
+  bool is_heard_ = false;  // Something wants to know of each transition.
   bool hears_ignored_ = false;
   bool has_saving_objects_ = false;
   bool is_untidy_ = false;  // A hook left something to be freed after the call.
