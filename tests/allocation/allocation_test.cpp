@@ -1,0 +1,210 @@
+// Once warm, stepping allocates nothing. This program replaces operator new to count.
+#include <gtest/gtest.h>
+#include <fsm/fsm.hpp>
+
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <string>
+#include <vector>
+
+namespace {
+
+std::size_t allocations = 0;
+
+/// The address that malloc gave is kept in front of the block, so one free serves any alignment.
+void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
+  ++allocations;
+  std::size_t space = size + static_cast<std::size_t>(alignment);
+  void* const raw = std::malloc(sizeof(void*) + space);
+  if (raw == nullptr) std::abort();
+  void* block = static_cast<void**>(raw) + 1;
+  std::align(static_cast<std::size_t>(alignment), size, block, space);
+  static_cast<void**>(block)[-1] = raw;
+  return block;
+}
+
+void release(void* block) noexcept {
+  if (block != nullptr) std::free(static_cast<void**>(block)[-1]);
+}
+
+constexpr std::align_val_t usual{__STDCPP_DEFAULT_NEW_ALIGNMENT__};
+
+}  // namespace
+
+// Every form is replaced, because a sanitizer's own forms do not forward to one another.
+// clang-format off
+void* operator new(std::size_t size) { return allocate(size, usual); }
+void* operator new[](std::size_t size) { return allocate(size, usual); }
+void* operator new(std::size_t size, std::align_val_t to) { return allocate(size, to); }
+void* operator new[](std::size_t size, std::align_val_t to) { return allocate(size, to); }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate(size, usual); }
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept { return allocate(size, usual); }
+void* operator new(std::size_t size, std::align_val_t to, const std::nothrow_t&) noexcept { return allocate(size, to); }
+void* operator new[](std::size_t size, std::align_val_t to, const std::nothrow_t&) noexcept { return allocate(size, to); }
+void operator delete(void* block) noexcept { release(block); }
+void operator delete[](void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t) noexcept { release(block); }
+void operator delete[](void* block, std::size_t) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t) noexcept { release(block); }
+void operator delete[](void* block, std::align_val_t) noexcept { release(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept { release(block); }
+void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { release(block); }
+void operator delete(void* block, const std::nothrow_t&) noexcept { release(block); }
+void operator delete[](void* block, const std::nothrow_t&) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t, const std::nothrow_t&) noexcept { release(block); }
+void operator delete[](void* block, std::align_val_t, const std::nothrow_t&) noexcept { release(block); }
+// clang-format on
+
+namespace {
+
+using namespace std::chrono_literals;
+using fsm::StateKind;
+
+constexpr int warm_up = 20;
+constexpr int rounds = 200;
+
+template <class Round>
+std::size_t allocations_when_warm(const Round& round) {
+  for (int i = 0; i < warm_up; ++i) round();
+  const std::size_t before = allocations;
+  for (int i = 0; i < rounds; ++i) round();
+  return allocations - before;
+}
+
+// The names are too long for a string's own buffer, so that a copy of one would be seen.
+constexpr const char* toggle = "toggle_between_the_two_states";
+constexpr const char* amount = "amount_of_damage_that_was_dealt";
+constexpr const char* send_id = "the_id_of_a_delayed_event";
+
+fsm::FSMSystem two_states() {
+  fsm::FSMSystem machine;
+  machine.add_state("A").add_transition(toggle, "B");
+  machine.add_state("B").add_transition(toggle, "A");
+  return machine;
+}
+
+/// Regions, history, a final state, a state that must finish, and events of the chart's own.
+/// Each round of `attack`, `attack` and four updates of 0.25 s adds to `laps`.
+fsm::Chart fighter() {
+  fsm::FSMSystem builder;
+  builder.add_variable("laps");
+  builder.add_variable("damage");
+  builder.add_state("Both", {.kind = StateKind::parallel});
+  builder.add_state("Arms", {.parent = "Both", .on_update = "damage += Math.random() * _dt"});
+  builder.add_state("Ready", {.parent = "Arms"}).add_transition("attack", "Swing");
+  builder.add_state("Swing", {.parent = "Arms",
+                              .on_enter = "swish(); send('step', 0.25, 'id', {side: 1})",
+                              .exit_when = "_time >= 0.5"});
+  builder.add_state("Spent", {.parent = "Arms", .kind = StateKind::final});
+  builder.add_state("Legs", {.parent = "Both"});
+  builder.add_state("Left", {.parent = "Legs"}).add_transition("step", "Right");
+  builder.add_state("Right", {.parent = "Legs"}).add_transition("step", "Left");
+  builder.add_state("Resume", {.parent = "Legs", .kind = StateKind::deep_history});
+  builder.add_state("Rest", {.on_enter = "raise('count', {by: 1})"});
+  builder.add_transition({.from = "Swing",
+                          .to = "Spent",
+                          .on = "attack",
+                          .action = std::string("damage = _event.data.") + amount});
+  builder.add_transition("Both", "done.state.Arms", "Rest");
+  builder.add_transition({.on = "count", .action = "laps += _event.data.by", .any = true});
+  builder.add_transition({.from = "Rest", .to = "Resume", .after_expr = "Math.random() / 8"});
+  return builder.chart();
+}
+
+TEST(Allocations, AreCountedInsideTheLibraryToo) {
+  const fsm::Chart chart = fighter();
+  EXPECT_GT(allocations_when_warm([&] { const fsm::FSMSystem machine(chart); }), 0U);
+}
+
+TEST(Allocations, NoneInABareMachine) {
+  fsm::FSMSystem machine = two_states();
+  const fsm::EventId id = machine.event_id(toggle);
+  EXPECT_EQ(allocations_when_warm([&] {
+              machine.fire(id);
+              machine.fire(toggle);
+              machine.update(0.1);
+              machine.change_state("B");
+              machine.revert();
+              machine.stop();
+            }),
+            0U);
+}
+
+TEST(Allocations, NoneWithHooksAndEventsThatAreKept) {
+  struct Echo : fsm::FSMState {
+    void on_enter(const fsm::Change& change) override {
+      system().fire(toggle, fsm::EventData({{amount, change.data[amount]}}).with(this));
+    }
+  };
+  fsm::FSMSystem machine = two_states();
+  machine.attach<Echo>("B");
+  double total = 0;
+  machine.on_exit("B", [&](const fsm::Change& change) { total += change.data[amount]; });
+  machine.on_update("A", [&](double dt) { total += dt; });
+  machine.add_transition({.from = "A", .to = "B", .when = [&] { return total < 0; }});
+  EXPECT_EQ(allocations_when_warm([&] {
+              machine.fire(toggle, {{amount, 1}});
+              machine.post(toggle, {{amount, 2}});
+              machine.send(toggle, 1s, send_id, {{amount, 100}});
+              machine.cancel(send_id);
+              machine.send(toggle, 500ms, send_id, {{amount, 4}});
+              machine.update(1);
+            }),
+            0U);
+  EXPECT_EQ(total, 8 * (warm_up + rounds));
+}
+
+TEST(Allocations, NoneWithRegionsAndWaitingTransitions) {
+  fsm::FSMSystem machine(fighter());
+  machine.bind_action("swish", [] {});
+  machine.on_change([] {});
+  machine.on_ignored([] {});
+  EXPECT_EQ(allocations_when_warm([&] {
+              machine.fire("attack");
+              machine.fire("attack", {{amount, 3}});
+              for (int i = 0; i < 4; ++i) machine.update(0.25);
+            }),
+            0U);
+  EXPECT_EQ(machine.get("laps"), warm_up + rounds);
+}
+
+TEST(Allocations, NoneInACrowdOfSentries) {
+  const fsm::Chart chart = fsm::Chart::load(FSM_SOURCE_DIR "/examples/charts/sentry.scxml");
+  for (const std::string& instruction_set : fsm::instruction_sets()) {
+    fsm::Crowd crowd(chart, {.size = 1001, .instruction_set = instruction_set});
+    const std::span<float> distance = crowd.column<float>("distance");
+    std::size_t frame = 0;
+    std::size_t changes = 0;
+    EXPECT_EQ(allocations_when_warm([&] {
+                ++frame;
+                for (std::size_t i = 0; i < distance.size(); ++i) {
+                  distance[i] = static_cast<float>((i + 3 * frame) % 30);
+                }
+                changes += crowd.update(0.25).size();
+              }),
+              0U)
+        << instruction_set;
+    EXPECT_GT(changes, 10U * crowd.size());
+  }
+}
+
+TEST(Allocations, NoneInACrowdWithRegionsEventsAndTurnover) {
+  fsm::Crowd crowd(fighter(), {.size = 67, .seed = 1});
+  const std::vector<fsm::EventId> steps(crowd.capacity(), crowd.event_id("step"));
+  EXPECT_EQ(allocations_when_warm([&] {
+              crowd.despawn(crowd.agent_at(5));
+              const fsm::AgentId recruit = crowd.spawn();
+              crowd.fire("attack");
+              crowd.fire("attack", crowd.agents_in("Swing"), {{amount, 3}});
+              crowd.fire("step", {recruit, 9, 2});
+              crowd.fire_each(steps);
+              crowd.post("step", {recruit, 1}, {{amount, 1}});
+              crowd.send("step", 100ms, {}, send_id, {{amount, 1}});
+              for (int i = 0; i < 4; ++i) crowd.update(0.25);
+            }),
+            0U);
+  EXPECT_EQ(crowd.get(0, "laps"), warm_up + rounds);
+}
+
+}  // namespace

@@ -1,0 +1,478 @@
+#include "random_chart.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+namespace random_chart {
+namespace {
+
+using fsm::StateKind;
+using fsm::VariableType;
+
+constexpr int root = -1;
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// The parts in braces are evaluated in order, which function arguments are not.
+std::string cat(std::initializer_list<std::string> parts) {
+  return fmt::format("{}", fmt::join(parts, ""));
+}
+
+double make_threshold(Dice& dice) {
+  if (dice.chance(5)) return dice.pick({16777217.0, 2147483647.0, -2147483648.0, 1e-42, 1e300});
+  return dice.pick({-3.0, -0.1, 0.0, 0.1, 1.0, 2.5, 10.0});
+}
+
+double make_delay(Dice& dice) {
+  return dice.chance(4) ? dice.pick({0.0, 4e6}) : dice.pick({0.05, 0.1, 0.25, 0.3, 1.0, 2.0, 10.0});
+}
+
+bool is_history(const StatePlan& state) {
+  return state.kind == StateKind::shallow_history || state.kind == StateKind::deep_history;
+}
+
+/// Writes the expressions and statements of a plan whose states and variables are settled.
+class Writer {
+ public:
+  Writer(Dice& dice, const Plan& plan, std::size_t inputs)
+      : dice_(dice), plan_(plan), inputs_(inputs) {}
+
+  std::string comparison() {
+    const VariablePlan& variable = input();
+    if (variable.type == VariableType::boolean) return cat({dice_.pick({"", "!"}), variable.name});
+    if (dice_.chance(15)) return cat({threshold(), relation(), variable.name});
+    return cat({variable.name, relation(), threshold()});
+  }
+
+  std::string condition(int depth = 2) {
+    switch (dice_.below(depth > 0 ? 14 : 8)) {
+      case 0: return cat({number(depth), relation(), number(0)});
+      case 1: return cat({"In('", state(), "')"});
+      case 2: return cat({dice_.pick({"_time", "_time", "_clock"}), relation(), delay()});
+      case 8:
+      case 9:
+      case 10: return cat({"(", condition(depth - 1), " && ", condition(depth - 1), ")"});
+      case 11:
+      case 12: return cat({"(", condition(depth - 1), " || ", condition(depth - 1), ")"});
+      case 13: return cat({"!(", condition(depth - 1), ")"});
+      default: return comparison();
+    }
+  }
+
+  std::string number(int depth) {
+    switch (dice_.below(depth > 0 ? 11 : 6)) {
+      case 0: return cat({"(", threshold(), ")"});
+      case 1:
+        return dice_.pick(
+            {"Math.random()", "_time", "_clock", "_dt", "_event.data", "_event.data.n"});
+      case 6:
+      case 7:
+        return cat({"(", number(depth - 1), dice_.pick({" + ", " - ", " * ", " / ", " % "}),
+                    number(depth - 1), ")"});
+      case 8:
+        return cat({"Math.", dice_.pick({"abs", "floor", "ceil", "round", "sqrt"}), "(",
+                    number(depth - 1), ")"});
+      case 9: return cat({dice_.pick({"Math.min(", "Math.max("}), number(0), ", ", number(0), ")"});
+      case 10: return cat({"(", condition(0), " ? ", number(0), " : ", number(0), ")"});
+      default: return input().name;
+    }
+  }
+
+  std::string block() { return dice_.chance(60) ? statement() : cat({statement(), "; ", block()}); }
+
+ private:
+  std::string statement() {
+    switch (dice_.below(12)) {
+      case 0: return dice_.pick({"ping()", "pong()"});
+      case 1: return cat({"log('x=' + ", number(0), ")"});
+      case 2: return cat({"if (fuel > 0) { fuel--; raise('", event(), "', ", number(0), ") }"});
+      case 3:
+      case 4:
+        return cat({"if (stamps > 0) { stamps--; send('", event(), "', ", delay(), ", ", id(),
+                    ", {n: ", number(0), "}) }"});
+      case 5: return cat({"cancel(", id(), ")"});
+      case 6:
+        return cat({"if (", condition(1), ") { ", assignment(), " } else { ", assignment(), " }"});
+      default: return assignment();
+    }
+  }
+
+  std::string assignment() {
+    const VariablePlan& variable = input();
+    if (variable.type == VariableType::boolean) return cat({variable.name, " = ", condition(1)});
+    if (variable.type == VariableType::int32 && dice_.chance(85)) {  // The rest tend to fail.
+      return cat({variable.name, dice_.pick({"++", "--", " = 1"})});
+    }
+    return cat({variable.name, dice_.pick({" = ", " = ", " += ", " -= ", " *= "}), number(1)});
+  }
+
+  std::string state() {
+    const StatePlan& chosen = plan_.states[dice_.below(plan_.states.size())];
+    return is_history(chosen) ? state() : chosen.name;
+  }
+  const VariablePlan& input() { return plan_.variables[dice_.below(inputs_)]; }
+  std::string event() { return dice_.pick(plan_.events); }
+  std::string id() { return dice_.pick({"'a'", "'b'"}); }
+  std::string threshold() { return fmt::format("{}", make_threshold(dice_)); }
+  std::string delay() { return fmt::format("{}", make_delay(dice_)); }
+  std::string relation() {
+    return dice_.pick({" < ", " <= ", " > ", " >= ", " < ", " > ", " == ", " != "});
+  }
+
+  Dice& dice_;
+  const Plan& plan_;
+  std::size_t inputs_;
+};
+
+class Planner {
+ public:
+  Planner(Dice& dice, Style style)
+      : dice_(dice),
+        style_(style),
+        is_full_(style == Style::full || style == Style::runaway),
+        inputs_(1 + dice.below(dice.chance(80) ? 4 : 10)),
+        writer_(dice, plan_, inputs_) {}
+
+  Plan make(std::size_t states) {
+    plan_.events = {"go", "hit", "hit.hard", "rest", "turn"};
+    add_variables();
+    add_states(states);
+    for (int state = 0; state < size(); ++state) furnish(state);
+    for (int state = root; state < size(); ++state) add_transitions(state);
+    return plan_;
+  }
+
+ private:
+  /// A feature is in some charts only, so that each also occurs without the others.
+  std::size_t rate(std::size_t percent) { return dice_.chance(50) ? percent : 0; }
+  [[nodiscard]] int size() const { return static_cast<int>(plan_.states.size()); }
+  StatePlan& at(int state) { return plan_.states[static_cast<std::size_t>(state)]; }
+
+  bool is_within(int state, int ancestor) {
+    while (state != root && state != ancestor) state = at(state).parent;
+    return state == ancestor;
+  }
+
+  /// The descendants that can be active.
+  std::vector<int> beneath(int ancestor) {
+    std::vector<int> found;
+    for (int state = ancestor + 1; state < size(); ++state) {
+      if (!is_history(at(state)) && is_within(state, ancestor)) found.push_back(state);
+    }
+    return found;
+  }
+
+  bool in_different_regions(int a, int b) {
+    if (is_within(a, b) || is_within(b, a)) return false;
+    while (!is_within(b, a)) a = at(a).parent;
+    return a != root && at(a).kind == StateKind::parallel;
+  }
+
+  void add_variables() {
+    const auto any_type = [&] {
+      return dice_.pick({VariableType::number, VariableType::float32, VariableType::float32,
+                         VariableType::int32, VariableType::boolean});
+    };
+    const bool mixed = dice_.chance(60);
+    const VariableType common = any_type();
+    for (std::size_t i = 0; i < inputs_; ++i) {
+      plan_.variables.push_back({fmt::format("v{}", i), mixed ? any_type() : common,
+                                 static_cast<double>(dice_.below(2))});
+    }
+    if (!is_full_) return;
+    plan_.variables.push_back(
+        {"fuel", VariableType::number, style_ == Style::full ? 12 : 12'000.0});
+    plan_.variables.push_back({"stamps", VariableType::int32, 12});
+  }
+
+  void add_states(std::size_t count) {
+    const std::size_t nesting = dice_.pick<std::size_t>({0, 40, 70, 90});
+    const std::size_t parallels = is_full_ ? rate(25) : 0;
+    const std::size_t finals = rate(is_full_ ? 10 : 3);
+    std::vector<int> parents;
+    while (plan_.states.size() < count) {
+      StatePlan state{.name = fmt::format("S{}", size())};
+      if (!parents.empty() && dice_.chance(nesting)) state.parent = dice_.pick(parents);
+      const bool is_region = state.parent != root && at(state.parent).kind == StateKind::parallel;
+      if (dice_.chance(parallels)) {
+        state.kind = StateKind::parallel;
+      } else if (size() > 0 && !is_region && dice_.chance(finals)) {
+        state.kind = StateKind::final;
+      }
+      const int added = size();
+      plan_.states.push_back(state);
+      if (state.kind == StateKind::normal && dice_.chance(50)) parents.push_back(added);
+      if (state.kind == StateKind::parallel) add_regions(added, parents);
+    }
+
+    const std::size_t histories = rate(is_full_ || style_ == Style::guards ? 50 : 0);
+    for (int state = size() - 1; state >= 0; --state) {
+      if (beneath(state).empty() || !dice_.chance(histories)) continue;
+      plan_.states.push_back(
+          {.name = fmt::format("H{}", state),
+           .parent = state,
+           .kind = dice_.pick({StateKind::shallow_history, StateKind::deep_history})});
+    }
+  }
+
+  void add_regions(int parallel, std::vector<int>& parents) {
+    parents.push_back(parallel);
+    for (int i = 0; i < 2; ++i) {
+      const int region = size();
+      parents.push_back(region);
+      plan_.states.push_back({.name = fmt::format("S{}", region), .parent = parallel});
+      for (std::size_t leaves = dice_.below(3); leaves > 0; --leaves) {
+        plan_.states.push_back({.name = fmt::format("S{}", size()), .parent = region});
+      }
+    }
+  }
+
+  void furnish(int index) {
+    StatePlan& state = at(index);
+    const std::vector<int> candidates = beneath(is_history(state) ? state.parent : index);
+    if (!candidates.empty() && state.kind != StateKind::parallel && dice_.chance(30)) {
+      const int initial = dice_.pick(candidates);
+      if (state.kind != StateKind::shallow_history || at(initial).parent == state.parent) {
+        state.initial = {at(initial).name};
+      }
+    }
+    if (!is_full_ || is_history(state)) return;
+    if (dice_.chance(actions_)) state.on_enter = writer_.block();
+    if (dice_.chance(actions_)) state.on_exit = writer_.block();
+    if (state.kind == StateKind::final) return;
+    if (dice_.chance(update_actions_)) state.on_update = writer_.block();
+    if (dice_.chance(refusals_)) {
+      state.exit_when = dice_.chance(50) ? "_time >= 0.25" : writer_.condition(1);
+    }
+    if (dice_.chance(5)) state.allow = {at(dice_.pick(beneath(root))).name};
+  }
+
+  void add_transitions(int from) {
+    if (from != root && (is_history(at(from)) || at(from).kind == StateKind::final)) return;
+    const bool is_leaf = from != root && beneath(from).empty();
+    const std::size_t count = is_leaf ? 1 + dice_.below(4) : dice_.below(3);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (from != root || dice_.chance(30)) add_transition(from, false);
+      if (!is_leaf && dice_.chance(any_state_)) add_transition(from, true);
+    }
+  }
+
+  void add_transition(int from, bool any) {
+    TransitionPlan transition;
+    fsm::Transition& options = transition.options;
+    if (from != root) options.from = at(from).name;
+    options.any = any;
+    options.reenter = any && dice_.chance(25);
+    options.internal = !any && from != root && dice_.chance(15);
+    options.force = dice_.chance(refusals_);
+    if (!is_full_ || dice_.chance(88)) options.to = targets(from, any);
+    options.reenter = options.reenter && !options.to.texts.empty();
+
+    std::string action = is_full_ && dice_.chance(actions_) ? writer_.block() : "";
+    if (is_full_ && dice_.chance(self_driven_)) {
+      options.always = dice_.chance(60);
+      if (!options.always) options.on = dice_.pick({"*", "done.state"});
+      transition.when = cat({"fuel > 0 && ", writer_.condition(1)});
+      action = action.empty() ? "fuel--" : "fuel--; " + action;
+    } else if (style_ == Style::events || (style_ != Style::polled && dice_.chance(45))) {
+      options.on = dice_.pick(plan_.events);
+      if (style_ != Style::events && dice_.chance(40)) transition.when = writer_.condition();
+      if (style_ != Style::events && dice_.chance(5)) options.after = fsm::Seconds(0.25);
+      const bool repeats =
+          transition.when.empty() &&
+          !unguarded_.insert(fmt::format("{} {} {}", from, any, options.on.text)).second;
+      if (repeats) return;
+    } else {
+      make_polled(transition);
+    }
+    options.action = action;
+    plan_.transitions.push_back(transition);
+  }
+
+  void make_polled(TransitionPlan& transition) {
+    const bool is_timed = dice_.chance(timers_);
+    if (is_timed && is_full_ && dice_.chance(30)) {
+      transition.options.after_expr = dice_.pick({"Math.random()", "0.1 + fuel % 3 / 8", "0.5"});
+    } else if (is_timed) {
+      transition.options.after = fsm::Seconds(make_delay(dice_));
+    }
+    if (is_timed && dice_.chance(70)) return;
+    if (style_ != Style::polled) {
+      transition.when = writer_.condition();
+    } else if (dice_.chance(conjunctions_)) {
+      transition.when = cat({writer_.comparison(), " && ", writer_.comparison()});
+    } else {
+      transition.when = writer_.comparison();
+    }
+  }
+
+  std::vector<std::string> targets(int from, bool any) {
+    const bool is_near = from != root && dice_.chance(60);
+    const int target = is_near ? dice_.pick(beneath(at(from).parent))
+                               : static_cast<int>(dice_.below(plan_.states.size()));
+    if (any && in_different_regions(from, target)) return targets(from, any);
+    const int second = dice_.pick(beneath(root));
+    if (!any && !is_history(at(target)) && in_different_regions(target, second)) {
+      return {at(target).name, at(second).name};
+    }
+    return {at(target).name};
+  }
+
+  Dice& dice_;
+  Style style_;
+  bool is_full_;
+  std::size_t inputs_;
+  Plan plan_;
+  Writer writer_;
+  std::set<std::string> unguarded_;
+  // In percent.
+  std::size_t actions_ = rate(35);
+  std::size_t update_actions_ = rate(30);
+  std::size_t refusals_ = is_full_ ? rate(25) : 0;
+  std::size_t any_state_ = rate(60);
+  std::size_t self_driven_ = style_ == Style::runaway ? 40 : rate(15);
+  std::size_t timers_ = dice_.chance(80) ? 30 : 0;
+  std::size_t conjunctions_ = rate(35);
+};
+
+}  // namespace
+
+Plan make_plan(Dice& dice, Style style, std::size_t states) {
+  return Planner(dice, style).make(states);
+}
+
+fsm::Chart compile(const Plan& plan, Guards guards) {
+  fsm::FSMSystem builder;
+  for (const std::string& event : plan.events) builder.add_event(event);
+  for (const auto& [name, type, initial] : plan.variables)
+    builder.add_variable(name, initial, type);
+  for (const StatePlan& state : plan.states) {
+    fsm::StateOptions options{.kind = state.kind,
+                              .initial = state.initial,
+                              .on_enter = state.on_enter,
+                              .on_update = state.on_update,
+                              .on_exit = state.on_exit,
+                              .exit_when = state.exit_when};
+    if (state.parent != root) {
+      options.parent = plan.states[static_cast<std::size_t>(state.parent)].name;
+    }
+    if (!state.allow.empty()) options.allow = fsm::Labels(state.allow);
+    builder.add_state(state.name, options);
+  }
+  for (auto [options, when] : plan.transitions) {
+    if (guards == Guards::through_host) when = when.empty() ? "yes()" : "yes() && (" + when + ")";
+    options.when = when;
+    builder.add_transition(options);
+  }
+  return builder.chart();
+}
+
+std::string describe(const Plan& plan) {
+  std::string text;
+  for (const auto& [name, type, initial] : plan.variables) {
+    text += fmt::format("{} = {}, type {}\n", name, initial, static_cast<int>(type));
+  }
+  for (const StatePlan& state : plan.states) {
+    text += fmt::format(
+        "{} in {}, kind {}, initial {}, allow {}, enter [{}], update [{}], exit [{}], exit when "
+        "[{}]\n",
+        state.name, state.parent, static_cast<int>(state.kind), state.initial, state.allow,
+        state.on_enter, state.on_update, state.on_exit, state.exit_when);
+  }
+  for (const auto& [options, when] : plan.transitions) {
+    text +=
+        fmt::format("{} -> {} on [{}] when [{}] after [{}] do [{}]{}{}{}{}{}\n", options.from.text,
+                    options.to.texts, options.on.text, when,
+                    options.after ? fmt::to_string(options.after->count()) : options.after_expr,
+                    std::get<std::string>(options.action.part()), options.always ? " always" : "",
+                    options.any ? " any" : "", options.reenter ? " reenter" : "",
+                    options.force ? " force" : "", options.internal ? " internal" : "");
+  }
+  return text;
+}
+
+double make_value(Dice& dice, const VariablePlan& variable) {
+  if (variable.name == "fuel" || variable.name == "stamps") return variable.initial;
+  if (variable.type == VariableType::boolean) return static_cast<double>(dice.below(2));
+  const double threshold = make_threshold(dice);
+  const double side = dice.pick({-1.0, 0.0, 1.0});
+  if (variable.type == VariableType::int32) {
+    return std::clamp(std::floor(threshold) + side, -2147483648.0, 2147483647.0);
+  }
+  if (dice.chance(12)) return dice.pick({fsm::EventData::missing, infinity, -infinity, -0.0});
+  if (dice.chance(25)) return static_cast<double>(dice.below(80)) / 4 - 6;
+  if (variable.type == VariableType::number) {
+    return side == 0 ? threshold : std::nextafter(threshold, side * infinity);
+  }
+  const auto narrow =
+      static_cast<float>(std::min(threshold, double{std::numeric_limits<float>::max()}));
+  return side == 0 ? narrow : std::nextafter(narrow, static_cast<float>(side * infinity));
+}
+
+Call make_call(Dice& dice, const Plan& plan) {
+  using enum Call::Kind;
+  Call call;
+  if (dice.chance(25)) {
+    call.kind = dice.pick({post_and_update, post_and_update, send, send, cancel, change_state,
+                           change_state, change_state, revert, start, stop, clear_waiting});
+  } else {
+    call.kind = dice.chance(65) ? update : fire;
+  }
+  call.seconds = dice.chance(4) ? dice.pick({0.0, 7.0, 3e6})
+                                : dice.pick({1.0 / 60, double{0.02F}, 0.05, 0.1, 0.25, 1.0});
+  call.name = dice.pick(plan.events);
+  if (call.kind == change_state) call.name = plan.states[dice.below(plan.states.size())].name;
+  if (dice.chance(25)) call.value = make_threshold(dice);
+  if (dice.chance(20)) call.fields = {{"n", make_threshold(dice)}};
+  call.force = dice.pick({fsm::Force::no, fsm::Force::no, fsm::Force::yes});
+  return call;
+}
+
+fsm::EventData Call::data() const {
+  fsm::EventData data(value);
+  data.fields = fields;
+  return data;
+}
+
+std::string Call::describe() const {
+  return fmt::format("call of kind {} with {}, {} s, data {}, force {}", static_cast<int>(kind),
+                     name, seconds, value, force == fsm::Force::yes);
+}
+
+fsm::Outcome Call::apply(fsm::FSMSystem& machine) const {
+  switch (kind) {
+    case Kind::post_and_update: machine.post(name, data()); [[fallthrough]];
+    case Kind::update: machine.update(seconds); break;
+    case Kind::fire:
+      return fields.empty() && std::isnan(value) ? machine.fire(name) : machine.fire(name, data());
+    case Kind::send: machine.send(name, fsm::Seconds(seconds), "a", data()); break;
+    case Kind::cancel: machine.cancel("a"); break;
+    case Kind::change_state: return machine.change_state(name, force);
+    case Kind::revert: return machine.revert(force);
+    case Kind::start: machine.start(); break;
+    case Kind::stop: machine.stop(); break;
+    case Kind::clear_waiting: machine.clear_waiting(); break;
+  }
+  return fsm::Outcome::ignored;
+}
+
+void Call::apply(fsm::Crowd& crowd, const fsm::Agents& agents) const {
+  switch (kind) {
+    case Kind::post_and_update: crowd.post(name, agents, data()); [[fallthrough]];
+    case Kind::update: crowd.update(seconds); break;
+    case Kind::fire: crowd.fire(name, agents, data()); break;
+    case Kind::send: crowd.send(name, fsm::Seconds(seconds), agents, "a", data()); break;
+    case Kind::cancel: crowd.cancel("a", agents); break;
+    case Kind::change_state: crowd.change_state(name, agents, force); break;
+    case Kind::revert: crowd.revert(agents, force); break;
+    case Kind::start: crowd.start(agents); break;
+    case Kind::stop: crowd.stop(agents); break;
+    case Kind::clear_waiting: crowd.clear_waiting(agents); break;
+  }
+}
+
+}  // namespace random_chart

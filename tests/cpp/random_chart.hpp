@@ -1,0 +1,116 @@
+// Random charts and random calls on them, from a seed, for property tests.
+#pragma once
+
+#include <fsm/fsm.hpp>
+
+#include <cstdint>
+#include <initializer_list>
+#include <random>
+#include <string>
+#include <vector>
+
+namespace random_chart {
+
+/// Unlike the standard distributions, this draws the same on every platform.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+
+  std::size_t below(std::size_t bound) { return static_cast<std::size_t>(engine_() % bound); }
+  bool chance(std::size_t percent) { return below(100) < percent; }
+  template <class Item>
+  Item pick(const std::vector<Item>& items) {
+    return items[below(items.size())];
+  }
+  template <class Item>
+  Item pick(std::initializer_list<Item> items) {
+    return items.begin()[below(items.size())];
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+enum class Style : std::uint8_t {
+  polled,   ///< Only polled comparisons and timers.
+  events,   ///< Only unguarded event transitions.
+  guards,   ///< Both, with any guard, but no actions and no parallel regions.
+  full,     ///< Everything. Loops are bounded by the variables `fuel` and `stamps`.
+  runaway,  ///< Everything, with so much `fuel` that loops run into the limit.
+};
+
+struct StatePlan {
+  std::string name{};
+  int parent = -1;  ///< An index into Plan::states; -1 at the top level.
+  fsm::StateKind kind = fsm::StateKind::normal;
+  std::vector<std::string> initial{};
+  std::vector<std::string> allow{};  ///< No list if empty.
+  std::string on_enter{};
+  std::string on_update{};
+  std::string on_exit{};
+  std::string exit_when{};
+};
+
+struct TransitionPlan {
+  fsm::Transition options;  ///< All but the guard.
+  std::string when;
+};
+
+struct VariablePlan {
+  std::string name;
+  fsm::VariableType type;
+  double initial;
+};
+
+struct Plan {
+  std::vector<StatePlan> states;
+  std::vector<TransitionPlan> transitions;
+  std::vector<VariablePlan> variables;
+  std::vector<std::string> events;
+};
+
+[[nodiscard]] Plan make_plan(Dice& dice, Style style, std::size_t states);
+
+enum class Guards : std::uint8_t {
+  plain,
+  through_host,  ///< Each begins with a call of `yes()`, so no precomputed table can decide it.
+};
+[[nodiscard]] fsm::Chart compile(const Plan& plan, Guards guards = Guards::plain);
+[[nodiscard]] std::string describe(const Plan& plan);
+
+/// A value that the variable can hold, mostly on or next to a threshold of the guards.
+[[nodiscard]] double make_value(Dice& dice, const VariablePlan& variable);
+
+/// A call that machines and crowds both have.
+struct Call {
+  enum class Kind : std::uint8_t {
+    update,
+    post_and_update,
+    fire,
+    send,
+    cancel,
+    change_state,
+    revert,
+    start,
+    stop,
+    clear_waiting,
+  };
+
+  Kind kind = Kind::update;
+  double seconds = 0;
+  std::string name;  ///< Of the event or the state.
+  std::vector<fsm::Field> fields;
+  double value = fsm::EventData::missing;
+  fsm::Force force = fsm::Force::no;
+
+  [[nodiscard]] fsm::EventData data() const;
+  [[nodiscard]] std::string describe() const;
+  /// Gives Outcome::ignored for the calls that have no outcome.
+  fsm::Outcome apply(fsm::FSMSystem& machine) const;
+  /// An update is for all agents, whatever `agents` says.
+  void apply(fsm::Crowd& crowd, const fsm::Agents& agents) const;
+};
+
+[[nodiscard]] Call make_call(Dice& dice, const Plan& plan);
+
+}  // namespace random_chart
