@@ -14,19 +14,6 @@
 namespace fsm::detail {
 namespace {
 
-class Home final : public EventHome {
- public:
-  Home(Population& population, Stepper& stepper) noexcept
-      : population_(population), stepper_(stepper) {}
-
-  EventStore& event_store() override { return stepper_.store(); }
-  EventName add_newcomer(const Name& event) override { return population_.add_newcomer(event); }
-
- private:
-  Population& population_;
-  Stepper& stepper_;
-};
-
 /// The host can write anything into a column: any NaN, any byte for true, and values at free
 /// indices. None of that may show in a snapshot.
 template <class Value>
@@ -112,10 +99,10 @@ RestoreReport Population::restore(SnapshotView snapshot, const RestoreOptions& o
          "the snapshot needs a capacity of {} from agent {} on, and this crowd has {}", saved.count,
          saved.agent, roster.capacity());
   }
-  Home home(*this, stepper_);
-  Restoration restoration(image, *chart, options, saved.clock, home);
+  Restoration restoration(image, options, stepper_, saved.clock);
   if (!restoration.objects.empty()) throw_damaged("a crowd has no state objects");
   RestoreReport report = restoration.notes.conclude(options.fall_back);
+  restoration.admit_newcomers([&](const Name& event) { return add_newcomer(event); });
   if (restoration.has_pending()) columns.add_alarms();
   inbox_.take(std::move(restoration.posts), true);
 
@@ -136,8 +123,8 @@ RestoreReport Population::restore(SnapshotView snapshot, const RestoreOptions& o
     roster.living().each([&](std::uint32_t index) { place(restoration, index, index); });
   }
   roster.living().each_missing(0, saved.count, [&](std::uint32_t index) { columns.clear(index); });
-  restoration.give_pending([&](const Restoration::Pending& pending) {
-    columns.set_pending(pending.index, {pending.delayed, pending.waiting});
+  restoration.give_pending([&](std::uint32_t index, Held* delayed, Held* waiting) {
+    columns.set_pending(index, {delayed, waiting});
   });
   find_unstarted();
   return report;
@@ -192,8 +179,7 @@ RestoreReport Population::restore_agent(AgentId agent, SnapshotView snapshot,
     fail(ErrorCode::bad_snapshot,
          "this is the snapshot of a whole crowd, not of one agent or machine");
   }
-  Home home(*this, stepper_);
-  Restoration restoration(image, *chart, options, clock, home);
+  Restoration restoration(image, options, stepper_, clock);
   if (image.header.is_paused != 0)
     restoration.notes.lose("one agent of a crowd cannot be paused", "it was resumed");
   for (const Restoration::Object& object : restoration.objects) {
@@ -203,6 +189,7 @@ RestoreReport Population::restore_agent(AgentId agent, SnapshotView snapshot,
                            "the data was dropped");
   }
   RestoreReport report = restoration.notes.conclude(options.fall_back);
+  restoration.admit_newcomers([&](const Name& event) { return add_newcomer(event); });
   if (restoration.has_pending()) columns.add_alarms();
   for (const auto& post : restoration.posts) {
     post->is_for_all = false;
@@ -214,8 +201,8 @@ RestoreReport Population::restore_agent(AgentId agent, SnapshotView snapshot,
 
   discard_pending(index);
   place(restoration, 0, index);
-  restoration.give_pending([&](const Restoration::Pending& pending) {
-    columns.set_pending(index, {pending.delayed, pending.waiting});
+  restoration.give_pending([&](std::uint32_t /*saved_index*/, Held* delayed, Held* waiting) {
+    columns.set_pending(index, {delayed, waiting});
   });
   if (columns.lane(0)[index] == root) {
     unstarted_.insert(index);

@@ -30,9 +30,8 @@ Converter::Converter(const Image& image, const CompiledChart& chart, const Resto
       chart_(chart),
       notes_(notes),
       schema_(read_schema(image.schema)),
-      origins_(chart.states.size(), root),
       planner_(chart),
-      was_active_(schema_.states.size()) {
+      origins_(chart.states.size()) {
   for (const Rename& rename : options.renames) renames_.emplace(rename.from.text, rename.to.text);
   targets_.reserve(image.size.lanes);
   match_states();
@@ -40,19 +39,21 @@ Converter::Converter(const Image& image, const CompiledChart& chart, const Resto
   match_deadlines();
 }
 
-std::string_view Converter::renamed(std::string_view name, const NameTable& table) const {
+std::string_view Converter::renamed(std::string_view kind, std::string_view name,
+                                    const NameTable& table) {
   const auto found = renames_.find(name);
-  return found != renames_.end() && table.find(found->second).id >= 0 ? found->second : name;
+  if (found == renames_.end() || table.find(found->second).id < 0) return name;
+  notes_.tell(fmt::format("{} {} is now {}", kind, quote(name), quote(found->second)));
+  return found->second;
 }
 
 void Converter::match_states() {
   const Definition& definition = chart_.definition;
   for (const Schema::State& state : schema_.states) {
     const auto saved = static_cast<Node>(matches_.size());
-    const Node node =
-        chart_.node_of(definition.find_state(renamed(state.name, definition.state_names())));
+    const Node node = chart_.node_of(
+        definition.find_state(renamed("state", state.name, definition.state_names())));
     matches_.push_back(saved == root ? root : node);
-    if (matches_.back() != root) origins_[node] = saved;
     if (state.record_size > 0) record_owners_.push_back(saved);
   }
 }
@@ -61,7 +62,7 @@ void Converter::match_variables() {
   const NameTable& names = chart_.definition.variable_names();
   std::vector<bool> is_saved(names.size());
   for (const Schema::Variable& variable : schema_.variables) {
-    const VariableName match(names.find(renamed(variable.name, names)));
+    const VariableName match(names.find(renamed("variable", variable.name, names)));
     const bool is_free = match && !is_saved[index_of(match.id())];
     variables_.push_back(is_free ? match.id() : VariableId::none);
     if (is_free) {
@@ -170,7 +171,7 @@ void Converter::read_records(std::uint32_t index, Agent& agent) {
     for (std::size_t i = 0; i < saved.record_size && i < image_.size.lanes; ++i) {
       const Node leaf = saved_node(image_.size.lanes + saved.record + i, index);
       if (leaf == root) continue;
-      if (chart_.states[owner].record == no_record) {
+      if ((owner == root && saved_owner != root) || chart_.states[owner].record == no_record) {
         notes_.lose(fmt::format("the history of {} is gone", quote(saved.name)),
                     "its record was dropped");
         break;
@@ -195,12 +196,13 @@ void Converter::read_records(std::uint32_t index, Agent& agent) {
 
 void Converter::read_active_states(std::uint32_t index, Agent& agent) {
   if (saved_node(0, index) == root) return;
-  ++reading_;
+  origins_[root] = {root, ++reading_};
   targets_.clear();
   for (std::size_t lane = 0; lane < image_.size.lanes; ++lane) {
     const Node leaf = saved_node(lane, index);
-    for (Node node = leaf; was_active_[node] != reading_; node = schema_.states[node].parent)
-      was_active_[node] = reading_;
+    for (Node node = leaf; node != root; node = schema_.states[node].parent) {
+      if (match(node) != root) origins_[match(node)] = {node, reading_};
+    }
     targets_.push_back(survivor(leaf, "active"));
   }
   reconcile("active");
@@ -216,8 +218,8 @@ void Converter::read_active_states(std::uint32_t index, Agent& agent) {
 
 void Converter::start_timers(Node state, std::uint32_t index, Agent& agent) {
   const Vertex& vertex = chart_.states[state];
-  const Node saved = origins_[state];
-  const bool goes_on = state == root || (saved != root && was_active_[saved] == reading_);
+  const Node saved = origins_[state].saved;
+  const bool goes_on = origins_[state].reading == reading_;
   if (!goes_on) {
     notes_.tell(
         fmt::format("{} became active, without its entry actions", quote(vertex.name.text())));
@@ -225,7 +227,12 @@ void Converter::start_timers(Node state, std::uint32_t index, Agent& agent) {
   const auto carried = [&](Timer timer) {
     return goes_on ? saved_timer(timer, index) : std::nullopt;
   };
-  agent.timer(vertex.timer) = carried(schema_.states[saved].timer).value_or(agent.clock);
+  const std::optional<Ticks> entered = carried(schema_.states[saved].timer);
+  if (goes_on && !entered && vertex.timer < chart_.observed_timers) {
+    notes_.tell(fmt::format("the time in {} was not kept, and counts from now",
+                            state == root ? "the machine" : quote(vertex.name.text())));
+  }
+  agent.timer(vertex.timer) = entered.value_or(agent.clock);
   for (const Edge* edge : vertex.timed_on_entry) {
     const auto known = deadlines_.find(edge);
     if (const std::optional<Ticks> due =

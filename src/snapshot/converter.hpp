@@ -30,10 +30,17 @@ class Converter {
   [[nodiscard]] std::string_view name_of(Node saved) const noexcept {
     return schema_.states[saved].name;
   }
-  /// The new name, if there is one and `table` has it.
-  [[nodiscard]] std::string_view renamed(std::string_view name, const NameTable& table) const;
+  /// The new name, if there is one and `table` has it. `kind` is for the report.
+  [[nodiscard]] std::string_view renamed(std::string_view kind, std::string_view name,
+                                         const NameTable& table);
 
  private:
+  /// The saved state that an active one continues.
+  struct Origin {
+    Node saved = root;
+    std::uint64_t reading = 0;  ///< It holds only during this one.
+  };
+
   void match_states();
   void match_variables();
   void match_deadlines();
@@ -57,15 +64,13 @@ class Converter {
   Schema schema_;
   std::map<std::string_view, std::string_view> renames_;
   std::vector<Node> matches_;               // By saved node.
-  std::vector<Node> origins_;               // By the chart's node: the saved one, or root.
   std::vector<Node> record_owners_;         // Saved nodes.
   std::vector<VariableId> variables_;       // By saved variable.
   std::map<const Edge*, Timer> deadlines_;  // The saved timer of an edge.
 
   Planner planner_;
   std::vector<Node> targets_;
-  std::vector<std::uint64_t>
-      was_active_;  // By saved node: the number of the reading that found it so.
+  std::vector<Origin> origins_;  // By the chart's node.
   std::uint64_t reading_ = 0;
 };
 

@@ -31,8 +31,8 @@ bool has_legal_record(const Image& image, const CompiledChart& chart, Node owner
   for (std::size_t i = 0; i < state.lane_count; ++i) {
     const Node node = image.node(chart.lane_count + state.record + i, index);
     if (node == root) continue;
-    if (node == owner || !chart.contains(owner, node) || chart.states[node].is_history() ||
-        (last != root && !chart.are_side_by_side(last, node))) {
+    if (node <= std::max(owner, last) || !chart.contains(owner, node) ||
+        chart.states[node].is_history() || (last != root && !chart.are_side_by_side(last, node))) {
       return false;
     }
     last = node;

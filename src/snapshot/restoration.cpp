@@ -14,31 +14,29 @@
 
 namespace fsm::detail {
 
-Restoration::Restoration(const Image& image, const CompiledChart& chart,
-                         const RestoreOptions& options, Ticks clock, EventHome& home)
-    : image_(image), chart_(chart), home_(home), clock_(clock) {
+Restoration::Restoration(const Image& image, const RestoreOptions& options, Stepper& stepper,
+                         Ticks clock)
+    : image_(image),
+      chart_(stepper.chart()),
+      stepper_(stepper),
+      clock_(clock),
+      delayed_(limits::delayed_events),
+      waiting_(limits::transitions) {
   const bool has_own_schema =
-      image.schema.size() == chart.schema.size() &&
-      std::memcmp(image.schema.data(), chart.schema.data(), chart.schema.size()) == 0;
+      image.schema.size() == chart_.schema.size() &&
+      std::memcmp(image.schema.data(), chart_.schema.data(), chart_.schema.size()) == 0;
   const bool has_own_timers =
-      image.header.timers == chart.timer_count || image.header.timers == chart.observed_timers;
+      image.header.timers == chart_.timer_count || image.header.timers == chart_.observed_timers;
   if (has_own_schema && has_own_timers && options.renames.empty()) {
-    check_legal(image, chart);
+    check_legal(image, chart_);
   } else {
-    converter_ = std::make_unique<Converter>(image, chart, options, notes);
-    Agent trial(chart, chart.initial_values.size());
+    converter_ = std::make_unique<Converter>(image, chart_, options, notes);
+    trial_.emplace(chart_, chart_.initial_values.size());
     for (std::uint32_t index = 0; index < image.header.count; ++index) {
-      if (image.is_alive(index)) converter_->read(index, trial);
+      if (image.is_alive(index)) converter_->read(index, *trial_);
     }
   }
   if (!image.records.empty()) read_records();
-}
-
-Restoration::Staged::~Staged() {
-  for (Pending& pending : agents) {
-    store->release_all(pending.delayed);
-    store->release_all(pending.waiting);
-  }
 }
 
 void Restoration::read_agent(std::uint32_t index, Agent& agent) {
@@ -83,63 +81,56 @@ void Restoration::read_records() {
   }
 }
 
-Restoration::Pending& Restoration::pending_of(Reader& in) {
+std::uint32_t Restoration::read_owner(Reader& in) const {
   const auto index = in.number<std::uint32_t>();
-  std::vector<Pending>& agents = staged_.agents;
-  if (!agents.empty() && agents.back().index == index) return agents.back();
-  if (index >= image_.header.count || !image_.is_alive(index) || image_.node(0, index) == root ||
-      (!agents.empty() && index < agents.back().index)) {
+  if (index >= image_.header.count || !image_.is_alive(index) || image_.node(0, index) == root) {
     throw_damaged("it has events for an agent that cannot have any");
   }
-  staged_.store = &home_.event_store();
-  last_delayed_ = last_waiting_ = nullptr;
-  delayed_count_ = waiting_count_ = 0;
-  return agents.emplace_back(Pending{index});
+  return index;
 }
 
 void Restoration::read_delayed(Reader& in) {
-  Pending& pending = pending_of(in);
-  Lease record(*staged_.store, staged_.store->acquire(Held::Kind::fired));
+  Lease record(stepper_.store(), stepper_.store().acquire(Held::Kind::fired));
+  record->owner = read_owner(in);
   const auto due = in.number<Ticks>();
-  const bool is_possible = due >= -clock_limit && due - clock_limit <= image_.header.clock;
-  // An event that a runaway left overdue is due now.
-  record->due = is_possible ? shifted(std::max(due, image_.header.clock)) : 0;
-  if (!is_possible || ++delayed_count_ > limits::delayed_events ||
-      (last_delayed_ != nullptr && record->due < last_delayed_->due)) {
-    throw_damaged("its delayed events are impossible");
+  if (due < image_.header.clock || due - image_.header.clock > clock_limit) {
+    throw_damaged("an event is due at an impossible time");
   }
+  record->due = shifted(due);
   record->send_id = in.text();
-  const std::optional<EventName> event = read_event(in, record->data);
+  const std::optional<SavedEvent> event = read_event(in, record->data);
   if (!event) return;
-  if (!*event) throw_damaged("an event has no name");
-  record->event = *event;
-  Held*& link = last_delayed_ != nullptr ? last_delayed_->next : pending.delayed;
-  last_delayed_ = link = &record.keep();
+  if (event->name.empty()) throw_damaged("an event has no name");
+  stage(delayed_, record, *event);
 }
 
 void Restoration::read_waiting(Reader& in) {
-  Pending& pending = pending_of(in);
-  if (++waiting_count_ > limits::transitions) throw_damaged("it has too many waiting transitions");
+  Lease record(stepper_.store(), stepper_.store().acquire(Held::Kind::fired));
+  record->owner = read_owner(in);
   const EdgeKey saved = EdgeKey::read(in, image_.size.states);
-  Lease record(*staged_.store, staged_.store->acquire(Held::Kind::fired));
-  const std::optional<EventName> event = read_event(in, record->data);
+  const std::optional<SavedEvent> event = read_event(in, record->data);
   if (!event) return;
 
   const EdgeKey key{match(saved.source), match(saved.target), saved.kind, saved.ordinal};
   const bool is_direct = key.kind == EdgeKey::Kind::direct_change;
-  record->event = *event;
+  record->due = 0;
   record->source = key.source;
   record->target = is_direct ? chart_.states[key.target].name.id() : StateId::none;
-  record->edge = is_direct ? nullptr : find_waiting_edge(chart_, key, event->text());
+  record->edge = is_direct ? nullptr : find_waiting_edge(chart_, key, event->name);
   if ((key.source == root && saved.source != root) || key.target == root ||
-      (!is_direct && record->edge == nullptr) || !look_at(pending.index).is_active(key.source)) {
+      (!is_direct && record->edge == nullptr) || !is_active(record->owner, key.source)) {
     notes.lose(fmt::format("the waiting transition from {} to {} is gone", name_of(saved.source),
                            name_of(saved.target)),
                "it was dropped");
     return;
   }
-  Held*& link = last_waiting_ != nullptr ? last_waiting_->next : pending.waiting;
-  last_waiting_ = link = &record.keep();
+  stage(waiting_, record, *event);
+}
+
+void Restoration::stage(StagedEvents& list, Lease& record, const SavedEvent& event) {
+  record->event = event.known;
+  if (!event.known && !event.name.empty()) newcomers_.emplace_back(record.operator->(), event.name);
+  list.add(stepper_.store(), record);
 }
 
 void Restoration::read_post(Reader& in) {
@@ -151,10 +142,11 @@ void Restoration::read_post(Reader& in) {
     for (std::size_t i = 0; i < list.size() / sizeof(AgentId); ++i)
       post->agents.push_back(load<AgentId>(list.data(), i));
   }
-  const std::optional<EventName> event = read_event(in, post->data);
+  const std::optional<SavedEvent> event = read_event(in, post->data);
   if (!event) return;
-  if (!*event) throw_damaged("an event has no name");
-  post->event = event->id();
+  if (event->name.empty()) throw_damaged("an event has no name");
+  post->event = event->known.id();
+  if (!event->known) post->newcomer = event->name;
   posts.push_back(std::move(post));
 }
 
@@ -171,7 +163,7 @@ void Restoration::read_object(Reader& in) {
   }
 }
 
-std::optional<EventName> Restoration::read_event(Reader& in, OwnedData& data) {
+std::optional<Restoration::SavedEvent> Restoration::read_event(Reader& in, OwnedData& data) {
   std::string_view name = in.text();
   const bool was_heard = in.number<std::uint8_t>() != 0;
   data.assign(in.number<double>());
@@ -179,13 +171,13 @@ std::optional<EventName> Restoration::read_event(Reader& in, OwnedData& data) {
     const std::string_view field = in.text();
     data.add_field(field, in.number<double>());
   }
-  if (name.empty()) return EventName();
+  if (name.empty()) return SavedEvent{};
   if (!is_event_name(name)) throw_damaged("an event has an impossible name");
 
   const Definition& definition = chart_.definition;
-  if (converter_) name = converter_->renamed(name, definition.event_names());
-  if (const EventName known{definition.event_names().find(name)}) return known;
-  if (!was_heard || definition.matches(name)) return home_.add_newcomer(name);
+  if (converter_) name = converter_->renamed("event", name, definition.event_names());
+  const EventName known(definition.event_names().find(name));
+  if (known || !was_heard || definition.matches(name)) return SavedEvent{name, known};
   notes.lose(fmt::format("the pending event {} is gone", quote(name)), "it was dropped");
   return std::nullopt;
 }
@@ -203,10 +195,10 @@ std::string Restoration::name_of(Node saved) const {
   return quote(converter_ ? converter_->name_of(saved) : chart_.states[saved].name.text());
 }
 
-const Agent& Restoration::look_at(std::uint32_t index) {
-  if (!looked_at_) looked_at_.emplace(chart_, chart_.initial_values.size());
-  if (std::exchange(looked_at_index_, index) != index) read_agent(index, *looked_at_);
-  return *looked_at_;
+bool Restoration::is_active(std::uint32_t index, Node state) {
+  if (!converter_) return chart_.contains(state, image_.node(chart_.states[state].lane, index));
+  if (std::exchange(trial_index_, index) != index) read_agent(index, *trial_);
+  return trial_->is_active(state);
 }
 
 }  // namespace fsm::detail

@@ -1,5 +1,7 @@
 #include "snapshot/saver.hpp"
 
+#include <algorithm>
+
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -73,7 +75,8 @@ void Saver::write_pending(std::uint32_t index, const Held* delayed, const Held* 
   for (; delayed != nullptr; delayed = delayed->next) {
     out_.number(RecordTag::delayed);
     out_.number(index);
-    out_.number(delayed->due);
+    // An event that a runaway left overdue is due now.
+    out_.number(std::max(delayed->due, header_.clock));
     out_.text(delayed->send_id);
     write_event(delayed->event.text(), delayed->data.view());
   }

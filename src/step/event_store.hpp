@@ -59,6 +59,8 @@ struct Held {
   const Edge* edge = nullptr;  ///< While waiting, unless it is a direct change.
   Node source = root;          ///< While waiting.
 
+  std::uint32_t owner = 0;  ///< While being restored: its agent's index in the snapshot.
+
   [[nodiscard]] Event as_event() const noexcept { return {event, &data.view()}; }
 };
 

@@ -5,25 +5,10 @@
 #include "snapshot/restoration.hpp"
 #include "snapshot/saver.hpp"
 #include "support/fail.hpp"
-#include "support/random.hpp"
 #include "support/text.hpp"
 #include "system/machine.hpp"
 
 namespace fsm::detail {
-namespace {
-
-class Home final : public EventHome {
- public:
-  explicit Home(Machine& machine) noexcept : machine_(machine) {}
-
-  EventStore& event_store() override { return machine_.stepper().store(); }
-  EventName add_newcomer(const Name& event) override { return machine_.add_newcomer(event); }
-
- private:
-  Machine& machine_;
-};
-
-}  // namespace
 
 void Machine::check_between_calls(std::string_view call) const {
   if (stepper_.is_stepping()) {
@@ -103,8 +88,7 @@ RestoreReport Machine::restore(SnapshotView snapshot, const RestoreOptions& opti
 
   RestoreReport report;
   step_as_is([&] {
-    Home home(*this);
-    Restoration restoration(image, *chart_, options, image.header.clock, home);
+    Restoration restoration(image, options, stepper_, image.header.clock);
     std::erase_if(restoration.objects, [&](const Restoration::Object& saved) {
       if (saving_object(saved.state) != nullptr) return false;
       if (!saved.bytes.empty()) {
@@ -116,15 +100,16 @@ RestoreReport Machine::restore(SnapshotView snapshot, const RestoreOptions& opti
     });
     report = restoration.notes.conclude(options.fall_back);
     restore_objects(restoration, [&] {
+      restoration.admit_newcomers([&](const Name& event) { return add_newcomer(event); });
       if (!restoration.posts.empty() || inbox_.load() != nullptr)
         inbox().take(std::move(restoration.posts), true);
     });
 
     stepper_.forget();
     restoration.read_agent(0, agent());
-    restoration.give_pending([&](const Restoration::Pending& pending) {
-      agent().delayed = pending.delayed;
-      agent().waiting = pending.waiting;
+    restoration.give_pending([&](std::uint32_t /*index*/, Held* delayed, Held* waiting) {
+      agent().delayed = delayed;
+      agent().waiting = waiting;
     });
     is_paused = image.header.is_paused != 0;
     set_identity(image.header.seed, image.header.agent);

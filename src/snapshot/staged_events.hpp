@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <utility>
+
+#include "snapshot/bytes.hpp"
+#include "step/event_store.hpp"
+
+namespace fsm::detail {
+
+/// The events of a snapshot's agents, in one list, until each agent takes its own. What is never
+/// taken goes back to the store.
+class StagedEvents {
+ public:
+  /// One agent can have at most `limit`.
+  explicit StagedEvents(std::size_t limit) noexcept : limit_(limit) {}
+  StagedEvents(const StagedEvents&) = delete;
+  StagedEvents& operator=(const StagedEvents&) = delete;
+  ~StagedEvents() {
+    if (!empty()) store_->release_all(first_);
+  }
+
+  /// Throws Error unless the records come in the order of their owners, and then of due times.
+  void add(EventStore& store, Lease& record) {
+    run_ = !empty() && last_->owner == record->owner ? run_ + 1 : 1;
+    if (run_ > limit_) throw_damaged("an agent has too many events");
+    if (!empty() && std::pair(record->owner, record->due) < std::pair(last_->owner, last_->due)) {
+      throw_damaged("its events are out of order");
+    }
+    store_ = &store;
+    Held*& link = empty() ? first_ : last_->next;
+    last_ = link = &record.keep();
+  }
+
+  [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
+  /// Beyond every index if there is none.
+  [[nodiscard]] std::uint32_t first_owner() const noexcept {
+    return empty() ? std::numeric_limits<std::uint32_t>::max() : first_->owner;
+  }
+  /// The list of this agent, which must not come after the first owner.
+  [[nodiscard]] Held* take(std::uint32_t owner) noexcept {
+    if (first_owner() != owner) return nullptr;
+    Held* last = first_;
+    while (last->next != nullptr && last->next->owner == owner) last = last->next;
+    return std::exchange(first_, std::exchange(last->next, nullptr));
+  }
+
+ private:
+  std::size_t limit_;
+  std::size_t run_ = 0;  // Records of the last owner.
+  EventStore* store_ = nullptr;
+  Held* first_ = nullptr;
+  Held* last_ = nullptr;
+};
+
+}  // namespace fsm::detail
