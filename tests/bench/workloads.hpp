@@ -8,5 +8,6 @@ namespace bench {
 Rows fire_rows();
 Rows sentry_crowd_rows();
 Rows sentry_system_rows();
+Rows snapshot_rows();
 
 }  // namespace bench
