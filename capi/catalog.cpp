@@ -84,7 +84,7 @@ int32_t fsm_has_state(fsm_handle handle, const char* name) {
 }
 
 const char* fsm_state_name(fsm_handle handle, int32_t state) {
-  return find_name(handle, &Catalog::state_name, state, "state");
+  return find_name(handle, &Catalog::mentioned_state, state, "state");
 }
 
 const char* fsm_event_name(fsm_handle handle, int32_t event) {

@@ -57,6 +57,10 @@ StateName Catalog::state_name(const StateRef& state) const {
   return detail::look_up_state(definition(), state);
 }
 
+StateName Catalog::mentioned_state(const StateRef& state) const {
+  return look_up(definition().state_names(), "state", state);
+}
+
 EventName Catalog::event_name(const EventRef& event) const {
   return look_up(event_names(), "event", event);
 }

@@ -67,6 +67,13 @@ TEST_F(CMachine, DirectChangesAreAllowedRefusedOrKeptWaiting) {
   EXPECT_EQ(current(), "A");
 }
 
+TEST_F(CMachine, NamesATargetThatIsNotAddedYet) {
+  int32_t target = FSM_NONE;
+  EXPECT_EQ(fsm_transition_targets(machine, link("A", "wander", "Later"), &target, 1), 1);
+  EXPECT_STREQ(fsm_state_name(machine, target), "Later");
+  EXPECT_FAILS(fsm_state_id(machine, "Later"), FSM_ERROR_UNKNOWN_NAME, "Later");
+}
+
 TEST_F(CMachine, EditsKeepIdsAndNames) {
   ok(fsm_get_chart(machine, nullptr, &chart));
   const int32_t c = state("C");
