@@ -6,6 +6,12 @@
 
 #include "convert.hpp"
 
+#if defined(__GLIBC__) && defined(__GLIBCXX__)
+#include <cxxabi.h>
+#include <unistd.h>
+#define FSM_THREAD_EXIT_UNWINDS
+#endif
+
 namespace fsm::capi {
 namespace {
 
@@ -21,12 +27,28 @@ struct Role {
   throw HookFailed(message + " failed: it returned " + std::to_string(result));
 }
 
+/// An exiting Python ends its daemon threads with pthread_exit, also in the middle of a callback.
+/// That unwinds the stack, which a step cannot allow, and stopping it aborts the process. So the
+/// thread sleeps until the process ends.
+template <class Hook, class... Args>
+std::int32_t call_or_sleep(Hook hook, Args... args) {
+#ifdef FSM_THREAD_EXIT_UNWINDS
+  try {
+    return hook(args...);
+  } catch (const abi::__forced_unwind&) {
+    while (true) pause();
+  }
+#else
+  return hook(args...);
+#endif
+}
+
 /// Returns whether the result is true. `role` is called only on failure.
 template <class GetRole, class Hook, class... Args>
 bool call_host(Machine& machine, const EventData& data, const GetRole& role, Hook hook,
                Args... args) {
   const CallbackScope scope(machine, data);
-  const std::int32_t result = hook(args...);
+  const std::int32_t result = call_or_sleep(hook, args...);
   if (result < 0) [[unlikely]] {
     throw_hook_failed(role(), result);
   }
