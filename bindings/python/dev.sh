@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# The Python part of ./dev.
+
+has_modules() {
+  "$1" -c 'import sys, importlib.util as u
+sys.exit(sys.version_info < (3, 11) or not all(map(u.find_spec, sys.argv[1:])))' "${@:2}" 2>/dev/null
+}
+
+# Sets $python to an interpreter that has these modules: the one on the path if it does, or else one
+# in .tools/python, which pip fills where it can and micromamba where it cannot.
+need_python() {
+  local home=$PWD/.tools/python names=("${@/scikit_build_core/scikit-build-core}")
+  for python in python3 "$home/bin/python"; do
+    ! has_modules "$python" "$@" || return 0
+  done
+  echo "Installing ${names[*]} in .tools/python" >&2
+  if [[ ! -d $home/conda-meta ]]; then
+    command -v python3 >/dev/null || need_packages python3
+    [[ -x $home/bin/pip ]] || python3 -m venv --clear "$home" 2>/dev/null ||
+      { need_packages python3-venv && python3 -m venv --clear "$home"; } || true
+    if has_modules "$python" pip && "$python" -m pip install -q --retries 1 "${names[@]}"; then
+      return 0
+    fi
+    command -v micromamba >/dev/null ||
+      { echo "Please install Python 3.11 or later, with ${names[*]}" >&2 && exit 1; }
+    echo "pip could not install them; using conda-forge" >&2
+    rm -rf "$home"
+    micromamba create -qy -p "$home" -c conda-forge python=3.11 pip >&2
+  fi
+  names=("${names[@]/#build/python-build}")
+  micromamba install -qy -p "$home" -c conda-forge "${names[@]/matplotlib/matplotlib-base}" >&2
+}
+
+use_checkout() {
+  build_library
+  export PYTHONPATH=$PWD/bindings/python
+}
+
+# Arguments go to pytest.
+test:python() {
+  need_python numpy pytest matplotlib tqdm pip build scikit_build_core
+  use_checkout
+  "$python" -m pytest -q "$@"
+}
+
+format:python() {
+  need_python ruff
+  "$python" -m ruff check -q --select I --fix
+  "$python" -m ruff format -q
+}
+
+lint:python() {
+  need_python ruff mypy numpy matplotlib tqdm
+  "$python" -m ruff format --diff -q
+  "$python" -m ruff check
+  "$python" -m mypy
+}
+
+# Arguments go to the benchmark program: a regex for the rows, --once.
+bench:python() {
+  # conda-forge has no `transitions`, so Debian's own packages are the surest way to it.
+  python=python3
+  if ! has_modules $python numpy transitions; then
+    need_packages python3-numpy python3-transitions
+    python=/usr/bin/python3
+    has_modules $python numpy transitions || need_python numpy transitions
+  fi
+  use_checkout
+  "$python" tests/bench/python/main.py "$@"
+}
+
+# Puts the sdist, and the wheel built from it, in dist/, and tries that wheel and an installation
+# from git. LIBFSM_PREBUILT names a library to put in the wheel in place of building one.
+package:python() {
+  need_library_packages
+  need_tools git
+  need_python pytest pip build scikit_build_core
+  "$python" -m pytest -q -m from_source bindings/python/tests/test_install.py --dist "$PWD/dist"
+  ls dist/libfsm-*.whl dist/libfsm-*.tar.gz
+}

@@ -1,0 +1,86 @@
+"""State machines for games: one at a time with hooks, or a hundred thousand in one call.
+
+`Machine` is one state machine, built in code or from a `Chart`. `Crowd` runs many agents on one
+chart, with their variables in NumPy arrays.
+"""
+
+from typing import TYPE_CHECKING
+
+from ._catalog import StateInfo, StateKind, Transition, VariableType, Waiting
+from ._chart import Chart
+from ._condition import Condition
+from ._errors import (
+    ChartError,
+    ClosedError,
+    Diagnostic,
+    EditRefusedError,
+    Error,
+    FileError,
+    InvalidArgumentError,
+    LimitError,
+    MismatchError,
+    OutOfMemoryError,
+    RunawayError,
+    SnapshotError,
+    StaleAgentError,
+    StepError,
+    UnknownNameError,
+    WrongMomentError,
+)
+from ._events import Change, EventData, Outcome
+from ._library import instruction_sets, version
+from ._machine import Machine
+from ._names import Name, NameLike
+from ._state import State
+
+__version__ = version()
+
+__all__ = [
+    "Change",
+    "Chart",
+    "ChartError",
+    "ClosedError",
+    "Condition",
+    "Crowd",
+    "Diagnostic",
+    "EditRefusedError",
+    "Error",
+    "EventData",
+    "FileError",
+    "InvalidArgumentError",
+    "LimitError",
+    "Machine",
+    "MismatchError",
+    "Name",
+    "NameLike",
+    "OutOfMemoryError",
+    "Outcome",
+    "RunawayError",
+    "SnapshotError",
+    "StaleAgentError",
+    "State",
+    "StateInfo",
+    "StateKind",
+    "StepError",
+    "Transition",
+    "UnknownNameError",
+    "VariableType",
+    "Waiting",
+    "WrongMomentError",
+    "instruction_sets",
+]
+
+if TYPE_CHECKING:
+    from ._crowd import Crowd
+else:
+
+    def __getattr__(name: str) -> type:
+        # Only crowds need NumPy, which is slow to import.
+        if name == "Crowd":
+            from ._crowd import Crowd
+
+            return Crowd
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,92 @@
+"""NumPy arrays on their way to and from a crowd."""
+
+from collections.abc import Iterable
+from ctypes import memmove
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _structs
+from ._catalog import VariableType
+from ._convert import unsigned
+from ._errors import InvalidArgumentError
+from ._names import Name
+
+Rows = NDArray[np.void]
+Column = NDArray[Any]
+AgentIds = NDArray[np.uint64]
+
+CHANGE = np.dtype(_structs.AgentChange)
+ACTION = np.dtype(_structs.AgentAction)
+COLUMN_TYPES: dict[VariableType, np.dtype[Any]] = {
+    "number": np.dtype(np.float64),
+    "bool": np.dtype(np.bool_),
+    "float": np.dtype(np.float32),
+    "int": np.dtype(np.int32),
+}
+
+_CACHE_LINE = 64
+
+
+def copy_of(source: Any, count: int, dtype: Any) -> NDArray[Any]:
+    """An array that owns a copy of what `source` points at."""
+    array = np.empty(count, dtype)
+    if count:
+        memmove(array.ctypes.data, source, array.nbytes)
+    return array
+
+
+def new_column(type: VariableType, capacity: int) -> Column:
+    """Aligned, so that no vector load spans two cache lines."""
+    size = COLUMN_TYPES[type].itemsize * capacity
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(COLUMN_TYPES[type])
+
+
+def given_column(name: str, array: Column, type: VariableType, capacity: int) -> Column:
+    """A view, which keeps the array alive and stops it from being resized."""
+    dtype = COLUMN_TYPES[type]
+    if not (
+        isinstance(array, np.ndarray)
+        and (array.dtype, array.shape) == (dtype, (capacity,))
+        and array.flags.carray
+    ):
+        raise InvalidArgumentError(
+            f"the column {name!r} must be a writable, contiguous array of {capacity} {dtype}"
+        )
+    return array.view()
+
+
+def fill_column(name: str, column: Column, values: ArrayLike) -> None:
+    """Refuses what NumPy would wrap, truncate or parse."""
+    source = np.asarray(values)
+    if source.dtype.kind not in "biuf":
+        raise InvalidArgumentError(f"the column {name!r} takes numbers, not {source.dtype} values")
+    if source.shape not in ((), column.shape):
+        raise InvalidArgumentError(
+            f"the column {name!r} takes one value or {len(column)}, not the shape {source.shape}"
+        )
+    if column.dtype == np.int32 and not np.can_cast(source.dtype, np.int32):
+        with np.errstate(invalid="ignore"):
+            if (source.astype(np.int32) != source).any():
+                raise InvalidArgumentError(f"the column {name!r} takes whole 32-bit numbers")
+    column[:] = source
+
+
+def agent_ids(agents: Iterable[Any]) -> AgentIds:
+    """A copy, so that no other thread can change it during the call."""
+    if not isinstance(agents, np.ndarray) or agents.dtype.kind not in "iu":
+        return np.array([unsigned(agent, 64, "an agent") for agent in agents], np.uint64)
+    if agents.size:
+        unsigned(agents.min(), 64, "an agent")
+    return agents.astype(np.uint64).ravel()
+
+
+def name_array(names: dict[int, Name]) -> NDArray[np.object_]:
+    """Indexed by id. The extra last element makes -1 give None."""
+    array = np.full(max(names, default=-1) + 2, None, dtype=object)
+    for id, name in names.items():
+        array[id] = name
+    return array

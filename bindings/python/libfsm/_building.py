@@ -1,0 +1,319 @@
+"""The part of `Machine` that edits its chart."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from ctypes import pointer
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast, overload
+
+from . import _callbacks, _structs
+from ._behaviour import Behaviour
+from ._callbacks import Hook
+from ._catalog import (
+    STATE_KINDS,
+    TRANSITION_FLAGS,
+    VARIABLE_TYPES,
+    StateKind,
+    Transition,
+    VariableType,
+)
+from ._condition import Action, Callback, Condition, Guard, name_of, with_one_argument
+from ._convert import choice, encode, encode_list, number, seconds
+from ._errors import EditRefusedError, Error, InvalidArgumentError, UnknownNameError
+from ._library import Function, native
+from ._names import NameLike, Names, encode_name, texts_of
+from ._state import Route, State, TransitionOptions
+
+if TYPE_CHECKING:
+    from ._machine import Machine
+
+_State = TypeVar("_State", bound=State)
+
+# For all machines, since one's chart may become another's.
+_call_numbers = itertools.count(1)
+
+
+def _removed(_: object) -> None:
+    raise UnknownNameError("this callable went with the state or transition that it was given to")
+
+
+class Building(Behaviour):
+    """All of this also works while the machine runs.
+
+    Each edit is checked at once, except for the names that it refers to, which may be added later:
+    the next step checks those.
+    """
+
+    def __init__(self, handle: int, *, is_from_file: bool) -> None:
+        super().__init__(handle, is_from_file=is_from_file)
+        self._objects: dict[int, Hook] = {}
+        # The callables that are written into the expressions of each state and transition.
+        self._state_calls: dict[int, list[Hook]] = {}
+        self._transition_calls: dict[int, list[Hook]] = {}
+
+    def add_state(
+        self,
+        name: NameLike,
+        state: State | None = None,
+        *,
+        parent: NameLike | None = None,
+        kind: StateKind = "normal",
+        initial: Names | None = None,
+        on_enter: Action | None = None,
+        on_update: Action | Function | None = None,
+        on_exit: Action | None = None,
+        exit_when: Guard | None = None,
+        allow: Names | None = None,
+    ) -> State:
+        """Add a state, and return its object. The first one added is the initial one.
+
+        Args:
+            name: Unique in the machine.
+            state: An instance of your subclass of `State`.
+            parent: A state added before.
+            kind: The children of a "parallel" state are all active at once. A "final" state
+                completes its parent. A history is a target that resumes its parent.
+            initial: The descendant to start in, by default the first child.
+            on_enter: Statements, or a listener as for `on_enter`.
+            on_update: Statements, or a listener as for `on_update`.
+            on_exit: Statements, or a listener as for `on_exit`.
+            exit_when: While this is false the state refuses to be left, unless forced.
+            allow: The only targets of `change_state` out of this state.
+        """
+        state = State() if state is None else state
+        options = _structs.StateOptions(
+            kind=choice(kind, STATE_KINDS, "kind"),
+            parent=None if parent is None else encode_name(parent),
+            initial=encode_list(texts_of(initial)),
+            allow=None if allow is None else encode_list(texts_of(allow)),
+        )
+        listeners: list[tuple[Function, Action | Function]] = []
+        for field, listen, action in (
+            ("enter_action", self.on_enter, on_enter),
+            ("update_action", self.on_update, on_update),
+            ("exit_action", self.on_exit, on_exit),
+        ):
+            if isinstance(action, str):
+                setattr(options, field, encode(action))
+            elif action is not None:
+                with_one_argument(action)
+                listeners.append((listen, action))
+
+        with self._lock, self._new_calls() as calls:
+            options.exit_when = self._spell(exit_when, calls, is_guard=True)
+            with self._installing(name, state) as hooks:
+                options.hooks = None if hooks is None else pointer(hooks)
+                id = self._call(native.fsm_add_state, encode_name(name), options)
+            if calls:
+                self._state_calls[id] = calls
+            for add_listener, listener in listeners:
+                add_listener(name, listener)
+        return state
+
+    def attach(self, name: NameLike, state: _State) -> _State:
+        """Give a state that exists this object, in place of any that it had."""
+        with self._lock:
+            id = self._states.id(name)
+            with self._installing(name, state) as hooks:
+                self._call(native.fsm_attach, id, hooks or _structs.Hooks())
+        return state
+
+    def state(self, name: NameLike) -> State:
+        """The object of a state."""
+        with self._lock:
+            id = self._states.id(name)
+            self._call(native.fsm_state_kind, id)  # It may have been removed.
+            hook = self._objects.get(id)
+            return self.attach(name, State()) if hook is None else cast("State", hook.call)
+
+    def remove_state(self, name: NameLike) -> None:
+        """Remove an inactive state, its descendants, and the transitions to and from them."""
+        with self._lock:
+            self._call(native.fsm_remove_state, self._states.id(name))
+            self._states.ids.clear()
+            self._release_removed()
+
+    def set_initial(self, states: Names) -> None:
+        """Say where the machine starts."""
+        self._call(native.fsm_set_initial, encode_list(texts_of(states)))
+
+    @overload
+    def add_transition(
+        self,
+        from_: NameLike | None = None,
+        on: Names | None = None,
+        to: Names | None = None,
+        **options: Unpack[TransitionOptions],
+    ) -> Transition: ...
+    @overload
+    def add_transition(
+        self,
+        from_: list[Any] | tuple[NameLike, ...],
+        on: Names | None = None,
+        to: Names | None = None,
+        **options: Unpack[TransitionOptions],
+    ) -> list[Transition]: ...
+    def add_transition(
+        self,
+        from_: Names | None = None,
+        on: Names | None = None,
+        to: Names | None = None,
+        **options: Unpack[TransitionOptions],
+    ) -> Transition | list[Transition]:
+        """Add a transition. Without `on` or `always` it is polled, once per update.
+
+        Args:
+            from_: The source; a list adds one transition for each. None is the machine itself.
+            on: One event or several. "hit" also matches "hit.fire", and "*" matches all.
+            to: None runs the action and stays. Several targets must be in different regions.
+            **options: `when` is the guard, and `action` runs on the way. `after` holds once the
+                source has been active that long; a string is an expression in seconds, evaluated
+                on entry. `always` takes the transition as soon as it is enabled. `any` interrupts
+                whatever is active beneath the source, and with `reenter` restarts an active target.
+                `force` does not wait for states that must finish. `internal` does not exit the
+                source on the way to its descendant.
+        """
+        sources = [None] if from_ is None else texts_of(from_)
+        route = texts_of(on), texts_of(to), options
+        with self._lock, self._adding((source, route) for source in sources) as added:
+            transitions = [self._transition(id) for id in added]
+        return transitions[0] if from_ is None or isinstance(from_, NameLike) else transitions
+
+    def remove_transition(self, transition: Transition) -> None:
+        """Remove one that `add_transition` returned or `transitions` listed."""
+        with self._lock:
+            if transition.id not in self._ids(native.fsm_transitions):
+                raise InvalidArgumentError(f"{transition} is not in this machine")
+            self._call(native.fsm_remove_transition, transition.id)
+            self._release_removed()
+
+    def add_event(self, event: NameLike) -> None:
+        """Declare an event that no transition names, so that firing it is no error."""
+        self._call(native.fsm_add_event, encode_name(event))
+
+    def add_variable(
+        self, name: NameLike, initial: float = 0, type: VariableType | None = None
+    ) -> None:
+        """Declare a variable: by default a "bool" for True or False, else a 64-bit "number"."""
+        if type is None:
+            type = "bool" if isinstance(initial, bool) else "number"
+        value, type_id = number(initial, "initial"), choice(type, VARIABLE_TYPES, "type")
+        self._call(native.fsm_add_variable, encode_name(name), value, type_id)
+
+    @contextmanager
+    def _installing(self, name: NameLike, state: State) -> Iterator[_structs.Hooks | None]:
+        """Gives the object's hooks to register, and if that succeeds makes it the state's."""
+        if not isinstance(state, State):
+            raise TypeError(f"expected an instance of State, not {state!r}")
+        if state._fsm_place is not None:
+            raise EditRefusedError(f"{state!r} is in a machine already")
+        used = {
+            method: callback
+            for method, callback in _callbacks.OF_STATE.items()
+            if getattr(getattr(state, method), "__func__", None) is not getattr(State, method)
+        }
+        hook = self._hook(state) if used else Hook(self._host, state)
+        with self._adding((name, route) for route in state._fsm_routes), self._lending(hook):
+            yield _structs.Hooks(user=hook, **used) if used else None
+            id = self._states.id(name)
+            self._release_object(id)
+            self._objects[id] = hook
+        state._fsm_place = cast("Machine", self), self._states.name(id)
+        state._fsm_routes = ()
+
+    @contextmanager
+    def _adding(self, routes: Iterable[tuple[NameLike | None, Route]]) -> Iterator[list[int]]:
+        """Adds all of the transitions, and takes them back if one or the block fails."""
+        added: list[int] = []
+        try:
+            for source, route in routes:
+                added.append(self._add_transition(source, *route))
+            yield added
+        except (Error, TypeError):
+            for id in added:
+                self._call(native.fsm_remove_transition, id)
+            if added:
+                self._release_removed()
+            raise
+
+    def _add_transition(
+        self, from_: NameLike | None, on: Names | None, to: Names | None, given: TransitionOptions
+    ) -> int:
+        if unknown := given.keys() - TransitionOptions.__annotations__.keys():
+            known = ", ".join(TransitionOptions.__annotations__)
+            raise TypeError(f"a transition has no option {min(unknown)!r}; it has {known}")
+        if from_ == "*" and not self.has_state("*"):
+            raise InvalidArgumentError("for a transition from any state, give None and any=True")
+        targets = texts_of(to)
+        options = _structs.TransitionOptions(
+            flags=sum(bit for name, bit in TRANSITION_FLAGS.items() if given.get(name)),
+            more_targets=encode_list(targets[1:]),
+        )
+        after = given.get("after")
+        if isinstance(after, str):
+            options.after_expr = encode(after)
+        elif after is not None:
+            options.after = seconds(after, "after")
+            options.flags |= _structs.TRANSITION_AFTER
+        with self._new_calls() as calls:
+            options.when = self._spell(given.get("when"), calls, is_guard=True)
+            options.action = self._spell(given.get("action"), calls, is_guard=False)
+            id = self._call(
+                native.fsm_add_transition,
+                None if from_ is None else encode_name(from_),
+                encode(" ".join(texts_of(on))) or None,
+                encode(targets[0]) if targets else None,
+                options,
+            )
+        if calls:
+            self._transition_calls[id] = calls
+        return id
+
+    def _spell(self, code: Guard | None, calls: list[Hook], *, is_guard: bool) -> bytes | None:
+        """The guard or action as text, with each callable bound to a name of its own."""
+
+        def spell_call(call: Callback) -> str:
+            name = f"_{name_of(call)}_{next(_call_numbers)}"
+            self._bind(name.encode(), call, is_guard=is_guard)
+            calls.append(self._bound[is_guard, name.encode()])
+            return f"{name}()"
+
+        return None if code is None else encode(Condition(code)._spell(spell_call))
+
+    @contextmanager
+    def _new_calls(self) -> Iterator[list[Hook]]:
+        calls: list[Hook] = []
+        try:
+            yield calls
+        except (Error, TypeError):
+            for hook in calls:
+                hook.call = _removed
+            raise
+
+    def _remove_from(self, state: NameLike, remove: Function, name: NameLike) -> bool:
+        with self._lock:
+            was_there = self._call(remove, self._states.id(state), encode_name(name))
+            self._release_removed()
+            return bool(was_there)
+
+    def _release_object(self, id: int) -> None:
+        if hook := self._objects.pop(id, None):
+            hook.call._fsm_place = None
+
+    def _release_removed(self) -> None:
+        """Lets go of the Python objects of what is gone. Inside a step they may still be called."""
+        if self._call(native.fsm_is_stepping):
+            return
+        states = set(self._ids(native.fsm_states))
+        for id in self._objects.keys() - states:
+            self._release_object(id)
+        for id, listener in list(self._listeners.items()):
+            if listener.state is not None and listener.state not in states:
+                del self._listeners[id]
+        transitions = set(self._ids(native.fsm_transitions))
+        for calls, alive in (self._state_calls, states), (self._transition_calls, transitions):
+            for id in calls.keys() - alive:
+                for hook in calls.pop(id):
+                    hook.call = _removed

@@ -1,0 +1,103 @@
+"""Charts: checked, read-only and shared."""
+
+import os
+import re
+from ctypes import c_uint64
+from typing import Any, Self
+
+from . import _structs
+from ._catalog import Catalog
+from ._convert import encode, unsigned
+from ._errors import ChartError, Diagnostic, InvalidArgumentError
+from ._library import Function, checked_text, decode, last_error, native, read_list
+
+# Text has been decoded already, whatever encoding it declares.
+_DECLARED_ENCODING = re.compile(r"""^(\ufeff?\s*<\?xml[^>]*encoding\s*=\s*["'])[\w.-]+""")
+
+
+def _diagnostic(found: _structs.Diagnostic) -> Diagnostic:
+    return Diagnostic(decode(found.file), found.line, decode(found.message))
+
+
+def _collect(errors: list[Diagnostic], error: Any) -> int:
+    errors.append(_diagnostic(error.contents))
+    return 0
+
+
+class Chart(Catalog):
+    """States and transitions, compiled once for any number of machines, crowds and threads.
+
+    Make one with `Chart.load`, `Chart.parse` or `Machine.chart`. Machines and crowds go on working
+    after their chart is closed.
+    """
+
+    _destroy = native.fsm_chart_destroy
+
+    def __init__(self) -> None:
+        raise TypeError("a Chart comes from Chart.load, Chart.parse or Machine.chart")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read an SCXML file. A `ChartError` lists all that is wrong with it."""
+        encoded = os.fsencode(path)
+        if b"\0" in encoded:
+            raise InvalidArgumentError(f"{path!r} contains a null character")
+        return cls._make(native.fsm_chart_load, encoded, is_from_file=True)
+
+    @classmethod
+    def parse(cls, scxml: str | bytes, file: str = "<string>") -> Self:
+        """Read SCXML from text or from a file's bytes. `file` stands for it in messages."""
+        if isinstance(scxml, str):
+            scxml = _DECLARED_ENCODING.sub(r"\1UTF-8", scxml).encode()
+        data = bytes(memoryview(scxml))
+        length = unsigned(len(data), 31, "the length of a chart")
+        return cls._make(native.fsm_chart_parse, data, length, encode(file), is_from_file=True)
+
+    @property
+    def name(self) -> str:
+        """The `name` attribute of the file, or ""."""
+        with self._lock:
+            return checked_text(native.fsm_chart_name(self._handle))
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """What is legal but probably a mistake."""
+        with self._lock:
+            found = read_list(_structs.Diagnostic, native.fsm_chart_warnings, self._handle)
+            return tuple(map(_diagnostic, found))
+
+    def __repr__(self) -> str:
+        if self._is_closed:
+            return "<Chart, closed>"
+        name = f" {self.name!r}" if self.name else ""
+        transitions = len(self._ids(native.fsm_transitions))
+        return f"<Chart{name}: {len(self.states)} states, {transitions} transitions>"
+
+    @classmethod
+    def _of(cls, source: Catalog) -> Self:
+        with source._lock:
+            return cls._make(
+                native.fsm_get_chart, source._handle, is_from_file=source._is_from_file
+            )
+
+    @classmethod
+    def _make(cls, function: Function, *arguments: object, is_from_file: bool) -> Self:
+        errors: list[Diagnostic] = []
+        handle = c_uint64()
+        options = _structs.ChartOptions(on_error=_structs.ErrorHook(_collect), user=errors)
+        if function(*arguments, options, handle) < 0:
+            error = last_error()
+            if isinstance(error, ChartError):
+                error.diagnostics = tuple(errors)
+            raise error
+        chart = cls.__new__(cls)
+        Catalog.__init__(chart, handle.value, is_from_file=is_from_file)
+        return chart
+
+
+def handle_of(chart: Chart) -> int:
+    if not isinstance(chart, Chart):
+        raise TypeError(
+            f"expected a Chart, as from Chart.load or Machine.chart, not {type(chart).__name__}"
+        )
+    return chart._handle

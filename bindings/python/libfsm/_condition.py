@@ -1,0 +1,90 @@
+"""Guards and actions, given as text or as code."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from ._events import Change
+
+Callback = Callable[[Change], object] | Callable[[], object]
+"""Gets the `Change` if it has a parameter without a default."""
+
+Action = str | Callback
+"""Statements such as "ammo -= 1; shoot()", or a callable. Only statements can run in a crowd."""
+
+
+class Condition:
+    """A guard that combines with others by `&`, `|` and `~`.
+
+    It is an expression such as "distance < 10", or a callable. Only expressions can run in a crowd.
+    """
+
+    __slots__ = ("_parts",)
+    _parts: tuple[str | Callback, ...]
+
+    def __init__(self, guard: Guard) -> None:
+        self._parts = guard._parts if isinstance(guard, Condition) else (guard,)
+
+    def __and__(self, other: Guard) -> Condition:
+        return self._join("&&", other)
+
+    def __or__(self, other: Guard) -> Condition:
+        return self._join("||", other)
+
+    def __rand__(self, other: Guard) -> Condition:
+        return Condition(other) & self
+
+    def __ror__(self, other: Guard) -> Condition:
+        return Condition(other) | self
+
+    def __invert__(self) -> Condition:
+        return _from_parts("!(", *self._parts, ")")
+
+    def __bool__(self) -> bool:
+        raise TypeError("conditions combine with &, | and ~, not with and, or and not")
+
+    def __repr__(self) -> str:
+        return f"Condition({self._spell(lambda call: name_of(call) + '()')!r})"
+
+    def _join(self, operator: str, other: Guard) -> Condition:
+        return _from_parts("(", *self._parts, f") {operator} (", *Condition(other)._parts, ")")
+
+    def _spell(self, spell_call: Callable[[Callback], str]) -> str:
+        return "".join(part if isinstance(part, str) else spell_call(part) for part in self._parts)
+
+
+Guard = str | Callback | Condition
+
+
+def _from_parts(*parts: str | Callback) -> Condition:
+    condition = Condition("")
+    condition._parts = parts
+    return condition
+
+
+def name_of(call: object) -> str:
+    """A word for the callable that an expression can contain."""
+    name = getattr(call, "__name__", "")
+    return name if name.isascii() and name.isidentifier() else "callable"
+
+
+def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
+    """Lets a hook leave out its parameter, and refuses one that could never be called."""
+    if not callable(call):
+        raise TypeError(f"a hook must be callable, not {type(call).__name__}")
+    if inspect.iscoroutinefunction(call) or inspect.isgeneratorfunction(call):
+        raise TypeError(f"{name_of(call)} would never run: a hook cannot be async or a generator")
+    try:
+        signature = inspect.signature(call)
+    except ValueError:  # Some built-in functions have none.
+        return call
+    parameters = signature.parameters.values()
+    if all(p.default is not p.empty or p.kind is p.VAR_KEYWORD for p in parameters):
+        return lambda _: call()
+    try:
+        signature.bind(None)
+    except TypeError:
+        raise TypeError(f"a hook takes one argument or none: {name_of(call)}{signature}") from None
+    return call

@@ -1,0 +1,183 @@
+"""Many agents on one chart, stepped in one call."""
+
+from ctypes import POINTER, c_int32
+from enum import Enum
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _structs
+from ._arrays import ACTION, CHANGE, Rows, copy_of
+from ._convert import Duration, encode, encode_optional, seconds, unsigned
+from ._errors import InvalidArgumentError, StepError, UnknownNameError
+from ._events import pack
+from ._library import Function, checked, decode, last_error, native, read_list
+from ._library import native_without_gil as parallel
+from ._names import NameLike
+from ._population import Agents, Population, agent_id
+
+
+class Crowd(Population):
+    """Many agents on one chart. Each behaves as a `Machine` would, but there are no hooks.
+
+    You write variables into columns, `crowd["distance"][:] = ...`, and each call that steps returns
+    a new structured array with a row per leaf entered, in ascending order of index:
+
+        agent   the agent's id
+        index   its place in the columns
+        from_   the id of the first leaf that it left; -1 on starting
+        to      the id of the leaf
+        event   the event's id; -1 for polled and immediate transitions and direct changes
+
+    `agents` is None for all, one id, several ids, or a boolean mask as long as a column. If agents
+    fail, the call finishes for all and raises `StepError`, which has the changes too.
+
+    Steps release the GIL, so crowds run side by side on threads. Threads on one crowd take turns.
+    """
+
+    def update(self, dt: Duration) -> Rows:
+        """Advance every agent by `dt` seconds."""
+        return self._step(parallel.fsm_crowd_update, seconds(dt, "dt"))
+
+    def fire(
+        self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
+    ) -> Rows:
+        """Handle the event at once. `data` is `_event.data`, and `amount=3` is its `.amount`."""
+        id, selection = self._heard_event(event), self._select(agents)
+        if id is None:
+            return np.empty(0, CHANGE)
+        return self._step(parallel.fsm_crowd_fire, id, *selection, pack(data, numbers))
+
+    def fire_each(self, events: ArrayLike) -> Rows:
+        """Fire `events[i]`, an `event_id`, at the agent with index `i`. Skip those that are -1."""
+        given = np.asarray(events)
+        is_whole = given.dtype.kind in "iu" or not given.size
+        if given.ndim != 1 or not is_whole or ((ids := given.astype(np.int32)) != given).any():
+            raise InvalidArgumentError("events must be one row of ids from event_id, or -1")
+        count = unsigned(len(ids), 31, "the count of events")
+        return self._step(parallel.fsm_crowd_fire_each, ids.ctypes.data_as(POINTER(c_int32)), count)
+
+    def post(
+        self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
+    ) -> None:
+        """Queue the event for the next update. Agents that are gone by then are skipped."""
+        id, selection = self._heard_event(event), self._select(agents)
+        if id is not None:
+            checked(native.fsm_crowd_post(self._handle, id, *selection, pack(data, numbers)))
+
+    def send(
+        self,
+        event: NameLike,
+        /,
+        delay: Duration,
+        agents: Agents = None,
+        data: float | None = None,
+        *,
+        id: str | None = None,
+        **numbers: float,
+    ) -> Rows:
+        """Fire the event once the clock has advanced by `delay`. `id` is for `cancel`."""
+        heard = self._heard_event(event)
+        rest = seconds(delay, "delay"), *self._select(agents), encode_optional(id)
+        if heard is None:
+            return np.empty(0, CHANGE)
+        return self._step(parallel.fsm_crowd_send, heard, *rest, pack(data, numbers))
+
+    def cancel(self, id: str, agents: Agents = None) -> None:
+        """Withdraw the delayed events that were sent with this id."""
+        self._call(native.fsm_crowd_cancel, encode(id), *self._select(agents))
+
+    def change_state(self, target: NameLike, agents: Agents = None, *, force: bool = False) -> Rows:
+        """Go to a state without a declared transition. Unless forced, wait for busy states."""
+        arguments = self.state_id(target), *self._select(agents), bool(force)
+        return self._step(parallel.fsm_crowd_change_state, *arguments)
+
+    def revert(self, agents: Agents = None, *, force: bool = False) -> Rows:
+        """Change each agent back to its previous state."""
+        return self._step(parallel.fsm_crowd_revert, *self._select(agents), bool(force))
+
+    def start(self, agents: Agents = None) -> Rows:
+        """Enter the initial states, as the first step otherwise does."""
+        return self._step(parallel.fsm_crowd_start, *self._select(agents))
+
+    def stop(self, agents: Agents = None) -> Rows:
+        """Run the exit actions. The agents begin afresh at their next step."""
+        return self._step(parallel.fsm_crowd_stop, *self._select(agents))
+
+    def clear_waiting(self, agents: Agents = None) -> None:
+        """Drop the changes that wait for states to finish."""
+        self._call(native.fsm_crowd_clear_waiting, *self._select(agents))
+
+    def pause(self) -> None:
+        """Make `update` do nothing until `resume`. `fire` still works."""
+        self._call(native.fsm_crowd_pause)
+
+    def resume(self) -> None:
+        """Undo `pause`."""
+        self._call(native.fsm_crowd_resume)
+
+    def can_fire(
+        self, agent: SupportsIndex, event: NameLike, /, data: float | None = None, **numbers: float
+    ) -> bool:
+        """Whether a transition of the agent would take the event now."""
+        id, packed = self._heard_event(event), pack(data, numbers)
+        return id is not None and bool(
+            self._call(native.fsm_crowd_can_fire, agent_id(agent), id, packed)
+        )
+
+    # What the last call that stepped reported.
+
+    @property
+    def changes(self) -> Rows:
+        """Another copy of what the last step returned."""
+        with self._lock:
+            report = self._report()
+            return copy_of(report.changes, report.change_count, CHANGE)
+
+    @property
+    def host_actions(self) -> Rows:
+        """The `name()` statements of the last step, as rows of `agent`, `index` and `action`."""
+        with self._lock:
+            report = self._report()
+            return copy_of(report.actions, report.action_count, ACTION)
+
+    @property
+    def failures(self) -> tuple[tuple[int, str], ...]:
+        """Each agent that failed in the last step, with the cause."""
+        return self._messages(native.fsm_crowd_failures)
+
+    @property
+    def logs(self) -> tuple[tuple[int, str], ...]:
+        """Each line that the chart logged in the last step, after its agent."""
+        return self._messages(native.fsm_crowd_logs)
+
+    def _heard_event(self, event: NameLike) -> int | None:
+        """None for an enum member that the chart does not know, which is no typo."""
+        try:
+            return self.event_id(event)
+        except UnknownNameError:
+            if isinstance(event, Enum):
+                return None
+            raise
+
+    def _step(self, function: Function, *arguments: object) -> Rows:
+        report = _structs.Report()
+        with self._lock:
+            count = function(self._handle, *arguments, report)
+            if count >= 0:
+                return copy_of(report.changes, count, CHANGE)
+            error = last_error()
+            if isinstance(error, StepError):
+                error.failures, error.changes = self.failures, self.changes
+            raise error
+
+    def _report(self) -> _structs.Report:
+        report = _structs.Report()
+        self._call(native.fsm_crowd_report, report)
+        return report
+
+    def _messages(self, function: Function) -> tuple[tuple[int, str], ...]:
+        with self._lock:
+            messages = read_list(_structs.AgentMessage, function, self._handle)
+            return tuple((each.agent, decode(each.text)) for each in messages)

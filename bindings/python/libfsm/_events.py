@@ -1,0 +1,103 @@
+"""Events, what they carry, and what becomes of them."""
+
+import math
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import Any, NamedTuple
+
+from . import _structs
+from ._convert import array_of, encode, number
+from ._names import Name
+
+
+class Outcome(Enum):
+    """What became of an event or a direct change. It is false if that was dropped."""
+
+    HANDLED = 0
+    """A transition took it."""
+    IGNORED = 1
+    """No transition takes it in the active states."""
+    QUEUED = 2
+    """It came from a hook, and is handled after the current step."""
+    WAITING = 3
+    """Its transition waits for a state that must finish."""
+    REFUSED = 4
+    """A direct change to a state that is active or not allowed."""
+
+    def __bool__(self) -> bool:
+        return self not in (Outcome.IGNORED, Outcome.REFUSED)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+OUTCOMES = tuple(Outcome)
+
+
+class EventData(Mapping[str, float]):
+    """What an event carries: its keyword numbers, as a mapping, and its `object` or `value`."""
+
+    __slots__ = ("_numbers", "_object", "_value")
+
+    def __init__(self, numbers: Mapping[str, float], value: float = math.nan, object: Any = None):
+        self._numbers = numbers
+        self._value = value
+        self._object = object
+
+    @property
+    def value(self) -> float:
+        """The chart's `_event.data`: NaN unless the event's data is a number."""
+        return self._value
+
+    @property
+    def object(self) -> Any:
+        """What was given as the event's `data`, or None."""
+        return self._object
+
+    def __getitem__(self, name: str) -> float:
+        return self._numbers[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._numbers)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __bool__(self) -> bool:
+        return bool(self._numbers) or self._object is not None or not math.isnan(self._value)
+
+    def __repr__(self) -> str:
+        data = self._object if self._object is not None or math.isnan(self._value) else self._value
+        numbers = [f"{name}={value!r}" for name, value in self.items()]
+        return f"EventData({', '.join(numbers if data is None else [repr(data), *numbers])})"
+
+
+NO_DATA = EventData({})
+
+
+class Change(NamedTuple):
+    """What a hook is told. It stays valid after the hook."""
+
+    from_: Name | None
+    """The first leaf that the transition leaves; None on starting."""
+    to: Name | None
+    """The first leaf that it enters; None on stopping."""
+    event: Name | None
+    """None for polled and immediate transitions and for direct changes."""
+    data: EventData = NO_DATA
+
+
+def pack(
+    value: object, numbers: Mapping[str, float], key: int | None = None
+) -> _structs.EventData | None:
+    """An event's data for C. `key` stands for a Python object."""
+    fields: list[tuple[bytes | None, float]] = [
+        (encode(name), number(each, f"the keyword {name!r} of an event"))
+        for name, each in numbers.items()
+    ]
+    if value is not None:
+        fields.append((None, number(value, "the data of the event")))
+    if not fields and key is None:
+        return None
+    array = array_of(_structs.Field, fields)
+    return _structs.EventData(field_count=len(fields), fields=array, object=key)

@@ -1,0 +1,143 @@
+"""The Python side of one machine's step: what hooks are told, and what they raised."""
+
+import math
+from collections.abc import Mapping
+from ctypes import byref, c_double, c_uint64, c_void_p
+from numbers import Real
+from threading import RLock
+
+from . import _structs
+from ._events import NO_DATA, Change, EventData, pack
+from ._library import checked, decode, last_error, native, read_list, undeclared
+from ._names import NameTable
+
+_MOST_CHANGES_KEPT = 4096
+
+_event_object = undeclared("fsm_event_object")
+_event_number = undeclared("fsm_event_number")
+_event_fields = undeclared("fsm_event_fields")
+
+
+class Host:
+    """It does not refer to its machine, so hooks make no cycle unless they do so themselves."""
+
+    __slots__ = (
+        "_calls_until_sweep",
+        "_events",
+        "_events_with_data",
+        "_failure",
+        "_handle",
+        "_last_key",
+        "_sends_data",
+        "_states",
+        "argument",
+        "changes",
+        "objects",
+        "objects_lock",
+    )
+
+    def __init__(self, handle: int, states: NameTable, events: NameTable) -> None:
+        self._handle = handle
+        self._states = states
+        self._events = events
+        self._sends_data = False
+        self._events_with_data: set[int] = set()
+        self._failure: BaseException | None = None
+        self._last_key = 0
+        self._calls_until_sweep = 0
+        self.argument = c_uint64.from_param(handle)
+        """The handle, for undeclared functions."""
+        self.changes: dict[tuple[int, int, int], Change] = {}
+        """Those whose event has never carried data, ready to be used again."""
+        self.objects: dict[int, object] = {}
+        """What events carry, by the key that the library holds in its place."""
+        self.objects_lock = RLock()
+
+    def describe(self, from_: int, to: int, event: int) -> Change:
+        """The change that the running hook is about."""
+        key = from_, to, event
+        may_have_data = event != _structs.NONE and (
+            self._sends_data or event in self._events_with_data
+        )
+        state = self._states.name_or_none
+        data = self._read_data() if may_have_data else NO_DATA
+        change = Change(state(from_), state(to), self._events.name_or_none(event), data)
+        if not may_have_data:
+            if len(self.changes) >= _MOST_CHANGES_KEPT:
+                self.changes = {}
+            self.changes[key] = change
+        return change
+
+    def pack(
+        self, event: int, data: object, numbers: Mapping[str, float]
+    ) -> _structs.EventData | None:
+        """Keeps `data` alive until a sweep finds that the library has let go of the event."""
+        if data is None and not numbers:
+            return None
+        with self.objects_lock:
+            self._last_key += 1
+            key = None if data is None else self._last_key
+            packed = pack(data if isinstance(data, Real) else None, numbers, key)
+            if key is not None:
+                self.objects[key] = data
+            if event not in self._events_with_data:
+                self._events_with_data.add(event)
+                self.changes = {}
+            return packed
+
+    def add_to_snapshot(self, data: bytes) -> None:
+        copy = bytes(memoryview(data))
+        checked(native.fsm_save_bytes(self._handle, copy, len(copy)))
+
+    def expect_data_in_any_event(self) -> None:
+        """Data can also come from a file's `<send>` or from a snapshot."""
+        self._sends_data = True
+        self.changes = {}
+
+    def fail(self, error: BaseException) -> int:
+        """Keeps the first exception of a step, or else a request to stop the program."""
+        if self._failure is None or not isinstance(error, Exception):
+            self._failure = error
+        return -1
+
+    def finish(self, result: int) -> int:
+        """Follows a call that may have run hooks."""
+        error: BaseException | None = last_error() if result < _structs.NONE else None
+        if native.fsm_is_stepping(self._handle) != 1:
+            failure, self._failure = self._failure, None
+            self._sweep()
+        else:
+            failure = self._failure if result == _structs.ERROR_HOOK_FAILED else None
+        if failure is not None and (
+            result == _structs.ERROR_HOOK_FAILED or not isinstance(failure, Exception)
+        ):
+            error = failure
+        if error is None:
+            return result
+        try:
+            raise error
+        finally:
+            del error, failure  # The traceback refers to this frame.
+
+    def _sweep(self) -> None:
+        # A sweep costs as much as there are objects, so many objects make sweeps rare.
+        self._calls_until_sweep -= 1
+        if not self.objects or self._calls_until_sweep > 0:
+            return
+        with self.objects_lock:
+            is_closed = native.fsm_is_started(self._handle) < 0
+            held = [] if is_closed else read_list(c_void_p, native.fsm_held_objects, self._handle)
+            self._calls_until_sweep = len(held) // 16
+            self.objects = {key: self.objects[key] for key in held}
+
+    def _read_data(self) -> EventData:
+        key, value = c_void_p(), c_double()
+        checked(_event_object(self.argument, byref(key)))
+        checked(_event_number(self.argument, None, byref(value)))
+        fields = []
+        if _event_fields(self.argument, None, 0):
+            fields = read_list(_structs.Field, native.fsm_event_fields, self._handle)
+        elif not key and math.isnan(value.value):
+            return NO_DATA
+        numbers = {decode(field.name): field.value for field in fields}
+        return EventData(numbers, value.value, self.objects.get(key.value or 0))

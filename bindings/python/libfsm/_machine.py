@@ -1,0 +1,304 @@
+"""One state machine."""
+
+from collections.abc import Iterable, Mapping
+from ctypes import c_uint64
+from enum import Enum
+from typing import Any
+
+from . import _structs
+from ._behaviour import HAS_GIL
+from ._building import Building
+from ._catalog import Waiting, as_variable
+from ._chart import Chart, handle_of
+from ._convert import Duration, encode, encode_optional, number, seconds, seed_pointer, unsigned
+from ._errors import UnknownNameError
+from ._events import OUTCOMES, Outcome
+from ._library import Function, checked, native, undeclared
+from ._names import Name, NameLike, Names, encode_name, texts_of
+
+_fire = undeclared("fsm_fire")
+
+
+class Machine(Building):
+    """One state machine, built in code or from a chart. Its variables are `machine["name"]`.
+
+    A call that steps starts a machine that is not started. An exception from a hook comes out of
+    that call once the step has run to its end. Threads take turns.
+    """
+
+    _destroy = native.fsm_destroy
+    _library = native
+
+    def __init__(
+        self,
+        chart: Chart | None = None,
+        *,
+        states: Names = (),
+        transitions: Iterable[tuple[Names | None, Names | None, Names | None]] = (),
+        initial: Names | None = None,
+        owner: Any = None,
+        seed: int | None = None,
+        agent: int = 0,
+    ) -> None:
+        """Make a machine.
+
+        Args:
+            chart: Shared until the machine's first edit.
+            states: Names to add, or an enum class.
+            transitions: A `(from_, on, to)` for each one to add.
+            initial: Where to start, by default in the first state.
+            owner: What every `State` can reach as `owner`, such as the character.
+            seed: For `Math.random()`; by default a fresh one.
+            agent: The machine draws the same numbers as this agent of a crowd with that seed.
+        """
+        options = _structs.MachineOptions(
+            seed=seed_pointer(seed),
+            chart=0 if chart is None else handle_of(chart),
+            agent=unsigned(agent, 64, "agent"),
+        )
+        handle = c_uint64()
+        checked(native.fsm_create(options, handle))
+        super().__init__(handle.value, is_from_file=chart is not None and chart._is_from_file)
+        self._argument = self._host.argument
+        self._event_ids = self._events.ids
+        self.owner = owner
+        for state in texts_of(states):
+            self._call(native.fsm_add_state, encode(state), None)
+        for from_, on, to in transitions:
+            self.add_transition(None if from_ is None else texts_of(from_), on, to)
+        if initial is not None:
+            self.set_initial(initial)
+
+    def chart(self) -> Chart:
+        """The machine as it is built now, for other machines and for crowds. Hooks stay here."""
+        return Chart._of(self)
+
+    def close(self) -> None:
+        """Free the machine without running a hook. From a hook, it goes when the step is over."""
+        with self._lock:
+            is_stepping = native.fsm_is_stepping(self._handle) == 1
+            self._free()
+            if not is_stepping:
+                for kept in self._listeners, self._bound, self._objects, self._host.objects:
+                    kept.clear()
+                self._state_calls.clear()
+                self._transition_calls.clear()
+
+    # Running.
+
+    def start(self) -> None:
+        """Enter the initial states. A finished machine begins afresh; a running one stays."""
+        self._run(native.fsm_start)
+
+    def stop(self) -> None:
+        """Run the exit hooks, then reset variables, history, timers and events."""
+        self._run(native.fsm_stop)
+
+    def pause(self) -> None:
+        """Make `update` do nothing until `resume`. `fire` still works."""
+        self._call(native.fsm_pause)
+
+    def resume(self) -> None:
+        """Undo `pause`."""
+        self._call(native.fsm_resume)
+
+    def fire(self, event: NameLike, /, data: object = None, **numbers: float) -> Outcome:
+        """Handle the event and all that follows from it.
+
+        Args:
+            event: An unknown name is an error, since it is a typo.
+            data: Any object, which hooks get as `change.data.object`. A number is also the chart's
+                `_event.data`.
+            **numbers: `amount=3` is `change.data["amount"]`, and the chart's `_event.data.amount`.
+        """
+        # This is the hot path, so it calls as little as it can.
+        try:
+            id = self._event_ids[event] if type(event) is str else self._event_id(event)
+        except KeyError:
+            id = self._event_id(event)
+        if numbers or data is not None:
+            return OUTCOMES[self._run_with(native.fsm_fire_with, id, data, numbers)]
+        result: int
+        if self._is_bare:
+            result = _fire(self._argument, id)
+            return OUTCOMES[result if result >= 0 else self._host.finish(result)]
+        with self._lock:
+            result = _fire(self._argument, id)
+            if result < 0 or self._host.objects:
+                self._host.finish(result)
+        return OUTCOMES[result]
+
+    def post(self, event: NameLike, /, data: object = None, **numbers: float) -> None:
+        """Queue the event for the next update. From another thread, this waits for no hook."""
+        # Under the GIL, another thread can only be here while the step is in a hook.
+        id = self._find_event(event) if HAS_GIL else self._event_id(event)
+        with self._host.objects_lock:
+            checked(native.fsm_post(self._handle, id, self._pack(id, data, numbers)))
+
+    def send(
+        self,
+        event: NameLike,
+        /,
+        delay: Duration,
+        data: object = None,
+        *,
+        id: str | None = None,
+        **numbers: float,
+    ) -> None:
+        """Fire the event once the machine's clock has advanced by `delay`. `id` is for `cancel`."""
+        timing = seconds(delay, "delay"), encode_optional(id)
+        self._run_with(native.fsm_send, self._event_id(event), data, numbers, *timing)
+
+    def cancel(self, id: str) -> None:
+        """Withdraw the delayed events that were sent with this id, by you or by the chart."""
+        self._run(native.fsm_cancel, encode(id))
+
+    def update(self, dt: Duration) -> None:
+        """Advance the clock by `dt` seconds, run the active states and take polled transitions."""
+        self._run(native.fsm_update, dt if type(dt) is float else seconds(dt, "dt"))
+
+    def change_state(self, target: NameLike, *, force: bool = False) -> Outcome:
+        """Go to a state without a declared transition. Unless forced, wait for busy states."""
+        state = self._id(self._states, target)
+        return OUTCOMES[self._run(native.fsm_change_state, state, bool(force))]
+
+    def revert(self, *, force: bool = False) -> Outcome:
+        """Change back to `previous`."""
+        return OUTCOMES[self._run(native.fsm_revert, bool(force))]
+
+    def clear_waiting(self) -> None:
+        """Drop the changes that wait for states to finish."""
+        self._run(native.fsm_clear_waiting)
+
+    def random(self) -> float:
+        """Draw the next number of `Math.random()`, in [0, 1)."""
+        return self._read_number(native.fsm_random)
+
+    def __getitem__(self, variable: NameLike) -> float:
+        id = self._id(self._variables, variable)
+        value = self._read_number(native.fsm_get, id)
+        return as_variable(value, self._call(native.fsm_variable_type, id))
+
+    def __setitem__(self, variable: NameLike, value: float) -> None:
+        with self._lock:
+            id = self._variables.id(variable)
+            checked(native.fsm_set(self._handle, id, number(value, "a variable")))
+
+    # Without this, Python would iterate by asking for the variables 0, 1, 2 and so on.
+    __iter__ = None
+
+    # Queries.
+
+    @property
+    def current(self) -> Name | None:
+        """The first active leaf; None before the start. A finished machine is in its final one."""
+        return self._state_name(native.fsm_current)
+
+    @property
+    def active(self) -> tuple[Name, ...]:
+        """The active leaves, in document order."""
+        return self._names(self._states, native.fsm_active)
+
+    @property
+    def previous(self) -> Name | None:
+        """The leaf that was active before the last change."""
+        return self._state_name(native.fsm_previous)
+
+    @property
+    def waiting(self) -> tuple[Waiting, ...]:
+        """The changes that wait for states to finish."""
+        return self._waiting(native.fsm_waiting)
+
+    @property
+    def clock(self) -> float:
+        """Seconds since the start."""
+        return self._read_number(native.fsm_clock)
+
+    @property
+    def seed(self) -> int:
+        """The seed of `Math.random()`."""
+        return self._read(c_uint64, native.fsm_seed)
+
+    @property
+    def is_started(self) -> bool:
+        """Whether the initial states have been entered."""
+        return bool(self._call(native.fsm_is_started))
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether a final state at the top level has been reached."""
+        return bool(self._call(native.fsm_is_finished))
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether `update` does nothing."""
+        return bool(self._call(native.fsm_is_paused))
+
+    @property
+    def is_stepping(self) -> bool:
+        """Whether this is being asked from inside one of the machine's hooks."""
+        return bool(self._call(native.fsm_is_stepping))
+
+    def is_in(self, state: NameLike) -> bool:
+        """Whether the state, a leaf or a parent, is active."""
+        return bool(self._call(native.fsm_is_in, self._id(self._states, state)))
+
+    def time_in_state(self, state: NameLike | None = None) -> float:
+        """Seconds since the state, by default the current one, was entered; 0 if it is inactive."""
+        id = _structs.NONE if state is None else self._id(self._states, state)
+        return self._read_number(native.fsm_time_in_state, id)
+
+    def can_fire(self, event: NameLike, /, data: object = None, **numbers: float) -> bool:
+        """Whether a transition would take the event now. It calls guards, and changes nothing."""
+        return bool(self._run_with(native.fsm_can_fire, self._event_id(event), data, numbers))
+
+    def __repr__(self) -> str:
+        kind = type(self).__name__
+        if self._is_closed:
+            return f"<{kind}, closed>"
+        if not self.is_started:
+            return f"<{kind}, not started>"
+        note = ", finished" if self.is_finished else ", paused" if self.is_paused else ""
+        return f"<{kind} in {' and '.join(self.active)}{note}>"
+
+    def _event_id(self, event: NameLike) -> int:
+        id = self._event_ids.get(event._name_) if isinstance(event, Enum) else None
+        if id is not None:
+            return id
+        with self._lock:
+            return self._find_event(event)
+
+    def _find_event(self, event: NameLike) -> int:
+        try:
+            return self._events.id(event)
+        except UnknownNameError as error:
+            if not isinstance(event, Enum):
+                raise error.with_traceback(None) from None
+        # A member of an enum is no typo.
+        checked(native.fsm_add_event(self._handle, encode_name(event)))
+        return self._events.id(event)
+
+    def _pack(self, event: int, data: object, numbers: Mapping[str, float]) -> object:
+        if data is not None:
+            self._is_bare = False
+        return self._host.pack(event, data, numbers)
+
+    def _restore(self, *arguments: Any) -> tuple[str, ...]:
+        self._host.expect_data_in_any_event()
+        return super()._restore(*arguments)
+
+    def _run(self, function: Function, *arguments: object) -> int:
+        with self._lock:
+            result: int = function(self._handle, *arguments)
+            return self._host.finish(result) if result < 0 or self._host.objects else result
+
+    def _run_with(
+        self,
+        function: Function,
+        event: int,
+        data: object,
+        numbers: Mapping[str, float],
+        *arguments: object,
+    ) -> int:
+        with self._lock:
+            return self._run(function, event, *arguments, self._pack(event, data, numbers))

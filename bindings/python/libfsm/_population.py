@@ -1,0 +1,321 @@
+"""The part of `Crowd` that holds its agents and their variables, and answers questions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from ctypes import POINTER, c_int32, c_uint32, c_uint64
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _structs
+from ._arrays import AgentIds, Column
+from ._catalog import Waiting, as_variable
+from ._chart import Chart, handle_of
+from ._convert import array_of, encode_optional, number, seed_pointer, unsigned
+from ._errors import InvalidArgumentError
+from ._library import Function, checked, checked_text, native, native_without_gil
+from ._names import Name, NameLike, NameTable
+from ._snapshots import Bytes, Snapshots
+
+Agents = SupportsIndex | Iterable[Any] | None
+"""All agents for None, one id, several ids, or a boolean mask as long as a column."""
+
+
+def agent_id(agent: SupportsIndex) -> int:
+    return unsigned(agent, 64, "an agent")
+
+
+class Population(Snapshots):
+    """Until an index is reused, an agent's id is `first_agent` plus its index in the columns."""
+
+    _destroy = native.fsm_crowd_destroy
+    _library = native_without_gil
+
+    def __init__(
+        self,
+        chart: Chart,
+        size: int = 0,
+        *,
+        capacity: int | None = None,
+        seed: int | None = None,
+        first_agent: int = 0,
+        columns: Mapping[Any, Column] | None = None,
+        instruction_set: str | None = None,
+    ) -> None:
+        """Make a crowd.
+
+        Args:
+            chart: Its guards must be expressions.
+            size: Agents to spawn at once, with the indices from 0.
+            capacity: The most that can live at one time, and the length of the columns; by
+                default `size`.
+            seed: For `Math.random()`; by default a fresh one.
+            first_agent: The id of the agent at index 0. Crowds with one seed and adjoining ranges
+                of ids give together the result of one large crowd.
+            columns: Your own arrays for some variables. Spawning writes the initial values.
+            instruction_set: One of `instruction_sets()`. The results do not depend on it.
+        """
+        chart_handle = handle_of(chart)
+        options = _structs.CrowdOptions(
+            count=unsigned(size, 31, "size"),
+            capacity=unsigned(capacity or size, 31, "capacity"),
+            first_agent=unsigned(first_agent, 32, "first_agent"),
+            seed=seed_pointer(seed),
+            instruction_set=encode_optional(instruction_set),
+        )
+        # NumPy owns the columns, so a view that outlives the crowd still has its memory.
+        given = {chart._id(chart._variables, k): array for k, array in (columns or {}).items()}
+        self._columns: dict[int, Column] = {}
+        for name, type in chart.variables.items():
+            id = chart._id(chart._variables, name)
+            if id in given:
+                self._columns[id] = _arrays.given_column(name, given[id], type, options.capacity)
+            else:
+                self._columns[id] = _arrays.new_column(type, options.capacity)
+        addresses = [(id, column.ctypes.data) for id, column in self._columns.items()]
+        options.columns = array_of(_structs.HostColumn, addresses)
+        options.column_count = len(addresses)
+
+        handle = c_uint64()
+        checked(native.fsm_crowd_create(chart_handle, options, handle))
+        super().__init__(handle.value, is_from_file=chart._is_from_file)
+        # Known beforehand, so that `post` need not wait for a step to look one up.
+        self._events.ids.update((str(name), self._events.id(name)) for name in chart.events)
+
+    def chart(self) -> Chart:
+        """The chart that the agents run."""
+        return Chart._of(self)
+
+    def close(self) -> None:
+        """Free the crowd now. Columns and changes that you kept stay valid."""
+        with self._lock:
+            self._free()
+            self._columns = {}
+
+    # Agents.
+
+    def spawn(self, count: int = 1) -> AgentIds:
+        """Add agents at the lowest free indices, or none if they do not fit, and return their ids.
+
+        They start at their first step, so set their variables first.
+        """
+        spawned = np.empty(unsigned(count, 31, "count"), np.uint64)
+        self._call(native.fsm_crowd_spawn, spawned.ctypes.data_as(POINTER(c_uint64)), len(spawned))
+        return spawned
+
+    def despawn(self, agents: Agents) -> None:
+        """Remove agents without running any action. Their ids never become valid again."""
+        with self._lock:
+            self._call(native.fsm_crowd_despawn, *self._select(agents))
+
+    @property
+    def agents(self) -> AgentIds:
+        """The ids of the living agents, in ascending order of index."""
+        return self._read_array(c_uint64, native.fsm_crowd_agents)
+
+    def index_of(self, agent: SupportsIndex) -> int:
+        """The agent's place in the columns."""
+        return self._call(native.fsm_crowd_index_of, agent_id(agent))
+
+    def agent_at(self, index: SupportsIndex) -> int:
+        """The id of the agent that lives at this index."""
+        return self._read(c_uint64, native.fsm_crowd_agent_at, unsigned(index, 31, "index"))
+
+    def save_agent(self, agent: SupportsIndex) -> bytes:
+        """A snapshot of one agent, for another agent or a machine to restore."""
+        return self._save(native.fsm_crowd_save_agent, agent_id(agent))
+
+    def restore_agent(
+        self,
+        agent: SupportsIndex,
+        snapshot: Bytes,
+        *,
+        renames: Mapping[Any, Any] | None = None,
+        fall_back: bool = False,
+    ) -> tuple[str, ...]:
+        """`restore` one agent from an agent's or a machine's snapshot. It keeps its id."""
+        function = native.fsm_crowd_restore_agent
+        return self._restore(snapshot, renames, fall_back, function, agent_id(agent))
+
+    def __len__(self) -> int:
+        return self._call(native.fsm_crowd_size)
+
+    def __iter__(self) -> Iterator[int]:
+        return map(int, self.agents)
+
+    def __contains__(self, agent: SupportsIndex) -> bool:
+        return bool(self._call(native.fsm_crowd_contains, agent_id(agent)))
+
+    # Variables.
+
+    def __getitem__(self, variable: NameLike) -> Column:
+        """A variable of every agent, by index, to read and write in place."""
+        with self._lock:
+            self._call(native.fsm_crowd_size)  # It may have been closed.
+            return self._columns[self._variables.id(variable)].view()
+
+    def __setitem__(self, variable: NameLike, values: ArrayLike) -> None:
+        with self._lock:
+            name = self._variables.name(self._variables.id(variable))
+            _arrays.fill_column(name, self[variable], values)
+
+    def get(self, agent: SupportsIndex, variable: NameLike) -> float:
+        """One agent's variable."""
+        id = self._id(self._variables, variable)
+        value = self._read_number(native.fsm_crowd_get, agent_id(agent), id)
+        return as_variable(value, self._call(native.fsm_variable_type, id))
+
+    def set(self, agent: SupportsIndex, variable: NameLike, value: float) -> None:
+        """Set one agent's variable."""
+        id = self._id(self._variables, variable)
+        self._call(native.fsm_crowd_set, agent_id(agent), id, number(value, "a variable"))
+
+    # The ids in the arrays that steps return.
+
+    def state_id(self, state: NameLike) -> int:
+        """The id to compare with `changes["from_"]` and `changes["to"]`."""
+        return self._id(self._states, state)
+
+    def event_id(self, event: NameLike) -> int:
+        """The id to compare with `changes["event"]`, or to give to `fire_each`."""
+        id = self._events.ids.get(event) if type(event) is str else None
+        return self._id(self._events, event) if id is None else id
+
+    def action_id(self, action: NameLike) -> int:
+        """The id to compare with `host_actions["action"]`."""
+        return self._id(self._actions(), action)
+
+    @property
+    def state_names(self) -> NDArray[np.object_]:
+        """Names by id, and None for -1: `crowd.state_names[changes["to"]]`."""
+        return self._name_array(self._states, native.fsm_states)
+
+    @property
+    def event_names(self) -> NDArray[np.object_]:
+        """Names by id, and None for -1."""
+        return self._name_array(self._events, native.fsm_events)
+
+    @property
+    def action_names(self) -> NDArray[np.object_]:
+        """Names by id."""
+        return self._name_array(self._actions(), native.fsm_actions)
+
+    # Queries about one agent, as for a machine.
+
+    def current(self, agent: SupportsIndex) -> Name | None:
+        """The agent's first active leaf; None before its first step."""
+        return self._state_name(native.fsm_crowd_current, agent_id(agent))
+
+    def active(self, agent: SupportsIndex) -> tuple[Name, ...]:
+        """The agent's active leaves, in document order."""
+        return self._names(self._states, native.fsm_crowd_active, agent_id(agent))
+
+    def previous(self, agent: SupportsIndex) -> Name | None:
+        """The leaf that was active before the agent's last change."""
+        return self._state_name(native.fsm_crowd_previous, agent_id(agent))
+
+    def is_in(self, agent: SupportsIndex, state: NameLike) -> bool:
+        """Whether the state, a leaf or a parent, is active in the agent."""
+        return bool(self._call(native.fsm_crowd_is_in, agent_id(agent), self.state_id(state)))
+
+    def time_in_state(self, agent: SupportsIndex, state: NameLike) -> float:
+        """Seconds since entry. Only for a state whose time the chart reads: no other is kept."""
+        id = self.state_id(state)
+        return self._read_number(native.fsm_crowd_time_in_state, agent_id(agent), id)
+
+    def is_started(self, agent: SupportsIndex) -> bool:
+        """Whether the agent has entered its initial states."""
+        return bool(self._call(native.fsm_crowd_is_started, agent_id(agent)))
+
+    def is_finished(self, agent: SupportsIndex) -> bool:
+        """Whether the agent has reached a final state at the top level."""
+        return bool(self._call(native.fsm_crowd_is_finished, agent_id(agent)))
+
+    def waiting(self, agent: SupportsIndex) -> tuple[Waiting, ...]:
+        """The agent's changes that wait for states to finish."""
+        return self._waiting(native.fsm_crowd_waiting, agent_id(agent))
+
+    # Queries about all.
+
+    def agents_in(self, state: NameLike) -> AgentIds:
+        """The ids of the agents in which the state, a leaf or a parent, is active."""
+        return self._read_array(c_uint64, native.fsm_crowd_agents_in, self.state_id(state))
+
+    def count_in(self, state: NameLike) -> int:
+        """The number of agents in which the state is active."""
+        return self._call(native.fsm_crowd_count_in, self.state_id(state))
+
+    def counts(self) -> dict[Name, int]:
+        """`count_in` for every state, in document order."""
+        with self._lock:
+            counts = self._read_array(c_int32, native.fsm_crowd_counts)
+            return {self._states.name(id): int(counts[id]) for id in self._ids(native.fsm_states)}
+
+    @property
+    def capacity(self) -> int:
+        """The most agents that can live at one time."""
+        return self._call(native.fsm_crowd_capacity)
+
+    @property
+    def first_agent(self) -> int:
+        """The id of the first agent at index 0."""
+        return self._read(c_uint32, native.fsm_crowd_first_agent)
+
+    @property
+    def seed(self) -> int:
+        """The seed of `Math.random()`."""
+        return self._read(c_uint64, native.fsm_crowd_seed)
+
+    @property
+    def clock(self) -> float:
+        """Seconds since the crowd was made."""
+        return self._read_number(native.fsm_crowd_clock)
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether `update` does nothing."""
+        return bool(self._call(native.fsm_crowd_is_paused))
+
+    @property
+    def instruction_set(self) -> str:
+        """The vector instructions in use."""
+        with self._lock:
+            return checked_text(native.fsm_crowd_instruction_set(self._handle))
+
+    def __repr__(self) -> str:
+        if self._is_closed:
+            return f"<{type(self).__name__}, closed>"
+        counts = [f"{count} {name}" for name, count in self.counts().items() if count]
+        where = ", ".join(counts[:8]) + (", ..." if counts[8:] else "") or "not started"
+        return f"<{type(self).__name__} of {len(self)}: {where}>"
+
+    def _select(self, agents: Agents) -> tuple[object, int]:
+        """The `agents` and `count` of a C call."""
+        if agents is None:
+            return None, _structs.ALL_AGENTS
+        if not isinstance(agents, np.ndarray):
+            agents = list(agents) if isinstance(agents, Iterable) else [agents]
+            if agents and isinstance(agents[0], bool | np.bool_):
+                agents = np.array(agents)
+        if isinstance(agents, np.ndarray) and agents.dtype == np.bool_:
+            ids = self._masked(agents)
+        else:
+            ids = _arrays.agent_ids(agents)
+        return ids.ctypes.data_as(POINTER(c_uint64)), unsigned(len(ids), 31, "the count of agents")
+
+    def _masked(self, mask: NDArray[Any]) -> AgentIds:
+        if mask.shape != (self.capacity,):
+            raise InvalidArgumentError(f"a mask needs {self.capacity} elements, not {mask.shape}")
+        living = self.agents
+        indices = living.astype(np.uint32) - np.uint32(self.first_agent)
+        return living.compress(mask[indices])
+
+    def _read_array(self, element: Any, function: Function, *arguments: object) -> NDArray[Any]:
+        with self._lock:
+            first = POINTER(element)()
+            return _arrays.copy_of(first, self._call(function, *arguments, first), element)
+
+    def _name_array(self, table: NameTable, list_ids: Function) -> NDArray[np.object_]:
+        with self._lock:
+            ids = {*self._ids(list_ids), *table.ids.values()}
+            return _arrays.name_array({id: table.name(id) for id in ids})

@@ -1,0 +1,127 @@
+"""The base of a class per state."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+
+from ._catalog import Transition
+from ._condition import Action, Guard
+from ._convert import Duration
+from ._errors import WrongMomentError
+from ._events import Change
+from ._library import native
+from ._names import Name, NameLike, Names, encode_name
+
+if TYPE_CHECKING:
+    from ._machine import Machine
+
+
+class TransitionOptions(TypedDict, total=False):
+    """The keywords of `Machine.add_transition`."""
+
+    when: Guard | None
+    after: Duration | str | None
+    action: Action | None
+    always: bool
+    any: bool
+    reenter: bool
+    force: bool
+    internal: bool
+
+
+Route = tuple[Names | None, Names | None, TransitionOptions]
+"""A transition without its source: `on`, `to` and the rest."""
+
+
+class State:
+    """The behaviour of one state. Override the hooks that you need; the others cost nothing.
+
+    Give an instance to `Machine.add_state` or `Machine.attach`. Hooks run inside the step: what
+    they fire is queued, and what they edit takes effect when the step is over. If one raises, the
+    step still runs to its end before the caller gets the exception.
+    """
+
+    # Defaults on the class, so that a subclass need not call __init__.
+    _fsm_place: tuple[Machine, Name] | None = None
+    _fsm_routes: tuple[Route, ...] = ()
+
+    def on_enter(self, change: Change) -> None:
+        """Run when the state is entered."""
+
+    def on_update(self, dt: float) -> None:
+        """Act, once per update while the state is active. `dt` is in seconds."""
+
+    def reason(self) -> None:
+        """Decide whether to leave, after every active state has acted."""
+
+    def can_exit(self) -> bool:
+        """While this is false, transitions out of the state wait, unless they are forced."""
+        return True
+
+    def on_exit(self, change: Change) -> None:
+        """Run when the state is left."""
+
+    def save(self) -> bytes:
+        """Give the state's own part of a snapshot. Override `restore` too."""
+        return b""
+
+    def restore(self, data: bytes) -> None:
+        """Take back what `save` gave."""
+
+    @property
+    def machine(self) -> Machine:
+        """The machine that this state was added to."""
+        return self._fsm_registered()[0]
+
+    @property
+    def name(self) -> Name:
+        """The name under which it was added."""
+        return self._fsm_registered()[1]
+
+    @property
+    def owner(self) -> Any:
+        """The machine's `owner`."""
+        return self.machine.owner
+
+    @property
+    def time_in_state(self) -> float:
+        """Seconds since the state was entered; 0 while it is not active."""
+        return self.machine.time_in_state(self.name)
+
+    @property
+    def transitions(self) -> tuple[Transition, ...]:
+        """Those that leave this state, in the order added."""
+        return self.machine.state_info(self.name).transitions
+
+    def add_transition(
+        self, on: Names | None = None, to: Names | None = None, **options: Unpack[TransitionOptions]
+    ) -> Self:
+        """`Machine.add_transition` from this state. It also works before the state is added."""
+        if self._fsm_place is None:
+            self._fsm_routes += ((on, to, options),)
+        else:
+            self.machine.add_transition(self.name, on, to, **options)
+        return self
+
+    def remove_transition(self, event: NameLike) -> bool:
+        """Remove this state's transitions that name `event`, and say whether there was one."""
+        return self.machine._remove_from(self.name, native.fsm_remove_transitions_on, event)
+
+    def remove_transitions_to(self, target: NameLike) -> bool:
+        """Remove this state's transitions to `target`, and say whether there was one."""
+        return self.machine._remove_from(self.name, native.fsm_remove_transitions_to, target)
+
+    def target_of(self, event: NameLike) -> Name | None:
+        """The target of this state's first transition that names `event`."""
+        machine = self.machine
+        state = machine._id(machine._states, self.name)
+        return machine._state_name(native.fsm_target_of, state, encode_name(event))
+
+    def __repr__(self) -> str:
+        name = ", not in a machine" if self._fsm_place is None else f" {self.name!r}"
+        return f"<{type(self).__name__}{name}>"
+
+    def _fsm_registered(self) -> tuple[Machine, Name]:
+        if self._fsm_place is None:
+            raise WrongMomentError(f"this {type(self).__name__} is not in a machine")
+        return self._fsm_place

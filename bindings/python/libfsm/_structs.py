@@ -1,0 +1,199 @@
+"""The constants, callbacks and structs of <fsm/fsm.h>, without its prefix. A test compares them."""
+
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    Structure,
+    c_char_p,
+    c_double,
+    c_int32,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+    py_object,
+    sizeof,
+)
+
+ABI_VERSION = 1
+NONE = -1
+ALL_AGENTS = -1
+
+ERROR_INVALID_ARGUMENT = -2
+ERROR_UNKNOWN_NAME = -3
+ERROR_BAD_CHART = -4
+ERROR_EDIT_REFUSED = -5
+ERROR_WRONG_MOMENT = -6
+ERROR_STEP_FAILED = -7
+ERROR_RUNAWAY = -8
+ERROR_STALE_AGENT = -9
+ERROR_LIMIT = -10
+ERROR_IO = -11
+ERROR_BAD_HANDLE = -12
+ERROR_HOOK_FAILED = -13
+ERROR_OUT_OF_MEMORY = -15
+ERROR_BAD_SNAPSHOT = -17
+ERROR_MISMATCH = -18
+
+TRANSITION_ALWAYS = 1
+TRANSITION_ANY = 2
+TRANSITION_REENTER = 4
+TRANSITION_FORCE = 8
+TRANSITION_INTERNAL = 16
+TRANSITION_AFTER = 32
+TRANSITION_POLLED = 64
+
+
+class Sized(Structure):
+    """A struct that begins with its own size."""
+
+    def __init__(self, **fields: object) -> None:
+        super().__init__(sizeof(self), **fields)
+
+
+class Diagnostic(Structure):
+    _fields_ = (("file", c_char_p), ("message", c_char_p), ("line", c_int32))
+
+
+# The `user` pointer is a Python object, which its machine keeps alive.
+ErrorHook = CFUNCTYPE(c_int32, py_object, POINTER(Diagnostic))
+ChangeHook = CFUNCTYPE(c_int32, py_object, c_int32, c_int32, c_int32)
+UpdateHook = CFUNCTYPE(c_int32, py_object, c_double)
+PlainHook = CFUNCTYPE(c_int32, py_object)
+LogHook = CFUNCTYPE(c_int32, py_object, c_char_p)
+BytesHook = CFUNCTYPE(c_int32, py_object, c_void_p, c_uint64)
+
+
+class ChartOptions(Sized):
+    _fields_ = (("size", c_uint32), ("on_error", ErrorHook), ("user", py_object))
+
+
+class Hooks(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("user", py_object),
+        ("on_enter", ChangeHook),
+        ("on_update", UpdateHook),
+        ("reason", PlainHook),
+        ("can_exit", PlainHook),
+        ("on_exit", ChangeHook),
+        ("save", PlainHook),
+        ("restore", BytesHook),
+    )
+
+
+class MachineOptions(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("seed", POINTER(c_uint64)),
+        ("chart", c_uint64),
+        ("agent", c_uint64),
+    )
+
+
+class StateOptions(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("kind", c_int32),
+        ("parent", c_char_p),
+        ("initial", POINTER(c_char_p)),
+        ("enter_action", c_char_p),
+        ("update_action", c_char_p),
+        ("exit_action", c_char_p),
+        ("exit_when", c_char_p),
+        ("allow", POINTER(c_char_p)),
+        ("hooks", POINTER(Hooks)),
+    )
+
+
+class TransitionOptions(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("flags", c_uint32),
+        ("after", c_double),
+        ("after_expr", c_char_p),
+        ("when", c_char_p),
+        ("action", c_char_p),
+        ("more_targets", POINTER(c_char_p)),
+    )
+
+
+class Field(Structure):
+    _fields_ = (("name", c_char_p), ("value", c_double))
+
+
+class EventData(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("field_count", c_int32),
+        ("fields", POINTER(Field)),
+        ("object", c_void_p),
+    )
+
+
+class WaitingChange(Structure):
+    _fields_ = (("transition", c_int32), ("from_", c_int32), ("to", c_int32), ("event", c_int32))
+
+
+class HostColumn(Structure):
+    _fields_ = (("variable", c_int32), ("data", c_void_p))
+
+
+class CrowdOptions(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("count", c_int32),
+        ("capacity", c_int32),
+        ("first_agent", c_uint32),
+        ("seed", POINTER(c_uint64)),
+        ("instruction_set", c_char_p),
+        ("columns", POINTER(HostColumn)),
+        ("column_count", c_int32),
+        ("reserved", c_int32),
+    )
+
+
+class AgentChange(Structure):
+    _fields_ = (
+        ("agent", c_uint64),
+        ("index", c_int32),
+        ("from_", c_int32),
+        ("to", c_int32),
+        ("event", c_int32),
+    )
+
+
+class AgentAction(Structure):
+    _fields_ = (("agent", c_uint64), ("index", c_int32), ("action", c_int32))
+
+
+class AgentMessage(Structure):
+    _fields_ = (("agent", c_uint64), ("text", c_char_p))
+
+
+class Report(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("change_count", c_int32),
+        ("action_count", c_int32),
+        ("failure_count", c_int32),
+        ("log_count", c_int32),
+        ("reserved", c_int32),
+        ("changes", POINTER(AgentChange)),
+        ("actions", POINTER(AgentAction)),
+    )
+
+
+class Rename(Structure):
+    _fields_ = (("from_", c_char_p), ("to", c_char_p))
+
+
+class RestoreOptions(Sized):
+    _fields_ = (
+        ("size", c_uint32),
+        ("fall_back", c_int32),
+        ("renames", POINTER(Rename)),
+        ("rename_count", c_int32),
+        ("reserved", c_int32),
+        ("on_report", LogHook),
+        ("user", py_object),
+    )

@@ -1,0 +1,207 @@
+"""Crowds and their arrays."""
+
+import gc
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from enum import Enum
+
+import numpy as np
+import pytest
+
+import libfsm
+from libfsm import Crowd, Machine
+
+
+@pytest.fixture
+def chart(toggle):
+    toggle.add_variable("ammo", 3, "int")
+    toggle.add_variable("alert", False)
+    toggle.add_transition(on="load", action="ammo += _event.data.rounds; click()")
+    return toggle.chart()
+
+
+@pytest.fixture
+def crowd(chart):
+    crowd = Crowd(chart, 4, capacity=6, first_agent=100)
+    crowd.start()
+    return crowd
+
+
+def test_changes(crowd):
+    changes = crowd.fire("go", [103, 101])
+    assert changes.dtype.names == ("agent", "index", "from_", "to", "event")
+    assert changes[["agent", "index"]].tolist() == [(101, 1), (103, 3)]
+    assert list(crowd.state_names[changes["to"]]) == ["B", "B"]
+    assert list(crowd.event_names[changes["event"]]) == ["go", "go"]
+    assert list(crowd.event_names[crowd.revert(101)["event"]]) == [None]
+    assert (crowd.counts(), repr(crowd)) == ({"A": 3, "B": 1}, "<Crowd of 4: 3 A, 1 B>")
+    assert (crowd.active(103), crowd.previous(101), crowd.count_in("B")) == (("B",), "B", 1)
+
+
+@pytest.mark.parametrize(
+    ("agents", "expected"),
+    [
+        (None, [100, 101, 102, 103]),
+        (102, [102]),
+        (np.uint64(102), [102]),
+        ([], []),
+        (range(101, 103), [101, 102]),
+        (np.arange(100, 104, dtype=np.int16)[::2], [100, 102]),
+        (np.array([0, 1, 0, 0, 1, 1], bool), [101]),
+        ([True, False, False, False, False, False], [100]),
+    ],
+)
+def test_choosing_agents(crowd, agents, expected):
+    assert crowd.fire("go", agents)["agent"].tolist() == expected
+    assert crowd.agents_in("B").tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda c: c.fire("go", 2**64 + 100),
+        lambda c: c.fire("go", [100, 2**64 + 101]),
+        lambda c: c.fire("go", np.array([-1])),
+        lambda c: c.fire("go", np.ones(4, bool)),
+        lambda c: c.fire_each([2**32, 0, 0, 0, -1, -1]),
+        lambda c: c.fire_each([0.0]),
+        lambda c: c.agent_at(2**32),
+        lambda c: c.spawn(2**32 + 1),
+        lambda c: c.set(100, "ammo", 2**31),
+        lambda c: c.__setitem__("ammo", np.full(6, 2**32)),
+        lambda c: c.__setitem__("ammo", 0.5),
+        lambda c: c.__setitem__("ammo", [1, 2]),
+        lambda c: Crowd(c.chart(), 2**32 + 1),
+        lambda c: Crowd(c.chart(), 1, first_agent=2**32),
+        lambda c: Crowd(c.chart(), 2, columns={"ammo": np.zeros(1, np.int32)}),
+        lambda c: Crowd(c.chart(), 2, columns={"ammo": np.zeros(4, np.int32)[::2]}),
+    ],
+)
+def test_bad_values_are_errors_and_change_nothing(crowd, mistake):
+    before = crowd.hash()
+    with pytest.raises(libfsm.InvalidArgumentError):
+        mistake(crowd)
+    assert crowd.hash() == before
+
+
+def test_columns_are_the_crowds_own_memory(crowd, chart):
+    ammo = crowd["ammo"]
+    assert (ammo.dtype, crowd["alert"].dtype, len(ammo)) == (np.int32, np.bool_, 6)
+    ammo[1] = 10
+    crowd["ammo"] += 1
+    crowd.fire("load", 101, rounds=2)
+    assert ammo[1] == crowd.get(101, "ammo") == 13
+    assert list(crowd.action_names[crowd.host_actions["action"]]) == ["click"]
+
+    mine = np.zeros(2, np.int32)
+    Crowd(chart, 2, columns={"ammo": mine}).fire("load", rounds=1)
+    assert mine.tolist() == [4, 4]
+
+
+def test_kept_arrays_outlive_steps_and_the_crowd(sentry):
+    crowd = Crowd(sentry, 100_000)
+    health, changes, agents = crowd["health"], crowd.start(), crowd.agents
+    expected = changes.copy()
+    crowd.change_state("Flee")
+    crowd.agents_in("Dead")
+    crowd.close()
+    del crowd
+    gc.collect()
+    Crowd(sentry, 100_000)["health"] = 0
+    assert (health == 100).all()
+    assert (changes == expected).all()
+    assert (agents == np.arange(100_000)).all()
+
+
+def test_spawning(crowd):
+    crowd.despawn(101)
+    (reborn,) = crowd.spawn()
+    assert (101 in crowd, reborn in crowd, crowd.index_of(reborn)) == (False, True, 1)
+    assert list(crowd) == [100, reborn, 102, 103]
+    assert crowd.start(np.arange(6) == 1)["agent"].tolist() == [crowd.agent_at(1)] == [reborn]
+    with pytest.raises(libfsm.StaleAgentError):
+        crowd.current(101)
+    with pytest.raises(libfsm.LimitError):
+        crowd.spawn(3)
+
+
+def test_events_for_later_and_for_each(crowd):
+    crowd.post("go", 100)
+    crowd.send("go", 1, [101, 102], id="timer")
+    crowd.cancel("timer", 102)
+    assert crowd.update(1)["agent"].tolist() == [100, 101]
+    assert crowd.fire_each([-1, -1, -1, crowd.event_id("go"), -1, -1])["agent"].tolist() == [103]
+    assert crowd.can_fire(100, "go")
+    assert len(crowd.fire(Enum("Key", "unheard").unheard)) == 0
+
+
+def test_a_failure_stops_only_its_agent(toggle):
+    toggle.add_variable("n", 2, "int")
+    toggle.add_transition("A", to="B", when="true", action="n = n / 2")
+    crowd = Crowd(toggle.chart(), 3)
+    crowd.start()
+    crowd["n"][1] = 3
+    with pytest.raises(libfsm.StepError) as caught:
+        crowd.update(1)
+    assert [agent for agent, _ in caught.value.failures] == [1]
+    assert {0, 2} <= set(caught.value.changes["agent"].tolist())
+
+
+def test_a_callable_guard_is_refused(toggle):
+    toggle.add_transition("A", to="B", when=lambda: True)
+    with pytest.raises(libfsm.Error, match="bool"):
+        Crowd(toggle.chart(), 1)
+
+
+def test_crowds_on_threads_and_machines_agree(root):
+    chart = libfsm.Chart.load(root / "examples/charts/chick.scxml")
+
+    def live(subject):
+        for _ in range(50):
+            subject.update(1)
+        return subject["age"]
+
+    whole = live(Crowd(chart, 4000, seed=7))
+    parts = [Crowd(chart, 1000, seed=7, first_agent=first) for first in range(0, 4000, 1000)]
+    with ThreadPoolExecutor(4) as pool:
+        assert (np.concatenate(list(pool.map(live, parts))) == whole).all()
+    assert live(Machine(chart, seed=7, agent=1234)) == whole[1234]
+
+
+def test_threads_take_turns_on_a_crowd(chart):
+    crowd = Crowd(chart, 5000)
+    crowd.start()
+    with ThreadPoolExecutor(4) as pool:
+        steps = list(pool.map(crowd.fire, ["go"] * 100))
+    assert all(len(step) == 5000 and len(set(step["to"])) == 1 for step in steps)
+    assert crowd.count_in("A") == 5000
+
+
+def test_update_releases_the_gil(sentry):
+    # With no forced switch, the other thread runs only if `update` lets it.
+    crowd, go, ran = Crowd(sentry, 10_000), threading.Event(), []
+    crowd.start()
+    thread = threading.Thread(target=lambda: ran.append(go.wait()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        go.set()
+        assert any(len(crowd.update(0)) == 0 and ran for _ in range(200_000))
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
+
+
+def test_snapshots(crowd, chart):
+    ammo, buffer = crowd["ammo"], bytearray(crowd.save_into(bytearray()))
+    assert crowd.save_into(buffer) == len(buffer)
+    assert buffer == crowd.save()
+    crowd.fire("go")
+    crowd.fire("load", rounds=5)
+    machine = Machine(chart)
+    machine.restore(crowd.save_agent(102))
+    crowd.restore(buffer)
+    crowd.restore_agent(100, machine.save())
+    assert (ammo[:4].tolist(), crowd.agents_in("B").tolist()) == ([8, 3, 3, 3], [100])

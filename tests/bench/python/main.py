@@ -1,0 +1,18 @@
+"""The Python benchmarks. docs/performance.md describes the workloads."""
+
+import argparse
+import re
+
+import fire
+import sentry
+from harness import run_rows
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("filter", nargs="?", default="", help="a regex for the rows to run")
+parser.add_argument("--once", action="store_true", help="one round each, to verify the checksums")
+arguments = parser.parse_args()
+
+rows = [row for row in fire.ROWS + sentry.ROWS if re.search(arguments.filter, row.name)]
+if not rows:
+    parser.error("no row matches")
+run_rows(rows, arguments.once)
