@@ -17,13 +17,14 @@ function(fsm_add_test_program target directory)
 endfunction()
 
 fsm_add_test_program(fsm_tests cpp)
-target_link_libraries(fsm_tests PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(fsm_tests PRIVATE nlohmann_json::nlohmann_json fsm_xxhash)
 target_precompile_headers(fsm_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
 target_compile_definitions(fsm_tests PRIVATE FSM_COMMAND="$<TARGET_FILE:fsm_command>")
 add_dependencies(fsm_tests fsm_command)
 
 # A program of its own, because it replaces operator new.
 fsm_add_test_program(fsm_allocation_tests allocation)
+target_link_libraries(fsm_allocation_tests PRIVATE fsm_xxhash)
 
 fsm_add_test_program(fsm_docs_tests docs)
 

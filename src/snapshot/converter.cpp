@@ -96,7 +96,7 @@ void Converter::read(std::uint32_t index, Agent& agent) {
   std::ranges::fill(agent.nodes(), root);
   std::fill_n(agent.words(), chart_.timer_count, 0);
   read_variables(index, agent);
-  read_records(index, agent);
+  read_history(index, agent);
   read_active_states(index, agent);
   const Node previous = saved_node(image_.size.lanes + image_.size.record_nodes, index);
   agent.previous = survivor(previous, "previous");
@@ -163,7 +163,7 @@ void Converter::read_variables(std::uint32_t index, Agent& agent) {
   });
 }
 
-void Converter::read_records(std::uint32_t index, Agent& agent) {
+void Converter::read_history(std::uint32_t index, Agent& agent) {
   for (const Node saved_owner : record_owners_) {
     const Schema::State& saved = schema_.states[saved_owner];
     const Node owner = match(saved_owner);

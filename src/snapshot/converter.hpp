@@ -53,7 +53,7 @@ class Converter {
   void reconcile(std::string_view role);
 
   void read_variables(std::uint32_t index, Agent& agent);
-  void read_records(std::uint32_t index, Agent& agent);
+  void read_history(std::uint32_t index, Agent& agent);
   void read_active_states(std::uint32_t index, Agent& agent);
   void start_timers(Node state, std::uint32_t index, Agent& agent);
   void start_deadline(const Edge& edge, Agent& agent);

@@ -79,8 +79,8 @@ class Image {
   Header header;
   Dimensions size;
   SnapshotView schema;
-  const std::byte* living =
-      nullptr;  ///< A bit for each index. Null, like the next, except for a crowd.
+  /// A bit for each index. Null, like `generations`, except for a crowd.
+  const std::byte* living = nullptr;
   const std::byte* generations = nullptr;
   const std::byte* random = nullptr;  ///< Null if the chart drew no numbers.
   SnapshotView records;

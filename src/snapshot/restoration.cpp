@@ -128,9 +128,9 @@ void Restoration::read_waiting(Reader& in) {
 }
 
 void Restoration::stage(StagedEvents& list, Lease& record, const SavedEvent& event) {
-  record->event = event.known;
-  if (!event.known && !event.name.empty()) newcomers_.emplace_back(record.operator->(), event.name);
-  list.add(stepper_.store(), record);
+  Held& staged = list.add(stepper_.store(), record);
+  staged.event = event.known;
+  if (!event.known && !event.name.empty()) newcomers_.emplace_back(&staged, event.name);
 }
 
 void Restoration::read_post(Reader& in) {

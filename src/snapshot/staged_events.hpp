@@ -23,7 +23,7 @@ class StagedEvents {
   }
 
   /// Throws Error unless the records come in the order of their owners, and then of due times.
-  void add(EventStore& store, Lease& record) {
+  Held& add(EventStore& store, Lease& record) {
     run_ = !empty() && last_->owner == record->owner ? run_ + 1 : 1;
     if (run_ > limit_) throw_damaged("an agent has too many events");
     if (!empty() && std::pair(record->owner, record->due) < std::pair(last_->owner, last_->due)) {
@@ -32,6 +32,7 @@ class StagedEvents {
     store_ = &store;
     Held*& link = empty() ? first_ : last_->next;
     last_ = link = &record.keep();
+    return *last_;
   }
 
   [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }

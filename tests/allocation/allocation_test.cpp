@@ -2,19 +2,24 @@
 #include <gtest/gtest.h>
 #include <fsm/fsm.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <new>
 #include <string>
 #include <vector>
 
+#include "../cpp/reseal.hpp"
+
 namespace {
 
 std::size_t allocations = 0;
+std::size_t largest_allocation = 0;
 
 /// The address that malloc gave is kept in front of the block, so one free serves any alignment.
 void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
   ++allocations;
+  largest_allocation = std::max(largest_allocation, size);
   std::size_t space = size + static_cast<std::size_t>(alignment);
   void* const raw = std::malloc(sizeof(void*) + space);
   if (raw == nullptr) std::abort();
@@ -205,6 +210,61 @@ TEST(Allocations, NoneInACrowdWithRegionsEventsAndTurnover) {
             }),
             0U);
   EXPECT_EQ(crowd.get(0, "laps"), warm_up + rounds);
+}
+
+TEST(Allocations, NoneInRollingBackWithAReusedBuffer) {
+  const auto roll_back = [](auto host) {
+    host.fire("attack");
+    host.fire("attack");
+    fsm::Snapshot buffer = host.save();
+    const std::uint64_t hash = host.hash();
+    return allocations_when_warm([&] {
+      EXPECT_EQ(host.save(buffer), buffer.size());
+      for (int i = 0; i < 4; ++i) host.update(0.25);
+      host.restore(buffer);
+      EXPECT_EQ(host.hash(), hash);
+    });
+  };
+  fsm::FSMSystem machine(fighter());
+  machine.bind_action("swish", [] {});
+  EXPECT_EQ(roll_back(std::move(machine)), 0U);
+  EXPECT_EQ(roll_back(fsm::Crowd(fighter(), {.size = 67})), 0U);
+}
+
+TEST(Allocations, NoneInMovingAnAgentWithAReusedBuffer) {
+  fsm::Crowd crowd(fighter(), {.size = 2});
+  fsm::FSMSystem machine(crowd.chart());
+  crowd.fire("attack");
+  fsm::Snapshot buffer(4096);
+  EXPECT_EQ(allocations_when_warm([&] {
+              machine.restore(std::span(buffer).first(crowd.save_agent(0, buffer)));
+              crowd.restore_agent(1, std::span(buffer).first(machine.save(buffer)));
+            }),
+            0U);
+}
+
+TEST(Allocations, AreSmallWhateverCountsASnapshotClaims) {
+  fsm::Crowd crowd(fighter(), {.size = 2});
+  crowd.fire("attack");
+  crowd.fire("attack", 1, {{amount, 3}});
+  crowd.post("step", 0);
+  const fsm::Snapshot sound = crowd.save();
+  std::size_t refused = 0;
+  largest_allocation = 0;
+  for (const std::uint32_t count : {50'000U, 90'000'000U, 0xFFFFFFFFU}) {
+    for (std::size_t at = envelope_size; at + sizeof count <= sound.size(); ++at) {
+      fsm::Snapshot forged = sound;
+      std::memcpy(&forged[at], &count, sizeof count);
+      reseal(forged);
+      try {
+        crowd.restore(forged, {.fall_back = true});
+      } catch (const fsm::Error&) {
+        ++refused;
+      }
+    }
+  }
+  EXPECT_GT(refused, 100U);
+  EXPECT_LT(largest_allocation, 10 * sound.size());
 }
 
 }  // namespace
