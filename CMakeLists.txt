@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 set(parent_uses_cxx ${CMAKE_CXX_COMPILER_LOADED})
+set(parent_version ${CMAKE_PROJECT_VERSION})
 project(libfsm VERSION 0.1.0 DESCRIPTION "State machines for games" LANGUAGES C CXX)
 
+option(FSM_STATIC "Build a static library" OFF)
 option(FSM_C_ONLY "Export only the C interface and build nothing but the library" OFF)
+option(FSM_STANDALONE "Export only the C interface and need only system libraries" OFF)
 option(FSM_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FSM_BENCHMARKS "Add the target fsm_bench" OFF)
 
@@ -15,9 +18,23 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+elseif(NOT parent_version)
+  # project() has just made our version that of a parent without one.
+  foreach(suffix IN ITEMS "" _MAJOR _MINOR _PATCH _TWEAK)
+    unset(CMAKE_PROJECT_VERSION${suffix} CACHE)
+  endforeach()
 endif()
 
-include(GNUInstallDirs)
+if(PROJECT_IS_TOP_LEVEL AND NOT FSM_C_ONLY)
+  set(builds_programs ON)
+else()
+  set(builds_programs OFF)
+endif()
+if(FSM_STANDALONE)
+  set(FSM_C_ONLY ON)
+  set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded$<$<CONFIG:Debug>:Debug>)
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
 
@@ -27,7 +44,11 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DI
   src/*.cpp capi/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
 
-add_library(fsm SHARED ${library_sources})
+if(FSM_STATIC)
+  add_library(fsm STATIC ${library_sources})
+else()
+  add_library(fsm SHARED ${library_sources})
+endif()
 add_library(fsm::fsm ALIAS fsm)
 fsm_compile_options(fsm)
 target_compile_definitions(fsm PRIVATE FSM_BUILDING FSM_VERSION_STRING="${PROJECT_VERSION}")
@@ -38,30 +59,23 @@ endif()
 target_include_directories(fsm
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE src)
-target_link_libraries(fsm PRIVATE fmt::fmt hwy::hwy pugixml::pugixml fsm_xxhash)
 set_target_properties(fsm PROPERTIES
   CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON)
+  VISIBILITY_INLINES_HIDDEN ON
+  POSITION_INDEPENDENT_CODE ON)
 if(WIN32)
   set_target_properties(fsm PROPERTIES OUTPUT_NAME libfsm PREFIX "" IMPORT_PREFIX "")
 endif()
+include(cmake/Linking.cmake)
 
-if(FSM_C_ONLY)
-  include(cmake/ExportOnlyC.cmake)
-else()
-  # Until 1.0, each minor version may change the binary interface.
-  set_target_properties(fsm PROPERTIES
-    VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-endif()
-
-if(PROJECT_IS_TOP_LEVEL AND NOT FSM_C_ONLY)
+if(builds_programs)
   fsm_require(CLI11)
   file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
   add_executable(fsm_command ${command_sources})
   fsm_compile_options(fsm_command)
+  fsm_use_utf8_arguments(fsm_command)
   target_compile_definitions(fsm_command PRIVATE FSM_VERSION_STRING="${PROJECT_VERSION}")
-  target_link_libraries(fsm_command PRIVATE fsm::fsm CLI11::CLI11 fmt::fmt)
+  target_link_libraries(fsm_command PRIVATE fsm_cpp_interface CLI11::CLI11 fmt::fmt)
   set_target_properties(fsm_command PROPERTIES OUTPUT_NAME fsm)
 endif()
 
@@ -69,9 +83,15 @@ if(FSM_INSTALL)
   include(cmake/Install.cmake)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND NOT FSM_C_ONLY)
+if(builds_programs AND BUILD_TESTING)
+  enable_testing()
+endif()
+if(builds_programs AND FSM_STANDALONE)
   if(BUILD_TESTING)
-    enable_testing()
+    add_subdirectory(tests/platforms)
+  endif()
+elseif(builds_programs)
+  if(BUILD_TESTING)
     add_subdirectory(examples)
     add_subdirectory(tests)
   else()

@@ -4,7 +4,10 @@ function(fsm_compile_options target)
     C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
     CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 /fp:precise)
+    target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 /fp:precise /bigobj
+      $<$<COMPILE_LANGUAGE:CXX>:/Zc:preprocessor>
+      # Exported classes have standard-library members and bases, which both sides compile alike.
+      /wd4251 /wd4275)
     return()
   endif()
   # A fused multiply-add rounds differently, so results would depend on the processor.
@@ -22,4 +25,14 @@ endfunction()
 # For code whose speed does not matter: optimising it takes longer than running it.
 function(fsm_compile_quickly target)
   target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+endfunction()
+
+# Has Windows hand a program its arguments in UTF-8, whatever the user's code page.
+function(fsm_use_utf8_arguments target)
+  if(MSVC)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/utf8.manifest)
+  elseif(WIN32)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/utf8.rc)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  endif()
 endfunction()

@@ -1,4 +1,5 @@
 include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/fsm)
 
@@ -15,7 +16,12 @@ write_basic_package_version_file(fsm-config-version.cmake COMPATIBILITY SameMino
 install(FILES ${PROJECT_BINARY_DIR}/fsm-config.cmake ${PROJECT_BINARY_DIR}/fsm-config-version.cmake
   DESTINATION ${package_dir})
 
-if(TARGET fsm_command)
+include(${CMAKE_CURRENT_LIST_DIR}/PkgConfig.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
+
+if(TARGET fsm_command AND (FSM_STATIC OR FSM_STANDALONE))
+  install(TARGETS fsm_command)
+elseif(TARGET fsm_command)
   # A relative run path lets the command find its library under any prefix.
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   if(APPLE)

@@ -27,12 +27,3 @@ fsm_add_test_program(fsm_allocation_tests allocation)
 target_link_libraries(fsm_allocation_tests PRIVATE fsm_xxhash)
 
 fsm_add_test_program(fsm_docs_tests docs)
-
-if(FSM_INSTALL)
-  add_test(NAME installed_package COMMAND ${CMAKE_COMMAND}
-    -DBUILD_DIR=${PROJECT_BINARY_DIR}
-    -DCONFIG=$<CONFIG>
-    -DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/installed
-    -DCHART=${PROJECT_SOURCE_DIR}/examples/charts/sentry.scxml
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/install/check.cmake)
-endif()

@@ -2,7 +2,7 @@
 #ifndef FSM_EXPORT_H
 #define FSM_EXPORT_H
 
-#if defined(FSM_STATIC)
+#if defined(FSM_STATIC) || defined(FSM_C_ONLY)
 #define FSM_API
 #elif !defined(_WIN32)
 #define FSM_API __attribute__((visibility("default")))

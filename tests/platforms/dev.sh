@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# The checks of other platforms and compilers, which are too slow for CI.
+
+# run_on PLATFORM PROGRAM [ARGUMENT...] runs a program with the library that is shipped.
+run_on() {
+  local native=$PWD/build/native/$1
+  choose_toolchain "$1" 2>/dev/null
+  case $1 in
+    linux-x64) LD_LIBRARY_PATH=$native "${@:2}" ;;
+    linux-arm64) qemu-aarch64 -L "${system_root:?}" -E LD_LIBRARY_PATH="$native" "${@:2}" ;;
+    win-x64)
+      # The overrides keep Wine from offering to download Mono and Gecko.
+      LC_ALL=C.UTF-8 WINEPREFIX=$PWD/.tools/wine WINEPATH=$native WINEDEBUG=-all \
+        WINEDLLOVERRIDES=mscoree,mshtml= wine "$2.exe" "${@:3}" | tr -d '\r'
+      ;;
+  esac
+}
+
+verify_platform() {
+  local build=build/standalone/$1 targets=(c_tests pinned_run relay)
+  case $1 in
+    linux-arm64) need_tools qemu-aarch64:qemu-user && targets+=(property_tests) ;;
+    win-x64) need_packages wine wine64 && mkdir -p .tools/wine ;;
+  esac
+  build_standalone "$1"
+  configure_standalone "$1" "$build" -DBUILD_TESTING=ON
+  cmake --build "$build" --target "${targets[@]}"
+
+  run_on "$1" "$build/checks/c_tests" --gtest_brief=1
+  run_on "$1" "$build/checks/pinned_run"
+  cp examples/charts/sentry.scxml "$build/哨兵 é.scxml"
+  run_on "$1" "$build/installed/bin/fsm" run "$build/哨兵 é.scxml" <<<"update 2" |
+    diff - <(printf 'Idle\nPatrol\n')
+  if [[ $1 == linux-arm64 ]]; then
+    [[ $(run_on "$1" "$build/checks/relay" crowd "$build/snapshot") == NEON ]] ||
+      die "Crowds do not use NEON"
+    run_on "$1" "$build/checks/property_tests" --gtest_brief=1
+  fi
+}
+
+# Hands a snapshot from each platform named to the next, and prints a digest of each leg's.
+run_relay() {
+  local kind platform from file=build/standalone/relay
+  for kind in machine crowd; do
+    from=()
+    for platform; do
+      run_on "$platform" "build/standalone/$platform/checks/relay" $kind $file "${from[@]}" \
+        >/dev/null
+      sha256sum <$file
+      from=("$file")
+    done
+  done
+}
+
+# Arguments name platforms; by default all are checked.
+verify:platforms() {
+  local platform chosen=("$@") alone=() results=build/standalone/relay
+  (($#)) || chosen=("${platforms[@]:?}")
+  for platform in "${chosen[@]}"; do verify_platform "$platform"; done
+
+  if ((${#chosen[@]} == 1)); then
+    echo "Skipped: carrying a snapshot takes two platforms"
+    return
+  fi
+  chosen+=("${chosen[0]}")
+  for _ in "${chosen[@]}"; do alone+=("${chosen[0]}"); done
+  run_relay "${alone[@]}" >$results.alone
+  run_relay "${chosen[@]}" >$results.carried
+  cmp $results.alone $results.carried
+  echo "Snapshots carried through ${chosen[*]} equal those of ${chosen[0]} alone"
+}
+
+verify:clang() {
+  need_test_packages
+  need_tools clang clang++:clang
+  cmake --preset clang >/dev/null
+  cmake --build --preset clang
+  ctest --preset clang "$@"
+}
+
+# The archive that iOS and consoles would take, built for this system.
+verify:static() {
+  local build=build/standalone/static
+  configure_standalone linux-x64 $build -DFSM_STATIC=ON -DBUILD_TESTING=OFF
+  cmake --build $build
+  check_installation $build C
+}
