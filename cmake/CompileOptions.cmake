@@ -12,6 +12,9 @@ function(fsm_compile_options target)
   endif()
   # A fused multiply-add rounds differently, so results would depend on the processor.
   target_compile_options(${target} PRIVATE -ffp-contract=off)
+  # Nothing reads errno or the floating-point flags, and keeping them would stop loops from being
+  # vectorised. No result changes.
+  target_compile_options(${target} PRIVATE -fno-math-errno -fno-trapping-math)
   # Option structs are meant to be written with only the fields that matter.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wno-missing-field-initializers

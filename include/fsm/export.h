@@ -12,4 +12,11 @@
 #define FSM_API __declspec(dllimport)
 #endif
 
+/* For the hottest functions: the caller goes straight to them, without a jump in between. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__ELF__)
+#define FSM_HOT __attribute__((noplt))
+#else
+#define FSM_HOT
+#endif
+
 #endif

@@ -158,7 +158,7 @@ class FSM_API FSMSystem final : public Catalog {
   /// Withdraws the delayed events that were sent with this id, by the host or by the chart.
   void cancel(std::string_view id);
   /// Advances the clock by `dt` seconds, runs the active states and takes the polled transitions.
-  void update(double dt);
+  FSM_HOT void update(double dt);
 
   /// Goes to a state without a declared transition.
   Outcome change_state(const StateRef& target, Force force = Force::no);
@@ -226,8 +226,8 @@ class FSM_API FSMSystem final : public Catalog {
   FSMState& object_of(const StateRef& state);
   [[noreturn]] void throw_wrong_class(const StateRef& state) const;
   [[nodiscard]] std::any& owner_slot() const noexcept;
-  Outcome fire_id(EventId event);
-  Outcome fire_name(const Name& event);
+  FSM_HOT Outcome fire_id(EventId event);
+  FSM_HOT Outcome fire_name(const Name& event);
 
   std::unique_ptr<detail::Machine> machine_;
 };

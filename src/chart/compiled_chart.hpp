@@ -63,6 +63,9 @@ struct CompiledChart {
   [[nodiscard]] Node node_of(StateId state) const noexcept {
     return index_of(state) < nodes.size() ? nodes[index_of(state)] : root;
   }
+  [[nodiscard]] EventName event_name(EventId event) const noexcept {
+    return EventName(definition.event_names()[index_of(event)]);
+  }
   /// Whether `inner` is `outer` or one of its descendants.
   [[nodiscard]] bool contains(Node outer, Node inner) const noexcept {
     return inner >= outer && inner < states[outer].end;

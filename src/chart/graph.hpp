@@ -113,6 +113,7 @@ struct Entry {
 /// What taking one transition does.
 struct Route {
   const Edge* edge = nullptr;      ///< Null for a direct change or a start.
+  std::optional<Node> domain;      ///< Nothing if there is no target.
   std::span<const Node> exits;     ///< In reverse document order.
   std::span<const Entry> entries;  ///< In document order.
   StateName from;

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <forward_list>
 #include <limits>
 #include <vector>
 
@@ -39,6 +40,7 @@ struct Source {
     variable,  ///< key_of its value.
     timer,     ///< The ticks since its moment.
     lane,      ///< Its node.
+    derived,   ///< key_of the value in a Derivation's slot.
   };
 
   Kind kind = Kind::variable;
@@ -78,20 +80,45 @@ using Clause = std::vector<Literal>;
 
 /// The answer for one leaf and one trigger.
 struct Move {
-  enum class Kind : std::uint8_t { stay, route, ask };
+  enum class Kind : std::uint8_t {
+    stay,
+    route,
+    edge,  ///< Of the route, only the edge is known: the rest depends on a history or another
+           ///< region.
+    ask,
+  };
 
   Kind kind = Kind::ask;
   Outcome outcome = Outcome::ignored;
-  /// The fields below are all that changes: no action runs, and the machine is stable afterwards.
+  // These three speak for the whole `fire` or `update`.
+  /// It only takes one lane along its route: no action runs, and the machine is stable afterwards.
+  bool is_plain = false;
+  /// Plain, and the fields below are all that changes.
   bool is_silent = false;
   /// The same for an agent that keeps only the timers that the chart reads.
   bool is_silent_in_crowd = false;
+  bool is_hop = false;    ///< Silent, and it leaves only `from` and enters only `to`.
+  bool is_timed = false;  ///< Its edge was due `delay` after the moment in `due_timer`.
 
   Node leaf = root;                       ///< Where the lane ends up.
   Node departed = root;                   ///< The new `previous`, unless root.
   std::array<std::uint16_t, 2> timers{};  ///< To restart; the spare timer fills what is left.
-  std::uint32_t next_row = 0;             ///< Of `leaf` in Shortcuts::on_event.
-  std::uint32_t route = 0;                ///< In Shortcuts::routes.
+  std::uint16_t due_timer = 0;
+  StateId from = StateId::none;
+  StateId to = StateId::none;
+  Ticks delay = 0;
+  const Move* next_row = nullptr;  ///< The moves of `leaf` in Shortcuts::on_event.
+  const Route* route = nullptr;
+};
+
+inline constexpr Move ask_the_step{};
+
+/// An expression that guards compare, which a crowd works out for the agents in one state at a
+/// time.
+struct Derivation {
+  Expr expression = no_expr;
+  Node state = root;
+  std::uint32_t slot = 0;  ///< States that are never active together share one.
 };
 
 struct Shortcuts {
@@ -103,30 +130,50 @@ struct Shortcuts {
   Move start;
 
   /// The polled round. Each node has `terms_per_node` terms; their results, as the bits of a
-  /// number, pick one of its choices, which is an index in `polled_moves`.
+  /// number, pick one of its choices.
   std::vector<Source> sources;
   std::vector<Term> terms;
   std::size_t terms_per_node = 0;
   std::vector<std::uint32_t> first_choice;
-  std::vector<std::uint32_t> choices;
-  std::vector<Move> polled_moves;
+  std::vector<const Move*> choices;
+  /// By node: some of its terms read a lane or a derived value, so they have no Term::word.
+  std::vector<std::uint8_t> reads_beyond_words;
 
+  /// In document order of their states.
+  std::vector<Derivation> derivations;
+  std::uint32_t derived_slots = 0;
+  /// A crowd can run all update actions for many agents at once, between two halves of the update.
+  bool acts_in_batches = false;
   /// For each node: an update changes nothing for this leaf unless one of these is true at its end.
+  /// That leaves out update actions if they run in batches.
   std::vector<std::vector<Clause>> wake_clauses;
 
-  std::vector<Route> routes;
-  std::vector<std::vector<Node>> route_exits;     ///< What the routes view.
-  std::vector<std::vector<Entry>> route_entries;  ///< Likewise.
+  // What the pointers above point to.
+  struct KeptRoute : Route {
+    std::vector<Node> kept_exits;
+    std::vector<Entry> kept_entries;
+  };
+  std::forward_list<KeptRoute> routes;
+  std::forward_list<Move> polled_moves;
+
+  [[nodiscard]] const Move* row(Node leaf) const noexcept {
+    return on_event.data() + std::size_t{leaf} * event_columns;
+  }
+  [[nodiscard]] const Move& on(Node leaf, EventId event) const noexcept {
+    const auto column = static_cast<std::uint32_t>(event);
+    return column < event_columns ? row(leaf)[column] : ask_the_step;
+  }
 
   /// `key(term)` reads the term's source. There is no branch to mispredict in here.
-  template <class Key>
-  [[nodiscard]] std::uint32_t choose(Node leaf, const Key& key) const noexcept {
-    const Term* const own = terms.data() + leaf * terms_per_node;
+  /// `count` is terms_per_node, which a caller may have as a constant.
+  template <class Count, class Key>
+  [[nodiscard]] const Move& choose(Node leaf, Count count, const Key& key) const noexcept {
+    const Term* const own = terms.data() + leaf * count;
     std::size_t results = 0;
-    for (std::size_t i = terms_per_node; i-- > 0;) {
+    for (std::size_t i = count; i-- > 0;) {
       results = 2 * results + static_cast<std::size_t>(own[i].holds(key(own[i])));
     }
-    return choices[first_choice[leaf] + results];
+    return *choices[first_choice[leaf] + results];
   }
 };
 

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "compile/effects.hpp"
 #include "expression/arithmetic.hpp"
 
 namespace fsm::detail {
@@ -20,17 +21,6 @@ Logic join(Kind kind, Logic a, Logic b) {
   joined.operands.push_back(std::move(a));
   joined.operands.push_back(std::move(b));
   return joined;
-}
-
-/// `a op b` is `b mirrored(op) a`.
-Op mirrored(Op op) {
-  switch (op) {
-    case Op::less: return Op::greater;
-    case Op::less_equal: return Op::greater_equal;
-    case Op::greater: return Op::less;
-    case Op::greater_equal: return Op::less_equal;
-    default: return op;
-  }
 }
 
 /// The first key in [low, end) that passes a test which stays true from there on; else `end`.
@@ -75,47 +65,47 @@ std::size_t size_of(const Logic& logic) {
 }
 
 Logic LogicReader::read(const Edge& edge) {
-  if (edge.timer == no_timer) return read(edge.guard);
+  if (edge.timer == no_timer) return read(edge.guard, edge.source);
   const Atom is_due{source_index({Source::Kind::timer, edge.timer}), edge.delay, clock_limit};
-  return join(Kind::both, {.kind = Kind::atom, .atom = is_due}, read(edge.guard));
+  return join(Kind::both, {.kind = Kind::atom, .atom = is_due, .may_ripen = true},
+              read(edge.guard, edge.source));
 }
 
-Logic LogicReader::read(Expr expression) {
+Logic LogicReader::read(Expr expression, Node owner) {
   if (expression == no_expr) return constant(true);
   const Operation& operation = chart_.operations[expression];
-  const auto [first, second, third] = operation.operands;
+  const auto operand = [&](std::size_t i) { return read(operation.operands.at(i), owner); };
   switch (operation.op) {
     case Op::number: return constant(truthy(operation.number));
-    case Op::logical_not: return negation(read(first));
-    case Op::logical_and: return join(Kind::both, read(first), read(second));
-    case Op::logical_or: return join(Kind::either, read(first), read(second));
+    case Op::logical_not: return negation(operand(0));
+    case Op::logical_and: return join(Kind::both, operand(0), operand(1));
+    case Op::logical_or: return join(Kind::either, operand(0), operand(1));
     case Op::in_state: {
       const Vertex& state = chart_.states[operation.subject];
       const std::uint32_t lane = source_index({Source::Kind::lane, state.lane});
       return {.kind = Kind::in_state, .atom = {lane, operation.subject, state.end - 1}};
     }
-    case Op::variable:
-      if (operation.is_boolean) return read_comparison(Op::greater, expression, 0);
-      return join(Kind::either, read_comparison(Op::greater, expression, 0),
-                  read_comparison(Op::less, expression, 0));
     default: break;
   }
-  if (is_comparison(operation.op)) {
-    if (const Operation& right = chart_.operations[second]; right.op == Op::number) {
-      return read_comparison(operation.op, first, right.number);
-    }
-    if (const Operation& left = chart_.operations[first]; left.op == Op::number) {
-      return read_comparison(mirrored(operation.op), second, left.number);
-    }
+  if (const std::optional<Threshold> test = as_threshold(chart_, expression)) {
+    return read_comparison(test->op, test->subject, test->constant, owner);
   }
-  return unreadable(expression);
+  Logic positive = read_comparison(Op::greater, expression, 0, owner);
+  if (operation.is_boolean || positive.kind != Kind::atom) return positive;
+  return join(Kind::either, std::move(positive), read_comparison(Op::less, expression, 0, owner));
 }
 
-Logic LogicReader::read_comparison(Op op, Expr subject, double constant_operand) {
+Logic LogicReader::read_comparison(Op op, Expr subject, double constant_operand, Node owner) {
   const Operation& operation = chart_.operations[subject];
   const bool is_time = operation.op == Op::time || operation.op == Op::clock;
-  if (!is_time && operation.op != Op::variable) return unreadable(subject);
-  if (op == Op::not_equal) return negation(read_comparison(Op::equal, subject, constant_operand));
+  Source source{is_time ? Source::Kind::timer : Source::Kind::variable, operation.subject};
+  if (!is_time && operation.op != Op::variable) {
+    const std::optional<std::uint32_t> slot = derived_.slot_of(subject, owner);
+    if (!slot) return {.kind = has_effect(chart_, subject) ? Kind::effect : Kind::unknown};
+    source = {Source::Kind::derived, *slot};
+  }
+  if (op == Op::not_equal)
+    return negation(read_comparison(Op::equal, subject, constant_operand, owner));
   if (std::isnan(constant_operand)) return constant(false);
 
   const std::int64_t infinity = key_of(std::numeric_limits<double>::infinity());
@@ -134,25 +124,14 @@ Logic LogicReader::read_comparison(Op op, Expr subject, double constant_operand)
   const bool takes_greater = truthy(apply(op, 1, 0));
   const std::int64_t low = takes_equal ? first_equal : first_greater;
   const std::int64_t past_high = takes_equal ? first_greater : first_equal;
-  const Atom atom{
-      source_index({is_time ? Source::Kind::timer : Source::Kind::variable, operation.subject}),
-      takes_less ? lowest : low, (takes_greater ? end : past_high) - 1};
-  return atom.low <= atom.high ? Logic{.kind = Kind::atom, .atom = atom} : constant(false);
-}
-
-Logic LogicReader::unreadable(Expr expression) const {
-  return {.kind = has_effect(expression) ? Kind::effect : Kind::unknown};
-}
-
-bool LogicReader::has_effect(Expr expression) const {
-  if (expression == no_expr) return false;
-  const Operation& operation = chart_.operations[expression];
-  if (operation.op == Op::pow) {
-    const Operation& exponent = chart_.operations[operation.operands[1]];
-    if (exponent.op != Op::number || !is_whole(exponent.number)) return true;
-  }
-  return operation.op == Op::call || operation.op == Op::random ||
-         std::ranges::any_of(operation.operands, [&](Expr operand) { return has_effect(operand); });
+  const Atom atom{source_index(source), takes_less ? lowest : low,
+                  (takes_greater ? end : past_high) - 1};
+  if (atom.low > atom.high) return constant(false);
+  const bool varies = reads_time(chart_, subject);
+  return {.kind = Kind::atom,
+          .atom = atom,
+          .may_lapse = varies && !(is_time && takes_greater),
+          .may_ripen = varies};
 }
 
 std::uint32_t LogicReader::source_index(Source source) {
@@ -168,7 +147,7 @@ Logic LogicReader::at_leaf(const Logic& logic, Node leaf) const {
     if (chart_.are_side_by_side(leaf, state)) return {.kind = Kind::atom, .atom = logic.atom};
     return constant(chart_.contains(state, leaf));
   }
-  Logic known{logic.kind, logic.value, logic.atom};
+  Logic known{logic.kind, logic.value, logic.atom, logic.may_lapse, logic.may_ripen};
   for (const Logic& operand : logic.operands) known.operands.push_back(at_leaf(operand, leaf));
   return known;
 }
@@ -184,8 +163,7 @@ std::vector<Clause> LogicReader::cover(const Logic& logic, bool negated, bool is
     case Kind::negation: return cover(logic.operands[0], !negated, is_early);
     case Kind::atom: {
       // What held earlier holds now only if time cannot undo it.
-      const bool is_time = chart_.shortcuts.sources[logic.atom.source].kind == Source::Kind::timer;
-      if (is_early && is_time && (negated || logic.atom.high < clock_limit)) return always;
+      if (is_early && (negated ? logic.may_ripen : logic.may_lapse)) return always;
       return {Clause{{logic.atom, negated}}};
     }
     case Kind::both:

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "chart/compiled_chart.hpp"
+#include "compile/derivations.hpp"
 
 namespace fsm::detail {
 
@@ -25,6 +26,8 @@ struct Logic {
   Kind kind = Kind::constant;
   bool value = true;  ///< Of a constant.
   Atom atom{};
+  bool may_lapse = false;         ///< The passing of time alone can make the atom false.
+  bool may_ripen = false;         ///< Or true.
   std::vector<Logic> operands{};  ///< Evaluated in order, until one decides.
 };
 
@@ -35,12 +38,13 @@ struct Logic {
 /// Reads guards, and lists in the chart's shortcuts the sources that they compare.
 class LogicReader {
  public:
-  explicit LogicReader(CompiledChart& chart) : chart_(chart) {}
+  LogicReader(CompiledChart& chart, const Derivations& derived)
+      : chart_(chart), derived_(derived) {}
 
   /// Its delay, then its guard.
   [[nodiscard]] Logic read(const Edge& edge);
-  /// no_expr is true.
-  [[nodiscard]] Logic read(Expr expression);
+  /// no_expr is true. `owner` is the state that it belongs to.
+  [[nodiscard]] Logic read(Expr expression, Node owner);
 
   /// With every `In()` that the leaf decides made a constant, and the others atoms.
   [[nodiscard]] Logic at_leaf(const Logic& logic, Node leaf) const;
@@ -49,13 +53,13 @@ class LogicReader {
   [[nodiscard]] std::vector<Clause> wake_clauses(const Logic& logic, bool is_evaluated_early) const;
 
  private:
-  [[nodiscard]] Logic read_comparison(Op op, Expr subject, double constant);
-  [[nodiscard]] Logic unreadable(Expr expression) const;
-  [[nodiscard]] bool has_effect(Expr expression) const;
+  [[nodiscard]] Logic read_comparison(Op op, Expr subject, double constant, Node owner);
+
   [[nodiscard]] std::uint32_t source_index(Source source);
   [[nodiscard]] std::vector<Clause> cover(const Logic& logic, bool negated, bool is_early) const;
 
   CompiledChart& chart_;
+  const Derivations& derived_;
   std::map<Source, std::uint32_t> source_indices_;
 };
 

@@ -24,19 +24,32 @@ const Agent& MoveMaker::stand_at(Node leaf) {
 Move MoveMaker::stay() const {
   constexpr Timer max_timer = std::numeric_limits<std::uint16_t>::max();
   const auto spare = static_cast<std::uint16_t>(chart_.timer_count);
-  const bool timers_fit = chart_.timer_count <= max_timer;
+  // An immediate transition may have to be taken first.
+  const bool is_plain = leaf_ == root || !chart_.states[leaf_].scope.immediate;
+  const bool is_silent = is_plain && chart_.timer_count <= max_timer;
   return {.kind = Move::Kind::stay,
-          .is_silent = timers_fit,
-          .is_silent_in_crowd = timers_fit,
+          .is_plain = is_plain,
+          .is_silent = is_silent,
+          .is_silent_in_crowd = is_silent,
           .leaf = leaf_,
           .timers = {spare, spare},
-          .next_row = leaf_ * chart_.shortcuts.event_columns};
+          .from = chart_.states[leaf_].name.id(),
+          .next_row = chart_.shortcuts.row(leaf_)};
 }
 
 Move MoveMaker::take(const Candidate& candidate) {
   const auto [entry, is_new] = moves_.try_emplace(candidate.edge);
-  if (is_new && is_known_in_advance(candidate)) entry->second = plan(candidate);
+  if (is_new)
+    entry->second = is_known_in_advance(candidate) ? plan(candidate) : only_edge(candidate);
   return entry->second;
+}
+
+Move MoveMaker::only_edge(const Candidate& candidate) {
+  // Which states it would exit is not known, and one of them might refuse.
+  if (chart_.has_exit_conditions && !candidate.edge->force) return {};
+  Route& route = chart_.shortcuts.routes.emplace_front();
+  route.edge = candidate.edge;
+  return {.kind = Move::Kind::edge, .route = &route};
 }
 
 Move MoveMaker::start() {
@@ -61,7 +74,8 @@ bool MoveMaker::is_known_in_advance(const Candidate& candidate) const {
 
 Move MoveMaker::plan(const Candidate& candidate) {
   const StateName here = chart_.states[leaf_].name;
-  Route route{.edge = candidate.edge, .exits = {}, .entries = {}, .from = here, .to = here};
+  Route route{
+      .edge = candidate.edge, .domain = {}, .exits = {}, .entries = {}, .from = here, .to = here};
   planner_.clear();
   if (candidate.domain) {
     planner_.plan_exits(agent_, *candidate.domain, route);
@@ -69,7 +83,7 @@ Move MoveMaker::plan(const Candidate& candidate) {
     work_done_ += chart_.states[*candidate.domain].lane_count;
   }
   work_done_ += route.exits.size() + route.entries.size();
-  return planner_.read_history() ? Move{} : describe(route);
+  return planner_.read_history() ? only_edge(candidate) : describe(route);
 }
 
 Move MoveMaker::describe(const Route& route) {
@@ -79,12 +93,21 @@ Move MoveMaker::describe(const Route& route) {
   move.outcome = Outcome::handled;
   if (!route.entries.empty()) move.leaf = route.entries.back().state;
   move.departed = route.departed;
-  move.next_row = move.leaf * shortcuts.event_columns;
-  move.route = static_cast<std::uint32_t>(shortcuts.routes.size());
+  move.to = route.to.id();
+  move.next_row = shortcuts.row(move.leaf);
+  if (route.edge != nullptr && route.edge->timer != no_timer) {
+    move.is_timed = true;
+    move.due_timer = static_cast<std::uint16_t>(route.edge->timer);
+    move.delay = route.edge->delay;
+  }
 
-  Route& kept = shortcuts.routes.emplace_back(route);
-  kept.exits = shortcuts.route_exits.emplace_back(route.exits.begin(), route.exits.end());
-  kept.entries = shortcuts.route_entries.emplace_back(route.entries.begin(), route.entries.end());
+  Shortcuts::KeptRoute& kept = shortcuts.routes.emplace_front(
+      Shortcuts::KeptRoute{route,
+                           {route.exits.begin(), route.exits.end()},
+                           {route.entries.begin(), route.entries.end()}});
+  kept.exits = kept.kept_exits;
+  kept.entries = kept.kept_entries;
+  move.route = &kept;
 
   // In ascending order, those that the chart reads come first.
   std::vector<Timer> timers;
@@ -96,17 +119,19 @@ Move MoveMaker::describe(const Route& route) {
     move.timers.at(i) = static_cast<std::uint16_t>(timers[i]);
   }
   const bool all_fit = timers.size() <= room;
-  const bool is_inert = !has_effects(route);
+  move.is_plain &= !has_effects(route);
+  const bool is_inert = move.is_plain && std::ranges::all_of(route.exits, [&](Node node) {
+                          return chart_.states[node].record == no_record;
+                        });
   move.is_silent &= is_inert && all_fit;
+  move.is_hop = move.is_silent && route.exits.size() == 1 && route.entries.size() == 1;
   move.is_silent_in_crowd &= is_inert && (all_fit || timers[room] >= chart_.observed_timers);
   return move;
 }
 
-/// Whether taking it does more than move one lane to another leaf and restart timers.
+/// Whether taking it does more than move one lane, record histories and restart timers.
 bool MoveMaker::has_effects(const Route& route) const {
-  const auto exit_acts = [&](Node node) {
-    return !chart_.states[node].on_exit.empty() || chart_.states[node].record != no_record;
-  };
+  const auto exit_acts = [&](Node node) { return !chart_.states[node].on_exit.empty(); };
   const auto entry_acts = [&](const Entry& entry) {
     const Vertex& state = chart_.states[entry.state];
     return state.acts_on_entry || state.shape == Shape::parallel || state.scope.immediate;

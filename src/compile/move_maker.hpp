@@ -29,6 +29,7 @@ class MoveMaker {
  private:
   [[nodiscard]] bool is_known_in_advance(const Candidate& candidate) const;
   [[nodiscard]] Move plan(const Candidate& candidate);
+  [[nodiscard]] Move only_edge(const Candidate& candidate);
   [[nodiscard]] Move describe(const Route& route);
   [[nodiscard]] bool has_effects(const Route& route) const;
 

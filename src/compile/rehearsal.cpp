@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "compile/effects.hpp"
 #include "compile/logic.hpp"
 #include "compile/move_maker.hpp"
 #include "step/search.hpp"
@@ -13,9 +14,7 @@ namespace fsm::detail {
 namespace {
 
 /// Beyond this many moves, events are left to the step.
-constexpr std::size_t max_event_moves = std::size_t{1} << 16;
-/// In Shortcuts::polled_moves, and for every node at first in Shortcuts::choices.
-constexpr std::uint32_t ask_choice = 0;
+constexpr std::size_t max_event_moves = std::size_t{1} << 15;
 
 /// A Judge made of two functions.
 template <class IsEnabled, class MayLeave>
@@ -74,7 +73,8 @@ class Rehearsal {
   explicit Rehearsal(CompiledChart& chart)
       : chart_(chart),
         shortcuts_(chart.shortcuts),
-        reader_(chart),
+        derived_(chart),
+        reader_(chart, derived_),
         mover_(chart),
         atoms_(chart.states.size()),
         budget_(2'000'000 + 400 * (chart.states.size() + chart.edges.size())) {}
@@ -85,16 +85,15 @@ class Rehearsal {
     shortcuts_.event_columns =
         nodes * events <= max_event_moves ? static_cast<std::uint32_t>(events) : 0;
     shortcuts_.on_event.resize(nodes * shortcuts_.event_columns);
-    shortcuts_.polled_moves.emplace_back();
-    shortcuts_.choices.push_back(ask_choice);
+    shortcuts_.choices.push_back(&ask_the_step);
+    shortcuts_.acts_in_batches = can_act_in_batches(chart_);
     shortcuts_.first_choice.resize(nodes);
     shortcuts_.wake_clauses.assign(nodes, {Clause{}});
 
     // Nothing happens in a lane without a leaf.
     std::fill_n(shortcuts_.on_event.begin(), shortcuts_.event_columns, mover_.stay());
     shortcuts_.first_choice[root] = 1;
-    shortcuts_.choices.push_back(1);
-    shortcuts_.polled_moves.push_back(mover_.stay());
+    shortcuts_.choices.push_back(&shortcuts_.polled_moves.emplace_front(mover_.stay()));
     shortcuts_.wake_clauses[root].clear();
     if (nodes > 1) shortcuts_.start = mover_.start();
 
@@ -144,7 +143,6 @@ class Rehearsal {
   }
 
   void rehearse_events() {
-    if (chart_.states[leaf_].scope.immediate) return;
     for (std::size_t event = 0; event < shortcuts_.event_columns && has_budget(); ++event) {
       bool is_certain = true;
       const auto is_enabled = [&](const Edge& edge) {
@@ -169,7 +167,8 @@ class Rehearsal {
     const Guards polled = read_guards({Trigger::Kind::polled}, clauses);
     if (scope.immediate) read_guards({Trigger::Kind::immediate}, clauses);
     if (!has_budget()) return;
-    if (!scope.update_actions) shortcuts_.wake_clauses[leaf_] = std::move(clauses);
+    if (!scope.update_actions || shortcuts_.acts_in_batches)
+      shortcuts_.wake_clauses[leaf_] = std::move(clauses);
     tabulate(polled);
   }
 
@@ -204,6 +203,8 @@ class Rehearsal {
     return guards;
   }
 
+  using Choices = std::map<const Edge*, const Move*>;
+
   /// Gives the leaf a choice for each way in which its atoms can turn out.
   void tabulate(const Guards& guards) {
     std::vector<Atom>& atoms = atoms_[leaf_];
@@ -211,17 +212,18 @@ class Rehearsal {
     std::map<const Vertex*, Logic> exit_conditions;
     each_up_to(root, [&](const Vertex& state) {
       if (state.exit_when == no_expr || guards.empty()) return;
-      exit_conditions[&state] = reader_.at_leaf(reader_.read(state.exit_when), leaf_);
+      exit_conditions[&state] = reader_.at_leaf(
+          reader_.read(state.exit_when, static_cast<Node>(&state - chart_.states.data())), leaf_);
       collect_atoms(exit_conditions[&state], atoms);
     });
 
     const std::size_t count = std::size_t{1} << atoms.size();
     const std::size_t first = shortcuts_.choices.size();
     shortcuts_.first_choice[leaf_] = static_cast<std::uint32_t>(first);
-    shortcuts_.choices.resize(first + count, ask_choice);
+    shortcuts_.choices.resize(first + count, &ask_the_step);
     spent_ += count;
 
-    std::map<const Edge*, std::uint32_t> choices;
+    Choices choices;
     std::vector<bool> is_done(count);
     for (std::size_t results = 0; results < count && has_budget(); ++results) {
       if (is_done[results]) continue;
@@ -241,7 +243,7 @@ class Rehearsal {
         return consents;
       };
       const Finding finding = find({Trigger::Kind::polled}, is_enabled, may_leave);
-      const std::uint32_t choice = supposed.is_enough ? choice_for(finding, choices) : ask_choice;
+      const Move* choice = supposed.is_enough ? choice_for(finding, choices) : &ask_the_step;
 
       // The atoms that the search never came to make no difference.
       const std::size_t unread = (count - 1) & ~supposed.consulted;
@@ -254,17 +256,16 @@ class Rehearsal {
     }
   }
 
-  std::uint32_t choice_for(const Finding& finding, std::map<const Edge*, std::uint32_t>& known) {
-    const Edge* edge = finding.candidate ? finding.candidate->edge : nullptr;
-    const auto [entry, is_new] = known.emplace(edge, shortcuts_.polled_moves.size());
-    if (is_new) {
-      Move move = finding.candidate ? mover_.take(*finding.candidate) : mover_.stay();
-      // For a crowd the move stands for the whole update, not only for the polled round.
-      const Scope scope = chart_.states[leaf_].scope;
-      move.is_silent_in_crowd &= !scope.immediate && !scope.update_actions;
-      shortcuts_.polled_moves.push_back(move);
+  const Move* choice_for(const Finding& finding, Choices& known) {
+    const Move*& choice = known[finding.candidate ? finding.candidate->edge : nullptr];
+    if (choice != nullptr) return choice;
+    Move& move = shortcuts_.polled_moves.emplace_front(
+        finding.candidate ? mover_.take(*finding.candidate) : mover_.stay());
+    if (chart_.states[leaf_].scope.update_actions) {
+      move.is_plain = move.is_silent = move.is_hop = false;
+      move.is_silent_in_crowd &= shortcuts_.acts_in_batches;
     }
-    return entry->second;
+    return choice = &move;
   }
 
   void pack_terms() {
@@ -273,6 +274,9 @@ class Rehearsal {
     }
     for (const std::vector<Atom>& atoms : atoms_) {
       for (const Atom& atom : atoms) shortcuts_.terms.push_back(term_of(atom));
+      shortcuts_.reads_beyond_words.push_back(std::ranges::any_of(atoms, [&](const Atom& atom) {
+        return shortcuts_.sources[atom.source].kind > Source::Kind::timer;
+      }));
       shortcuts_.terms.resize(shortcuts_.terms.size() + shortcuts_.terms_per_node - atoms.size());
     }
   }
@@ -290,6 +294,7 @@ class Rehearsal {
 
   CompiledChart& chart_;
   Shortcuts& shortcuts_;
+  Derivations derived_;
   LogicReader reader_;
   MoveMaker mover_;
   std::map<const Edge*, Logic> logic_;

@@ -23,7 +23,8 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
       timer_count_(chart.observed_timers),
       nodes_(node_count_ * stride_),
       previous_(stride_),
-      timers_(timer_count_ * stride_) {
+      timers_(group_size + timer_count_ * stride_),
+      derived_(chart.shortcuts.derived_slots * std::min<std::size_t>(stride_, chunk_size)) {
   if (chart.draws_random) random_ = Column<std::uint64_t>(stride_);
   if (chart.sends_delayed || chart.has_exit_conditions) add_alarms();
 

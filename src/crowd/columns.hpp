@@ -2,12 +2,14 @@
 
 #include <fsm/crowd.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "chart/compiled_chart.hpp"
+#include "crowd/batch.hpp"
 #include "crowd/column.hpp"
 #include "step/agent.hpp"
 
@@ -67,8 +69,15 @@ class Columns {
   /// From lane_count on, the nodes of the history records.
   [[nodiscard]] Node* lane(std::size_t lane) const noexcept { return &nodes_[lane * stride_]; }
   [[nodiscard]] Node* previous() const noexcept { return previous_.data(); }
-  /// Only those that the chart observes.
-  [[nodiscard]] Ticks* timer(Timer timer) const noexcept { return &timers_[timer * stride_]; }
+  /// Only those that the chart observes. Just before the first is a spare moment, which is never
+  /// read.
+  [[nodiscard]] Ticks* timer(Timer timer) const noexcept {
+    return &timers_[group_size + timer * stride_];
+  }
+  /// A slot of derived values, for one chunk at a time.
+  [[nodiscard]] double* derived(std::size_t slot) const noexcept {
+    return &derived_[slot * std::min<std::size_t>(stride_, chunk_size)];
+  }
   [[nodiscard]] std::size_t stride() const noexcept { return stride_; }
   /// Null if the chart draws no number.
   [[nodiscard]] std::uint64_t* random() const noexcept { return random_.data(); }
@@ -100,6 +109,7 @@ class Columns {
   Column<Node> nodes_;
   Column<Node> previous_;
   Column<Ticks> timers_;
+  Column<double> derived_;
   Column<std::uint64_t> random_;
   Column<Pending> pending_;
   Column<Ticks> alarms_;

@@ -7,9 +7,12 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
+#include "expression/arithmetic.hpp"
 #include "support/fail.hpp"
+#include "support/random.hpp"
 #include "support/text.hpp"
 
 // The tables assume vectors of a fixed size, and each further variant makes the library larger.
@@ -22,6 +25,16 @@
 #include <hwy/highway.h>
 
 #include "crowd/screen_kernel-inl.hpp"
+#include "crowd/value_kernels-inl.hpp"
+
+namespace fsm::detail::HWY_NAMESPACE {
+
+Kernels make_kernels() {
+  return {{},          wake,        find_in,      load_values,  store_values,
+          draw_values, apply_unary, apply_binary, choose_values};
+}
+
+}  // namespace fsm::detail::HWY_NAMESPACE
 
 #if HWY_ONCE
 

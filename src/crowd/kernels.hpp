@@ -6,28 +6,35 @@
 #include <string>
 #include <string_view>
 
+#include "crowd/batch.hpp"
 #include "crowd/screen.hpp"
 
 namespace fsm::detail {
 
-/// `first` is a multiple of group_size.
-struct IndexRange {
-  std::uint32_t first = 0;
-  std::uint32_t count = 0;
-};
-
-/// Each of these writes the indices that it finds in ascending order, and returns how many. It may
-/// write up to group_size more than that.
 struct Kernels {
   std::string instruction_set;
 
+  // These take a range that begins a group and lies within one chunk. They write the indices that
+  // they find in ascending order, and up to group_size more, and return how many they found.
+
   /// The agents that the screen wakes at `clock`, and those whose alarm is due. `alarms` may be
   /// null.
-  std::size_t (*wake)(const Screen& screen, const Ticks* alarms, Ticks clock, IndexRange range,
-                      std::uint32_t* found) = nullptr;
+  std::size_t (*wake)(const Screen& screen, const Ticks* alarms, Ticks clock, Batch range,
+                      std::uint32_t* found);
   /// The agents whose node in this lane is in [low, end).
-  std::size_t (*find_in)(const Node* lane, Node low, Node end, IndexRange range,
-                         std::uint32_t* found) = nullptr;
+  std::size_t (*find_in)(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found);
+
+  // These do for each agent of a batch what `evaluate` does for one. `out` may be an operand.
+
+  void (*load)(const VariableColumn& column, Batch batch, double* out);
+  /// The values must be ones that the type can hold, before rounding to it.
+  void (*store)(const VariableColumn& column, Batch batch, Values values);
+  void (*draw)(std::uint64_t* streams, Batch batch, double* out);
+  void (*unary)(Op op, const double* x, std::size_t size, double* out);
+  /// At least one operand has a number for each agent.
+  void (*binary)(Op op, Values a, Values b, std::size_t size, double* out);
+  void (*choose)(const double* condition, const double* if_true, const double* if_false,
+                 std::size_t size, double* out);
 };
 
 /// The best if the name is empty. Throws Error for a set that this processor lacks.

@@ -1,6 +1,8 @@
 #include "crowd/mover.hpp"
 
+#include <algorithm>
 #include <array>
+#include <type_traits>
 
 #include "step/stepper.hpp"
 
@@ -9,7 +11,18 @@ namespace {
 
 /// With more sources, reading only those that an agent's leaf needs is quicker than reading all.
 constexpr std::size_t max_gathered_sources = 24;
-constexpr Move ask_the_step{};
+
+/// Calls `visit` with `count`: as a constant if it is small, so that loops over it are unrolled.
+template <std::size_t Most, class Visit>
+void with_small_constant(std::size_t count, const Visit& visit) {
+  if constexpr (Most == 0) {
+    visit(count);
+  } else if (count == Most) {
+    visit(std::integral_constant<std::size_t, Most>());
+  } else {
+    with_small_constant<Most - 1>(count, visit);
+  }
+}
 
 }  // namespace
 
@@ -19,166 +32,202 @@ Mover::Mover(const CompiledChart& chart, const Roster& roster, Columns& columns,
       roster_(roster),
       columns_(columns),
       rows_(rows),
-      lane_moves_(chart.lane_count) {
-  const Shortcuts& shortcuts = chart.shortcuts;
-  for (const Vertex& state : chart.states) state_ids_.push_back(state.name.id());
-  for (const Move& move : shortcuts.polled_moves) {
-    const Edge* edge = move.kind == Move::Kind::route ? shortcuts.routes[move.route].edge : nullptr;
-    const bool is_timed = edge != nullptr && edge->timer != no_timer;
-    polled_moves_.push_back(
-        is_timed ? PolledMove{move, columns.timer(edge->timer), ~Ticks{0}, edge->delay}
-                 : PolledMove{move, columns.timer(0), 0, 0});
-  }
-  if (shortcuts.sources.size() <= max_gathered_sources)
-    keys_.resize(shortcuts.sources.size() * batch_size);
+      moves_(std::size_t{chart.lane_count} * batch_size),
+      events_(batch_size) {
+  if (chart.shortcuts.sources.size() <= max_gathered_sources)
+    keys_.resize(chart.shortcuts.sources.size() * batch_size);
+  constexpr std::array in_one_lane{&Mover::move_with<false, 0>, &Mover::move_with<false, 1>,
+                                   &Mover::move_with<false, 2>};
+  move_ = chart.lane_count > 1 ? &Mover::move_with<true, 2>
+                               : in_one_lane.at(std::min<std::size_t>(chart.observed_timers, 2));
 }
 
-/// `choose(position, index, leaf)` gives the move, and `moment(move, index)` its moment of entry.
-/// An agent whose alarm is not beyond `alarm_limit` needs the step.
-template <class Choose, class Moment, class EventOf>
-std::size_t Mover::move(Batch batch, std::size_t from, Ticks alarm_limit, const Choose& choose,
-                        const Moment& moment, const EventOf& event_of) {
-  using Chosen = std::remove_reference_t<decltype(choose(0, 0, root))>;
+void Mover::choose_starts(Indices agents, Ticks clock) noexcept {
+  const Shortcuts& shortcuts = chart_.shortcuts;
+  agents_ = agents;
+  start_ = never;
+  clock_ = clock;
+  alarm_limit_ = Columns::ringing;
+  std::fill_n(events_.begin(), agents.size(), EventId::none);
+  // A silent start fills only the first lane.
+  std::fill_n(moves_.begin(), agents.size() * chart_.lane_count,
+              shortcuts.choices[shortcuts.first_choice[root]]);
+  for (std::size_t i = 0; i < agents.size(); ++i) moves_[i * chart_.lane_count] = &shortcuts.start;
+}
+
+std::size_t Mover::find_answering(Batch range, EventId event, const EventId* events,
+                                  std::uint32_t* found) const noexcept {
+  const Shortcuts& shortcuts = chart_.shortcuts;
   const std::size_t lane_count = chart_.lane_count;
+  const auto find = [&](const auto& event_of) {
+    const Move* const moves = shortcuts.on_event.data();
+    const std::size_t columns = shortcuts.event_columns;
+    const Node* const lanes = columns_.lane(0);
+    const std::size_t stride = columns_.stride();
+    const auto answers = [&](Node leaf, EventId fired) {
+      if (index_of(fired) >= columns) return leaf != root && fired != EventId::none;
+      const Move& move = moves[leaf * columns + index_of(fired)];
+      return static_cast<bool>((move.kind != Move::Kind::stay) | !move.is_plain);
+    };
+    std::size_t count = 0;
+    for (std::uint32_t index = range.first; index < range.first + range.size; ++index) {
+      bool may_change = answers(lanes[index], event_of(index));
+      for (std::size_t lane = 1; lane < lane_count; ++lane)
+        may_change |= answers(lanes[lane * stride + index], event_of(index));
+      found[count] = index;
+      count += static_cast<std::size_t>(may_change);
+    }
+    return count;
+  };
+  if (events == nullptr) return find([=](std::uint32_t) { return event; });
+  return find([=](std::uint32_t index) { return events[index]; });
+}
+
+void Mover::choose_answers(Indices agents, Ticks clock, EventId event,
+                           const EventId* events) noexcept {
+  agents_ = agents;
+  start_ = never;
+  clock_ = clock;
+  alarm_limit_ = Columns::ringing;
+  EventId* const fired = events_.data();
+  for (std::size_t i = 0; i < agents.size(); ++i)
+    fired[i] = events != nullptr ? events[agents[i]] : event;
+
+  const std::size_t lane_count = chart_.lane_count;
+  const Move* const table = chart_.shortcuts.on_event.data();
+  const std::size_t columns = chart_.shortcuts.event_columns;
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    const Node* const leaves = columns_.lane(lane);
+    const Move** const moves = &moves_[lane];
+    for (std::size_t i = 0; i < agents.size(); ++i) {
+      const std::size_t column = index_of(fired[i]);
+      moves[i * lane_count] =
+          column < columns ? &table[leaves[agents[i]] * columns + column] : &ask_the_step;
+    }
+  }
+}
+
+/// Calls `visit` with a function from an index to the source's key.
+template <class Visit>
+void Mover::read_source(Source source, const Visit& visit) const {
+  switch (source.kind) {
+    case Source::Kind::timer:
+      return visit([clock = clock_, moments = columns_.timer(source.index)](std::uint32_t i) {
+        return elapsed(moments[i], clock);
+      });
+    case Source::Kind::lane:
+      return visit([nodes = columns_.lane(source.index)](std::uint32_t i) {
+        return std::int64_t{nodes[i]};
+      });
+    case Source::Kind::derived:
+      return visit([values = columns_.derived(source.index)](std::uint32_t i) {
+        return key_of(values[i % chunk_size]);
+      });
+    case Source::Kind::variable:
+      return columns_.variable(source.index).visit([&](const auto* values) {
+        visit([=](std::uint32_t i) { return key_of(VariableColumn::as_number(values[i])); });
+      });
+  }
+}
+
+template <class Count, class Key>
+void Mover::choose_by_terms(Count count, const Key& key) noexcept {
+  const Shortcuts& shortcuts = chart_.shortcuts;
+  const Indices agents = agents_;
+  const std::size_t lane_count = chart_.lane_count;
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    const Node* const leaves = columns_.lane(lane);
+    const Move** const moves = &moves_[lane];
+    for (std::size_t i = 0; i < agents.size(); ++i) {
+      moves[i * lane_count] = &shortcuts.choose(leaves[agents[i]], count,
+                                                [&](const Term& term) { return key(term, i); });
+    }
+  }
+}
+
+void Mover::choose_polled(Indices agents, Ticks start, Ticks until) noexcept {
+  const Shortcuts& shortcuts = chart_.shortcuts;
+  agents_ = agents;
+  start_ = start;
+  clock_ = alarm_limit_ = until;
+  std::fill_n(events_.begin(), agents.size(), EventId::none);
+  if (keys_.empty()) {
+    choose_by_terms(shortcuts.terms_per_node, [&](const Term& term, std::size_t position) {
+      std::int64_t key = 0;
+      read_source(shortcuts.sources[term.source],
+                  [&](const auto& key_at) { key = key_at(agents[position]); });
+      return key;
+    });
+    return;
+  }
+  const std::size_t source_count = shortcuts.sources.size();
+  for (std::size_t source = 0; source < source_count; ++source) {
+    read_source(shortcuts.sources[source], [&, keys = &keys_[source]](const auto& key_at) {
+      for (std::size_t i = 0; i < agents.size(); ++i) keys[i * source_count] = key_at(agents[i]);
+    });
+  }
+  with_small_constant<6>(shortcuts.terms_per_node, [&](auto count) {
+    choose_by_terms(count, [=, keys = keys_.data()](const Term& term, std::size_t position) {
+      return (keys + position * source_count)[term.source];
+    });
+  });
+}
+
+std::size_t Mover::move(std::size_t from) { return (this->*move_)(from); }
+
+template <bool HasRegions, std::size_t TimerWrites>
+std::size_t Mover::move_with(std::size_t from) {
+  // In locals, which no store in the loop can be feared to change.
+  const Indices agents = agents_;
+  const Move* const* const moves = moves_.data();
+  const EventId* const events = events_.data();
+  const std::size_t lane_count = HasRegions ? chart_.lane_count : 1;
   const std::size_t stride = columns_.stride();
   const Timer observed_timers = chart_.observed_timers;
   Node* const lanes = columns_.lane(0);
   Node* const previous = columns_.previous();
   Ticks* const timers = columns_.timer(0);
   const Ticks* const alarms = columns_.alarms();
-  const StateId* const state_ids = state_ids_.data();
+  const Ticks alarm_limit = alarm_limit_;
+  const Ticks start = start_;
+  const Ticks clock = clock_;
   const IdMaker id_of = roster_.ids();
-  AgentChange* row = rows_.make_room((batch.size() - from) * lane_count);
-  Ticks spare_timer = 0;
+  AgentChange* row = rows_.make_room((agents.size() - from) * lane_count);
 
-  const auto report = [&](std::uint32_t index, Node leaf, const Move& move) {
-    *row = {id_of(index), index, state_ids[leaf], state_ids[move.leaf], event_of(index)};
-    row += static_cast<std::size_t>(move.kind == Move::Kind::route);
-  };
-  const auto apply = [&](std::uint32_t index, Node& leaf, Chosen& move) {
-    const Ticks since = moment(move, index);
-    apply_silently(move, leaf, previous[index], [&](Timer timer) {
-      const std::array<Ticks*, 2> places{
-          &spare_timer, timers + (timer < observed_timers ? timer * stride + index : 0)};
-      *places[timer < observed_timers ? 1 : 0] = since;
+  const auto apply = [&](const Move& move, std::uint32_t index, Node& leaf) {
+    apply_silently(move, leaf, previous[index], [&](const auto& restarted) {
+      if (TimerWrites == 0 || observed_timers == 0) return;
+      const Ticks due = later(timers[move.due_timer * stride + index], move.delay) &
+                        -static_cast<Ticks>(move.is_timed);
+      const Ticks since = entry_moment(due, start, clock);
+      for (std::size_t i = 0; i != TimerWrites; ++i) {
+        // A timer that the crowd does not keep comes out as -1, the spare.
+        const auto place = static_cast<std::ptrdiff_t>(restarted[i] * stride + index);
+        timers[place | -static_cast<std::ptrdiff_t>(restarted[i] >= observed_timers)] = since;
+      }
     });
   };
 
   std::size_t position = from;
-  for (; position < batch.size(); ++position) {
-    const std::uint32_t index = batch[position];
-    if (alarms != nullptr && alarms[index] <= alarm_limit) break;
-    if (lane_count == 1) {
-      Chosen& chosen = choose(position, index, lanes[index]);
-      if (!chosen.is_silent_in_crowd) break;
-      report(index, lanes[index], chosen);
-      apply(index, lanes[index], chosen);
-      continue;
-    }
-    bool are_silent = true;
+  for (; position < agents.size(); ++position) {
+    const std::uint32_t index = agents[position];
+    const Move* const* const own = moves + position * lane_count;
+    bool are_silent = alarms == nullptr || alarms[index] > alarm_limit;
+    for (std::size_t lane = 0; lane < lane_count; ++lane)
+      are_silent &= own[lane]->is_silent_in_crowd;
+    if (!are_silent) [[unlikely]]
+      break;
+
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      lane_moves_[lane] = &choose(position, index, lanes[lane * stride + index]);
-      are_silent &= lane_moves_[lane]->is_silent_in_crowd;
-    }
-    if (!are_silent) break;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      report(index, lanes[lane * stride + index], *lane_moves_[lane]);
+      *row = {id_of(index), index, own[lane]->from, own[lane]->to, events[position]};
+      row += static_cast<std::size_t>(own[lane]->kind == Move::Kind::route);
     }
     // Backwards, so that `previous` ends as the first leaf that departed.
-    for (std::size_t lane = lane_count; lane-- > 0;) {
-      apply(index, lanes[lane * stride + index], static_cast<Chosen&>(*lane_moves_[lane]));
-    }
+    for (std::size_t lane = lane_count; lane-- > 0;)
+      apply(*own[lane], index, lanes[lane * stride + index]);
   }
   rows_.keep_until(row);
   return position;
-}
-
-std::size_t Mover::start(Batch batch, std::size_t from, Ticks clock) {
-  const Move& first = chart_.shortcuts.start;
-  if (chart_.lane_count > 1) return from;
-  return move(
-      batch, from, Columns::ringing,
-      [&](std::size_t, std::uint32_t, Node) -> const Move& { return first; },
-      [=](const Move&, std::uint32_t) { return clock; },
-      [](std::uint32_t) { return EventId::none; });
-}
-
-template <class EventOf>
-std::size_t Mover::fire_events(Batch batch, std::size_t from, Ticks clock,
-                               const EventOf& event_of) {
-  const Move* const moves = chart_.shortcuts.on_event.data();
-  const std::size_t columns = chart_.shortcuts.event_columns;
-  const auto choose = [=](std::size_t, std::uint32_t index, Node leaf) -> const Move& {
-    const std::size_t event = index_of(event_of(index));
-    return event < columns ? moves[leaf * columns + event] : ask_the_step;
-  };
-  return move(
-      batch, from, Columns::ringing, choose, [=](const Move&, std::uint32_t) { return clock; },
-      event_of);
-}
-
-std::size_t Mover::fire(Batch batch, std::size_t from, Ticks clock, EventId event) {
-  return fire_events(batch, from, clock, [=](std::uint32_t) { return event; });
-}
-
-std::size_t Mover::fire(Batch batch, std::size_t from, Ticks clock, const EventId* events) {
-  return fire_events(batch, from, clock, [=](std::uint32_t index) { return events[index]; });
-}
-
-/// Calls `visit` with a function from an index to the source's key.
-template <class Visit>
-void Mover::read_source(Source source, Ticks clock, const Visit& visit) const {
-  if (source.kind == Source::Kind::timer) {
-    visit([=, moments = columns_.timer(source.index)](std::uint32_t i) {
-      return elapsed(moments[i], clock);
-    });
-  } else if (source.kind == Source::Kind::lane) {
-    visit(
-        [nodes = columns_.lane(source.index)](std::uint32_t i) { return std::int64_t{nodes[i]}; });
-  } else {
-    columns_.variable(source.index).visit([&](const auto* values) {
-      visit([=](std::uint32_t i) { return key_of(VariableColumn::as_number(values[i])); });
-    });
-  }
-}
-
-template <class Key>
-std::size_t Mover::poll(Batch batch, std::size_t from, Ticks start, Ticks until, const Key& key) {
-  const Shortcuts& shortcuts = chart_.shortcuts;
-  const PolledMove* const moves = polled_moves_.data();
-  const auto choose = [&, moves](std::size_t position, std::uint32_t index,
-                                 Node leaf) -> const PolledMove& {
-    return moves[shortcuts.choose(leaf,
-                                  [&](const Term& term) { return key(term, position, index); })];
-  };
-  const auto moment = [=, has_timers = chart_.observed_timers > 0](const PolledMove& move,
-                                                                   std::uint32_t index) {
-    return has_timers
-               ? entry_moment(later(move.timer[index] & move.timer_mask, move.delay), start, until)
-               : until;
-  };
-  return move(batch, from, until, choose, moment, [](std::uint32_t) { return EventId::none; });
-}
-
-std::size_t Mover::update(Batch batch, std::size_t from, Ticks start, Ticks until) {
-  const std::vector<Source>& sources = chart_.shortcuts.sources;
-  if (keys_.empty()) {
-    return poll(batch, from, start, until, [&](const Term& term, std::size_t, std::uint32_t index) {
-      std::int64_t key = 0;
-      read_source(sources[term.source], until, [&](const auto& key_at) { key = key_at(index); });
-      return key;
-    });
-  }
-  for (std::size_t source = 0; from == 0 && source < sources.size(); ++source) {
-    read_source(sources[source], until,
-                [&, keys = &keys_[source * batch_size]](const auto& key_at) {
-                  for (std::size_t i = 0; i < batch.size(); ++i) keys[i] = key_at(batch[i]);
-                });
-  }
-  return poll(batch, from, start, until,
-              [keys = keys_.data()](const Term& term, std::size_t position, std::uint32_t) {
-                return keys[term.source * batch_size + position];
-              });
 }
 
 }  // namespace fsm::detail

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "chart/compiled_chart.hpp"
+#include "crowd/batch.hpp"
 #include "crowd/columns.hpp"
 #include "crowd/reports.hpp"
 #include "crowd/roster.hpp"
@@ -17,50 +18,52 @@ namespace fsm::detail {
 /// Steps the agents for which the chart's shortcuts have a silent move, straight in the columns and
 /// without a branch on what the move is.
 ///
-/// Each function takes a batch of started agents. It stops at the first that needs the step itself,
-/// and returns its position; the caller steps it and goes on from the next.
+/// First one of the `choose` functions finds the moves for a list of agents. Then `move` applies
+/// them until it meets an agent that needs the step itself; the caller steps that one and goes on.
 class Mover {
  public:
-  using Batch = std::span<const std::uint32_t>;
-  static constexpr std::size_t batch_size = 256;
+  using Indices = std::span<const std::uint32_t>;
+  /// The longest list.
+  static constexpr std::uint32_t batch_size = 256;
 
   Mover(const CompiledChart& chart, const Roster& roster, Columns& columns,
         Rows<AgentChange>& rows);
 
-  /// For agents that are not started.
-  [[nodiscard]] std::size_t start(Batch batch, std::size_t from, Ticks clock);
-  [[nodiscard]] std::size_t fire(Batch batch, std::size_t from, Ticks clock, EventId event);
-  /// `events` is by index.
-  [[nodiscard]] std::size_t fire(Batch batch, std::size_t from, Ticks clock, const EventId* events);
-  /// A batch must be begun from 0.
-  [[nodiscard]] std::size_t update(Batch batch, std::size_t from, Ticks start, Ticks until);
+  void choose_starts(Indices agents, Ticks clock) noexcept;
+  /// No agent may be listed twice. `events` is by index; if it is null, all get `event`.
+  void choose_answers(Indices agents, Ticks clock, EventId event, const EventId* events) noexcept;
+  /// The agents are of one chunk, whose derived values are worked out.
+  void choose_polled(Indices agents, Ticks start, Ticks until) noexcept;
+
+  /// Returns the position at which it stopped.
+  [[nodiscard]] std::size_t move(std::size_t from);
+
+  /// Lists the agents of a range that the event may change: it is cheaper than to move the others.
+  [[nodiscard]] std::size_t find_answering(Batch range, EventId event, const EventId* events,
+                                           std::uint32_t* found) const noexcept;
 
  private:
-  /// A polled move, with what its moment of entry depends on.
-  struct PolledMove : Move {
-    const Ticks* timer = nullptr;
-    Ticks timer_mask = 0;  ///< 0 for a move without a delay, which then was due from the beginning.
-    Ticks delay = 0;
-  };
-
-  template <class Choose, class Moment, class EventOf>
-  std::size_t move(Batch batch, std::size_t from, Ticks alarm_limit, const Choose& choose,
-                   const Moment& moment, const EventOf& event_of);
-  template <class EventOf>
-  std::size_t fire_events(Batch batch, std::size_t from, Ticks clock, const EventOf& event_of);
-  template <class Key>
-  std::size_t poll(Batch batch, std::size_t from, Ticks start, Ticks until, const Key& key);
+  template <class Count, class Key>
+  void choose_by_terms(Count count, const Key& key) noexcept;
   template <class Visit>
-  void read_source(Source source, Ticks clock, const Visit& visit) const;
+  void read_source(Source source, const Visit& visit) const;
+  template <bool HasRegions, std::size_t TimerWrites>
+  std::size_t move_with(std::size_t from);
 
   const CompiledChart& chart_;
   const Roster& roster_;
   Columns& columns_;
   Rows<AgentChange>& rows_;
-  std::vector<StateId> state_ids_;  // By node.
-  std::vector<PolledMove> polled_moves_;
-  std::vector<std::int64_t> keys_;       // A batch for each source, if there are few.
-  std::vector<const Move*> lane_moves_;  // Of one agent.
+  std::size_t (Mover::*move_)(std::size_t) = nullptr;
+  std::vector<std::int64_t> keys_;  // A batch for each source, if there are few.
+
+  // What was last chosen.
+  Indices agents_;
+  std::vector<const Move*> moves_;  // For each agent, one for each lane.
+  std::vector<EventId> events_;     // For each agent.
+  Ticks alarm_limit_ = 0;           // An agent whose alarm is not beyond this needs the step.
+  Ticks start_ = 0;
+  Ticks clock_ = 0;
 };
 
 }  // namespace fsm::detail

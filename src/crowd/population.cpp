@@ -51,6 +51,7 @@ Population::Population(std::shared_ptr<const CompiledChart> compiled, const Crow
       columns(*chart, roster.capacity(), options.columns),
       unstarted_(roster.capacity()),
       screen_(plan_screen(*chart, columns)),
+      worker_(*chart, roster, columns, kernels, reports),
       mover_(*chart, roster, columns, reports.changes),
       stepper_(*chart, *this),
       newborn_(*chart, chart->initial_values.size()),
@@ -163,13 +164,12 @@ std::span<const AgentId> Population::agents() {
 std::span<const AgentId> Population::agents_in(Node state) {
   const Vertex& vertex = chart->states[state];
   listed_.shrink_to(0);
-  for (std::uint32_t first = 0; first < roster.end(); first += chunk_size) {
-    const IndexRange chunk{first, std::min(chunk_size, roster.end() - first)};
+  each_chunk(roster.end(), [&](Batch chunk) {
     const std::size_t count =
         kernels.find_in(columns.lane(vertex.lane), state, vertex.end, chunk, found_.data());
     listed_.keep_until(std::transform(found_.data(), found_.data() + count,
                                       listed_.make_room(count), roster.ids()));
-  }
+  });
   return listed_.view();
 }
 

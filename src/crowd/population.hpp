@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "crowd/batch_worker.hpp"
 #include "crowd/columns.hpp"
 #include "crowd/kernels.hpp"
 #include "crowd/mover.hpp"
@@ -78,9 +79,7 @@ class Population final : private Host {
   bool is_paused = false;
 
  private:
-  using Batch = Mover::Batch;
-  /// Agents that are screened before the woken ones are moved, while still in the cache.
-  static constexpr std::uint32_t chunk_size = 4096;
+  using Indices = Mover::Indices;
 
   void initialise(std::uint32_t first, std::uint32_t count);
   void check(const Agents& agents) const;
@@ -98,8 +97,15 @@ class Population final : private Host {
   void call(const Pass& pass);
   template <class Steps>
   void step(std::uint32_t index, const Steps& steps);
-  template <class Move, class Steps>
-  void move_or_step(Batch batch, const Move& move, const Steps& steps);
+  template <class Steps>
+  void move_or_step(Indices agents, const Steps& steps);
+  /// Visits the indices below `end`.
+  template <class Visit>
+  static void each_chunk(std::uint32_t end, const Visit& visit) {
+    Batch::range(0, end).each_part(chunk_size, visit);
+  }
+  template <class Visit>
+  void each_batch_found(std::size_t count, const Visit& visit);
   template <class Each>
   void start_among(const Each& each);
   template <class Steps>
@@ -116,6 +122,10 @@ class Population final : private Host {
   void begin_pass(const Agents& agents);
   void start_pass(const Agents& agents);
   void fire_pass(const Event& event, const Agents& agents);
+  void fire_at_all(const Event& event, const EventId* events, std::uint32_t end);
+  void answer(Indices agents, const Event& event, const EventId* events);
+  void begin_updates(double dt, Ticks until);
+  void update_chunk(Batch chunk, double dt, Ticks until);
   void stop_agent(std::uint32_t index);
 
   void deliver_posts();
@@ -128,6 +138,7 @@ class Population final : private Host {
 
   IndexSet unstarted_;
   Screen screen_;
+  BatchWorker worker_;
   Mover mover_;
   Stepper stepper_;
   Agent newborn_;              // Has the initial values, unless they are random.

@@ -161,14 +161,13 @@ void Population::place(Restoration& restoration, std::uint32_t saved_index, std:
 
 void Population::find_unstarted() noexcept {
   unstarted_.clear();
-  for (std::uint32_t first = 0; first < roster.end(); first += chunk_size) {
-    const IndexRange chunk{first, std::min(chunk_size, roster.end() - first)};
+  each_chunk(roster.end(), [&](Batch chunk) {
     const std::size_t count =
         kernels.find_in(columns.lane(0), root, root + 1, chunk, found_.data());
     for (const std::uint32_t index : std::span(found_).first(count)) {
       if (roster.living().contains(index)) unstarted_.insert(index);
     }
-  }
+  });
 }
 
 RestoreReport Population::restore_agent(AgentId agent, SnapshotView snapshot,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <exception>
 #include <utility>
 
@@ -43,23 +44,38 @@ void Population::step(std::uint32_t index, const Steps& steps) {
   if (stepper_.has_failed()) note_failure(before[0], before[1], before[2]);
 }
 
-template <class Move, class Steps>
-void Population::move_or_step(Batch batch, const Move& move, const Steps& steps) {
-  for (std::size_t position = move(0); position < batch.size(); position = move(position + 1)) {
-    step(batch[position], [&] { steps(batch[position]); });
+/// The mover has chosen for these agents.
+template <class Steps>
+void Population::move_or_step(Indices agents, const Steps& steps) {
+  for (std::size_t position = mover_.move(0); position < agents.size();
+       position = mover_.move(position + 1)) {
+    step(agents[position], [&] { steps(agents[position]); });
   }
 }
 
-/// `each(take)` calls `take` with indices.
+/// `each(take)` calls `take` with indices. No batch has one twice.
 template <class Each, class Visit>
 void Population::in_batches(const Each& each, const Visit& visit) {
   std::array<std::uint32_t, Mover::batch_size> batch;  // NOLINT(*-member-init)
+  std::bitset<4096> may_be_in_batch;
   std::size_t size = 0;
   each([&](std::uint32_t index) {
+    if (size == batch.size() || may_be_in_batch[index % may_be_in_batch.size()]) {
+      visit(Indices(batch.data(), std::exchange(size, 0)));
+      may_be_in_batch.reset();
+    }
     batch[size++] = index;
-    if (size == batch.size()) visit(Batch(batch.data(), std::exchange(size, 0)));
+    may_be_in_batch[index % may_be_in_batch.size()] = true;
   });
-  if (size > 0) visit(Batch(batch.data(), size));
+  if (size > 0) visit(Indices(batch.data(), size));
+}
+
+/// The first `count` of `found_`.
+template <class Visit>
+void Population::each_batch_found(std::size_t count, const Visit& visit) {
+  Batch::of(std::span(found_).first(count)).each_part(Mover::batch_size, [&](Batch part) {
+    visit(Indices(part.list, part.size));
+  });
 }
 
 void Population::begin_pass(const Agents& agents) {
@@ -79,16 +95,16 @@ void Population::start_among(const Each& each) {
       take(index);
     });
   };
-  in_batches(each_unstarted, [&](Batch batch) {
-    move_or_step(
-        batch, [&](std::size_t from) { return mover_.start(batch, from, clock); },
-        [&](std::uint32_t) { stepper_.start(); });
+  in_batches(each_unstarted, [&](Indices agents) {
+    mover_.choose_starts(agents, clock);
+    move_or_step(agents, [&](std::uint32_t) { stepper_.start(); });
   });
 }
 
 void Population::start_pass(const Agents& agents) {
   if (unstarted_.size() == 0) return;
   begin_pass(agents);
+  if (agents.is_all()) static_cast<void>(reports.changes.make_room(unstarted_.size()));
   start_among([&](const auto& take) {
     if (agents.is_all()) {
       unstarted_.each(take);
@@ -101,14 +117,28 @@ void Population::start_pass(const Agents& agents) {
 void Population::fire_pass(const Event& event, const Agents& agents) {
   start_pass(agents);
   begin_pass(agents);
-  in_batches(
-      [&](const auto& take) { each_index(agents, take); },
-      [&](Batch batch) {
-        move_or_step(
-            batch,
-            [&](std::size_t from) { return mover_.fire(batch, from, clock, event.name.id()); },
-            [&](std::uint32_t) { stepper_.fire(event); });
-      });
+  if (agents.is_all()) {
+    fire_at_all(event, nullptr, roster.end());
+  } else {
+    in_batches([&](const auto& take) { each_index(agents, take); },
+               [&](Indices batch) { answer(batch, event, nullptr); });
+  }
+}
+
+/// The agents below `end` get `events`, by index, or `event` if there are none.
+void Population::fire_at_all(const Event& event, const EventId* events, std::uint32_t end) {
+  each_chunk(end, [&](Batch chunk) {
+    each_batch_found(mover_.find_answering(chunk, event.name.id(), events, found_.data()),
+                     [&](Indices agents) { answer(agents, event, events); });
+  });
+}
+
+void Population::answer(Indices agents, const Event& event, const EventId* events) {
+  mover_.choose_answers(agents, clock, event.name.id(), events);
+  move_or_step(agents, [&](std::uint32_t index) {
+    stepper_.fire(events != nullptr ? Event{EventName(event_names()[index_of(events[index])])}
+                                    : event);
+  });
 }
 
 template <class Steps>
@@ -127,21 +157,51 @@ void Population::update(double dt) {
     if (is_paused) return;
     start_pass({});
     if (inbox_.has_posts()) deliver_posts();
+    if (chart->shortcuts.acts_in_batches) begin_updates(dt, until);
     reports.begin_pass();
-    for (std::uint32_t first = 0; first < roster.end(); first += chunk_size) {
-      const IndexRange chunk{first, std::min(chunk_size, roster.end() - first)};
-      Batch woken(found_.data(),
-                  kernels.wake(screen_, columns.alarms(), until, chunk, found_.data()));
-      while (!woken.empty()) {
-        const Batch batch = woken.first(std::min(woken.size(), Mover::batch_size));
-        woken = woken.subspan(batch.size());
-        move_or_step(
-            batch, [&](std::size_t from) { return mover_.update(batch, from, clock, until); },
-            [&](std::uint32_t) { stepper_.update(dt, until); });
-      }
-    }
+    each_chunk(roster.end(), [&](Batch chunk) { update_chunk(chunk, dt, until); });
     clock = until;
   });
+}
+
+/// The first half of the update, for the agents that may have something to do before they act.
+void Population::begin_updates(double dt, Ticks until) {
+  const Ticks* const alarms = columns.alarms();
+  if (alarms == nullptr && !chart->has_immediates) return;
+  const auto has_business = [&](std::uint32_t index) {
+    bool has = alarms != nullptr && alarms[index] <= until;
+    for (std::size_t lane = 0; lane < chart->lane_count; ++lane)
+      has |= chart->states[columns.lane(lane)[index]].scope.immediate;
+    return has;
+  };
+  const Screen only_alarms;
+  reports.begin_pass();
+  each_chunk(roster.end(), [&](Batch chunk) {
+    if (chart->has_immediates) worker_.derive(chunk, until, dt);
+    const std::size_t count = kernels.wake(chart->has_immediates ? screen_ : only_alarms, alarms,
+                                           until, chunk, found_.data());
+    for (const std::uint32_t index : std::span(found_).first(count)) {
+      if (has_business(index)) step(index, [&] { stepper_.begin_update(dt, until); });
+    }
+  });
+}
+
+void Population::update_chunk(Batch chunk, double dt, Ticks until) {
+  const Shortcuts& shortcuts = chart->shortcuts;
+  if (shortcuts.acts_in_batches) worker_.act(chunk, until, dt);
+  if (!shortcuts.derivations.empty()) worker_.derive(chunk, until, dt);
+  each_batch_found(kernels.wake(screen_, columns.alarms(), until, chunk, found_.data()),
+                   [&](Indices agents) {
+                     mover_.choose_polled(agents, clock, until);
+                     move_or_step(agents, [&](std::uint32_t) {
+                       if (shortcuts.acts_in_batches) {
+                         stepper_.agent().clock = until;
+                         stepper_.finish_update(dt, clock, false);
+                       } else {
+                         stepper_.update(dt, until);
+                       }
+                     });
+                   });
 }
 
 void Population::fire(const Event& event, const Agents& agents) {
@@ -168,22 +228,25 @@ void Population::fire_each(std::span<const EventId> events) {
   call([&] {
     if (unstarted_.size() > 0) start_among(each_addressed);
     reports.begin_pass();
-    in_batches(each_addressed, [&](Batch batch) {
-      move_or_step(
-          batch, [&](std::size_t from) { return mover_.fire(batch, from, clock, events.data()); },
-          [&](std::uint32_t index) { stepper_.fire({EventName(names[index_of(events[index])])}); });
-    });
+    if (!events.empty())
+      fire_at_all({}, events.data(),
+                  std::min(roster.end(), static_cast<std::uint32_t>(events.size())));
   });
 }
 
 void Population::start(const Agents& agents) {
   check(agents);
   call([&] {
-    each_index(agents, [&](std::uint32_t index) {
-      if (chart->states[columns.lane(0)[index]].is_top_final()) stop_agent(index);
-    });
+    begin_pass(agents);
+    if (agents.is_all()) static_cast<void>(reports.changes.make_room(unstarted_.size()));
+    in_batches([&](const auto& take) { each_index(agents, take); },
+               [&](Indices batch) {
+                 for (const std::uint32_t index : batch) {
+                   if (chart->states[columns.lane(0)[index]].is_top_final()) stop_agent(index);
+                 }
+                 start_among([&](const auto& take) { std::ranges::for_each(batch, take); });
+               });
     withdraw_posts();
-    start_pass(agents);
   });
 }
 

@@ -32,6 +32,7 @@ struct ScreenInput {
 
   Kind kind;
   const void* values;
+  bool is_per_chunk = false;  ///< `values` begins with the current chunk, not with index 0.
 };
 
 /// Two probes for each node.

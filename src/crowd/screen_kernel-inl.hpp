@@ -28,9 +28,7 @@ template <class Convert>
 HWY_INLINE Halves load_halves(const void* values, const Convert& convert) {
   const hn::ScalableTag<std::int64_t> wide;
   const auto load = [&](std::size_t i) HWY_ATTR {
-    std::array<std::int64_t, hn::MaxLanes(wide)> bits;
-    std::memcpy(bits.data(), static_cast<const std::int64_t*>(values) + i, sizeof bits);
-    return convert(wide, hn::LoadU(wide, bits.data()));
+    return convert(wide, hn::LoadU(wide, static_cast<const std::int64_t*>(values) + i));
   };
 #if HWY_TARGET == HWY_SCALAR
   const std::int64_t value = hn::GetLane(load(0));
@@ -56,24 +54,25 @@ HWY_INLINE Vector order(Vector bits) {
 }
 
 template <class Value, class ToKeys>
-HWY_INLINE void convert(const ScreenInput& input, IndexRange range, std::int32_t* keys,
+HWY_INLINE void convert(const ScreenInput& input, Batch range, std::int32_t* keys,
                         const ToKeys& to_keys) {
-  const Value* values = static_cast<const Value*>(input.values) + range.first;
-  const std::size_t whole = range.count / group_size * group_size;
+  const Value* values = static_cast<const Value*>(input.values) +
+                        (input.is_per_chunk ? range.first % chunk_size : range.first);
+  const std::size_t whole = range.size / group_size * group_size;
   for (std::size_t group = 0; group < whole; group += group_size) {
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < group_size; i += width)
       hn::Store(to_keys(values + group + i), tag, keys + group + i);
   }
-  if (whole == range.count) return;
+  if (whole == range.size) return;
   // A host's column ends with the last agent.
   std::array<Value, group_size> rest{};
-  std::copy(values + whole, values + range.count, rest.begin());
+  std::copy(values + whole, values + range.size, rest.begin());
   for (std::size_t i = 0; i < group_size; i += width)
     hn::Store(to_keys(&rest[i]), tag, keys + whole + i);
 }
 
-void make_keys(const ScreenInput& input, Ticks clock, IndexRange range, std::int32_t* keys) {
+void make_keys(const ScreenInput& input, Ticks clock, Batch range, std::int32_t* keys) {
   using Kind = ScreenInput::Kind;
   const Vector one = hn::Set(tag, 1);
   switch (input.kind) {
@@ -218,16 +217,15 @@ HWY_INLINE Vector select_keys(const std::int32_t* keys, const std::vector<std::i
 }
 
 template <class Table, bool NeedsBoth, bool Selects>
-void run_pass(const Screen& screen, const ScreenPass& pass, IndexRange range,
-              std::uint64_t* quiet) {
+void run_pass(const Screen& screen, const ScreenPass& pass, Batch range, std::uint64_t* woken) {
   const Table table(screen.tables[pass.table]);
   const std::int32_t* const keys = screen.keys.data();
   const std::int32_t* const first_keys = keys + pass.inputs[0].front() * Screen::block_size;
   const std::int32_t* const second_keys = keys + pass.inputs[1].front() * Screen::block_size;
   const Node* const leaves = pass.lane + range.first;
 
-  for (std::size_t group = 0; group < group_count(range.count); ++group) {
-    quiet[group] &= group_bits([&](std::size_t offset) HWY_ATTR {
+  for (std::size_t group = 0; group < group_count(range.size); ++group) {
+    woken[group] |= ~group_bits([&](std::size_t offset) HWY_ATTR {
       const std::size_t i = group * group_size + offset;
       Vector first = hn::Load(tag, first_keys + i);
       Vector second = hn::Load(tag, second_keys + i);
@@ -245,76 +243,120 @@ void run_pass(const Screen& screen, const ScreenPass& pass, IndexRange range,
 }
 
 template <class Table>
-void run_pass_with(const Screen& screen, const ScreenPass& pass, IndexRange range,
-                   std::uint64_t* quiet) {
+void run_pass_with(const Screen& screen, const ScreenPass& pass, Batch range,
+                   std::uint64_t* woken) {
   const bool selects = pass.inputs[0].size() > 1 || pass.inputs[1].size() > 1;
   if (pass.needs_both) {
     (selects ? run_pass<Table, true, true> : run_pass<Table, true, false>)(screen, pass, range,
-                                                                           quiet);
+                                                                           woken);
   } else {
     (selects ? run_pass<Table, false, true> : run_pass<Table, false, false>)(screen, pass, range,
-                                                                             quiet);
+                                                                             woken);
   }
 }
 
-/// Writes the index of each set bit, four at a time, so that the loop's end is easy to predict.
-HWY_INLINE std::uint32_t* list_bits(std::uint64_t bits, std::size_t first, std::uint32_t* out) {
-  std::uint32_t* const end = out + hwy::PopCount(bits);
-  do {
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < 4; ++i) {
-      out[i] =
-          static_cast<std::uint32_t>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | 1ULL << 63));
-      bits &= bits - 1;
+using BlockBits = std::array<std::uint64_t, block_groups>;
+
+/// For each byte, the positions of its set bits.
+constexpr auto bit_positions = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    std::size_t count = 0;
+    for (std::uint8_t bit = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1) != 0) table[byte][count++] = bit;
     }
-    out += 4;
-  } while (out < end);
-  return end;
+  }
+  return table;
+}();
+
+/// Writes the index of each set bit. Both ways write more than they keep, so as not to branch on
+/// it.
+HWY_INLINE std::uint32_t* list_bits(const BlockBits& groups, Batch block, std::uint32_t* out) {
+  constexpr std::size_t few_per_group = 3;
+  std::size_t total = 0;
+  for (std::size_t group = 0; group < group_count(block.size); ++group)
+    total += hwy::PopCount(groups[group]);
+
+  for (std::size_t group = 0; total > 0 && group < group_count(block.size); ++group) {
+    const auto first = static_cast<std::uint32_t>(block.first + group * group_size);
+    std::uint64_t bits = groups[group];
+    if (total > few_per_group * block_groups) {
+      const hn::CappedTag<std::uint32_t, 8> some;
+      HWY_UNROLL(8)
+      for (std::uint32_t shift = 0; shift < group_size; shift += 8) {
+        const std::uint64_t byte = bits >> shift & 0xFF;
+        for (std::size_t i = 0; i < 8; i += hn::MaxLanes(some)) {
+          const auto positions =
+              hn::LoadU(hn::Rebind<std::uint8_t, decltype(some)>(), &bit_positions[byte][i]);
+          hn::StoreU(hn::Add(hn::PromoteTo(some, positions), hn::Set(some, first + shift)), some,
+                     out + i);
+        }
+        out += hwy::PopCount(byte);
+      }
+      continue;
+    }
+    std::uint32_t* const end = out + hwy::PopCount(bits);
+    do {
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < few_per_group; ++i) {
+        *out++ = first +
+                 static_cast<std::uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | 1ULL << 63));
+        bits &= bits - 1;
+      }
+    } while (out < end);
+    out = end;
+  }
+  return out;
 }
 
-std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, IndexRange range,
-                 std::uint32_t* found) {
+/// `find(block, bits)` sets the bits of the agents to list.
+template <class Find>
+HWY_INLINE std::size_t list_by_block(Batch range, std::uint32_t* found, const Find& find) {
   std::uint32_t* out = found;
-  for (std::uint32_t done = 0; done < range.count; done += Screen::block_size) {
-    const IndexRange block{range.first + done,
-                           std::min<std::uint32_t>(Screen::block_size, range.count - done)};
+  for (std::uint32_t done = 0; done < range.size; done += Screen::block_size) {
+    const Batch block = Batch::range(
+        range.first + done, std::min<std::uint32_t>(Screen::block_size, range.size - done));
+    BlockBits bits{};
+    find(block, bits);
+    out = list_bits(bits, block, out);
+  }
+  return static_cast<std::size_t>(out - found);
+}
+
+std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, Batch range,
+                 std::uint32_t* found) {
+  return list_by_block(range, found, [&](Batch block, BlockBits& woken) HWY_ATTR {
     for (std::size_t i = 0; i < screen.inputs.size(); ++i) {
       make_keys(screen.inputs[i], clock, block, &screen.keys[i * Screen::block_size]);
     }
-    std::array<std::uint64_t, block_groups> quiet;
-    quiet.fill(~std::uint64_t{0});
     for (const ScreenPass& pass : screen.passes) {
       const bool fits =
           screen.tables[pass.table].rows.size() <= std::min(width, ProbeTable::register_nodes);
       (fits ? run_pass_with<RegisterTable> : run_pass_with<MemoryTable>)(screen, pass, block,
-                                                                         quiet.data());
+                                                                         woken.data());
     }
-    for (std::size_t group = 0; group < group_count(block.count); ++group) {
-      const std::size_t first = block.first + group * group_size;
-      if (alarms != nullptr) {
-        quiet[group] &= group_bits([&](std::size_t i) HWY_ATTR {
-          return hn::Lt(load_elapsed(alarms + first + i, clock).upper, hn::Zero(tag));
-        });
-      }
-      out = list_bits(~quiet[group], first, out);
+    for (std::size_t group = 0; alarms != nullptr && group < group_count(block.size); ++group) {
+      woken[group] |= ~group_bits([&](std::size_t i) HWY_ATTR {
+        return hn::Lt(load_elapsed(alarms + block.first + group * group_size + i, clock).upper,
+                      hn::Zero(tag));
+      });
     }
-  }
-  return static_cast<std::size_t>(out - found);
+  });
 }
 
-std::size_t find_in(const Node* lane, Node low, Node end, IndexRange range, std::uint32_t* found) {
-  std::uint32_t* out = found;
-  for (std::size_t first = range.first; first < range.first + range.count; first += group_size) {
-    const std::uint64_t bits = group_bits([&](std::size_t i) HWY_ATTR {
-      const Vector nodes = load_widened(lane + first + i);
-      return hn::AndNot(hn::Lt(nodes, hn::Set(tag, low)), hn::Lt(nodes, hn::Set(tag, end)));
-    });
-    out = list_bits(bits, first, out);
-  }
-  return static_cast<std::size_t>(out - found);
+std::size_t find_in(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found) {
+  return list_by_block(range, found, [&](Batch block, BlockBits& inside) HWY_ATTR {
+    for (std::size_t group = 0; group < group_count(block.size); ++group) {
+      inside[group] = group_bits([&](std::size_t i) HWY_ATTR {
+        const Vector nodes = load_widened(lane + block.first + group * group_size + i);
+        return hn::AndNot(hn::Lt(nodes, hn::Set(tag, low)), hn::Lt(nodes, hn::Set(tag, end)));
+      });
+    }
+    // The last group reaches beyond the range.
+    if (const std::size_t rest = block.size % group_size)
+      inside[block.size / group_size] &= (1ULL << rest) - 1;
+  });
 }
-
-[[maybe_unused]] Kernels make_kernels() { return {{}, wake, find_in}; }
 
 }  // namespace
 }  // namespace fsm::detail::HWY_NAMESPACE

@@ -100,6 +100,8 @@ class ScreenPlanner {
     using Kind = ScreenInput::Kind;
     if (source.kind == Source::Kind::timer) return {Kind::timer, columns_.timer(source.index)};
     if (source.kind == Source::Kind::lane) return {Kind::lane, columns_.lane(source.index)};
+    if (source.kind == Source::Kind::derived)
+      return {Kind::number, columns_.derived(source.index), true};
     const VariableColumn& column = columns_.variable(source.index);
     static_assert(static_cast<int>(Kind::int32) == static_cast<int>(VariableType::int32));
     return {static_cast<Kind>(column.type), column.data};

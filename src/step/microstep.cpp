@@ -71,13 +71,39 @@ bool Stepper::can_fire(const Event& event) {
   return found;
 }
 
+inline const Move& Stepper::shortcut(Node leaf, Trigger trigger) const noexcept {
+  const Move* move = &ask_the_step;
+  if (trigger.kind == Trigger::Kind::event) {
+    move = &chart().shortcuts.on(leaf, trigger.event);
+  } else if (trigger.kind == Trigger::Kind::polled && agent_.waiting == nullptr) {
+    move = &polled_move(leaf, agent_.clock);
+  }
+  return host_.can_refuse && move->kind != Move::Kind::stay ? ask_the_step : *move;
+}
+
 Outcome Stepper::microstep(Trigger trigger) {
   if (!is_running()) return Outcome::ignored;
+  // Polled and immediate transitions have no event, but the data of the last one stays readable.
+  if (trigger.kind != Trigger::Kind::event) event_.name = {};
+
+  const Node leaf = agent_.first_leaf();
+  if (!chart().states[leaf].scope.parallel) {
+    const Move& move = shortcut(leaf, trigger);
+    if (move.kind == Move::Kind::stay) return Outcome::ignored;
+    if (move.kind == Move::Kind::route) {
+      const bool is_polled = trigger.kind == Trigger::Kind::polled;
+      take_route(*move.route,
+                 is_polled ? polled_entry_moment(*move.route->edge, update_start_) : agent_.clock);
+      return Outcome::handled;
+    }
+  }
+  return select_and_take(trigger);
+}
+
+Outcome Stepper::select_and_take(Trigger trigger) {
   Selection& selection = scratch().selection;
   selection.clear();
-  // Polled and immediate transitions have no event, but the data of the last one stays readable.
   const bool is_event = trigger.kind == Trigger::Kind::event;
-  if (!is_event) event_.name = {};
   LiveJudge judge(*this, event_, &selection);
 
   Outcome outcome = Outcome::ignored;
@@ -85,6 +111,16 @@ Outcome Stepper::microstep(Trigger trigger) {
     const Node leaf = agent_.lanes()[lane];
     if (leaf == root) continue;
     if (trigger.kind == Trigger::Kind::immediate && !chart().states[leaf].scope.immediate) continue;
+    if (const Move& move = shortcut(leaf, trigger); move.kind != Move::Kind::ask) {
+      if (move.kind == Move::Kind::stay) continue;
+      const Edge& edge = *move.route->edge;
+      const bool is_planned = move.kind == Move::Kind::route;
+      selection.add(
+          chart(),
+          {&edge, edge.source, root, is_planned ? move.route->domain : domain_of(agent_, edge)},
+          is_planned ? move.route : nullptr);
+      continue;
+    }
     const Finding finding = search(agent_, leaf, trigger, judge);
     if (finding.candidate) {
       selection.add(chart(), *finding.candidate);
@@ -149,32 +185,28 @@ void Stepper::take_selection(bool is_polled) {
     const Candidate& taken = leg.candidate;
     leg.route.edge = taken.edge;
     leg.event = taken.waited != nullptr ? taken.waited->as_event() : event_;
-    leg.since =
-        is_polled && taken.waited == nullptr ? polled_entry_moment(*taken.edge) : agent_.clock;
-    if (taken.domain) {
-      planner.plan_exits(agent_, *taken.domain, leg.route);
-      record_histories(agent_, leg.route.exits);
-    } else {
+    leg.since = is_polled && taken.waited == nullptr
+                    ? polled_entry_moment(*taken.edge, update_start_)
+                    : agent_.clock;
+    if (!taken.domain) {
       leg.route.from = leg.route.to = chart().states[agent_.first_leaf(taken.source)].name;
+    } else if (leg.route.exits.empty()) {
+      planner.plan_exits(agent_, *taken.domain, leg.route);
     }
+    if (chart().record_size != 0) record_histories(agent_, leg.route.exits);
   }
   for (Leg& leg : legs) {
     const Candidate& taken = leg.candidate;
     if (!taken.domain) continue;
     const auto targets =
         taken.edge != nullptr ? std::span(taken.edge->targets) : std::span(&taken.target, 1);
-    planner.plan_entries(agent_, *taken.domain, targets, leg.route);
+    if (leg.route.entries.empty()) planner.plan_entries(agent_, *taken.domain, targets, leg.route);
     if (taken.waited != nullptr) event_ = leg.event;
     spend_if([&](const Held& held) {
       return &held == taken.waited || (held.edge != nullptr && held.edge == taken.edge);
     });
   }
   take(legs);
-}
-
-Ticks Stepper::polled_entry_moment(const Edge& edge) const noexcept {
-  if (edge.timer == no_timer) return agent_.clock;
-  return entry_moment(later(agent_.timer(edge.timer), edge.delay), update_start_, agent_.clock);
 }
 
 void Stepper::take_route(const Route& route, Ticks since) {
@@ -184,6 +216,7 @@ void Stepper::take_route(const Route& route, Ticks since) {
     Ticks since;
   };
   if (chart().record_size != 0) record_histories(agent_, route.exits);
+  spend_if([&](const Held& held) { return held.edge != nullptr && held.edge == route.edge; });
   take(std::array{KnownLeg{route, event_, since}});
 }
 

@@ -82,6 +82,7 @@ void Planner::plan_exits(const Agent& agent, Node domain, Route& route) {
     exits_.push_back(state);
     return true;
   });
+  route.domain = domain;
   route.exits = std::span(exits_).subspan(first);
   route.from = agent.chart().states[agent.first_leaf(domain)].name;
 }

@@ -17,7 +17,7 @@ void Selection::clear() noexcept {
   ++number_;
 }
 
-void Selection::add(const CompiledChart& chart, const Candidate& candidate) {
+void Selection::add(const CompiledChart& chart, const Candidate& candidate, const Route* route) {
   const bool is_repeat = candidate.edge != nullptr &&
                          std::exchange(offered_[candidate.edge->index], number_) == number_;
   if (is_repeat) return;
@@ -39,7 +39,9 @@ void Selection::add(const CompiledChart& chart, const Candidate& candidate) {
     }
     legs_.erase(std::remove_if(rivals, legs_.end(), conflicts), legs_.end());
   }
-  legs_.push_back({candidate});
+  Leg& leg = legs_.emplace_back();
+  leg.candidate = candidate;
+  if (route != nullptr) leg.route = *route;
 }
 
 }  // namespace fsm::detail

@@ -25,7 +25,8 @@ class Selection {
   explicit Selection(const CompiledChart& chart);
 
   void clear() noexcept;
-  void add(const CompiledChart& chart, const Candidate& candidate);
+  /// With its route, if that is known already.
+  void add(const CompiledChart& chart, const Candidate& candidate, const Route* route = nullptr);
   [[nodiscard]] std::span<Leg> legs() noexcept { return legs_; }
 
   template <class Ask>

@@ -40,14 +40,6 @@ Outcome Stepper::fire(const Event& event) {
   return outcome;
 }
 
-void Stepper::follow(const Route& route, EventName event) {
-  settling_steps_ = 0;
-  begin_macrostep({event});
-  take_route(route, agent_.clock);
-  end_macrostep();
-  drain();
-}
-
 Outcome Stepper::change_state(StateId target, Force force) {
   prepare();
   settling_steps_ = 0;
@@ -62,21 +54,30 @@ void Stepper::send(const Event& event, Ticks delay, std::string_view id) {
   drain();
 }
 
-void Stepper::update(double dt, Ticks until) {
+void Stepper::begin_update(double dt, Ticks until) {
   prepare();
   update_start_ = agent_.clock;
   dt_ = dt;
   if (agent_.delayed != nullptr) deliver_delayed(until);
   agent_.clock = until;
+  dt_ = 0;
+}
 
+void Stepper::finish_update(double dt, Ticks start, bool runs_actions) {
+  update_start_ = start;
+  dt_ = dt;
   if (chart().has_update_actions || host_.wants_updates || chart().has_immediates) {
     settling_steps_ = 0;
     begin_macrostep({});
-    run_updates();
+    if (runs_actions) run_updates();
     end_macrostep();
     drain();
   }
-  poll();
+  settling_steps_ = 0;
+  begin_macrostep({});
+  microstep({Trigger::Kind::polled});
+  end_macrostep();
+  drain();
   dt_ = 0;
 }
 
@@ -312,40 +313,6 @@ void Stepper::run_updates() {
   if (host_.wants_updates) {
     each_active([&](Node node) { guarded([&] { host_.reason(current.states[node]); }); });
   }
-}
-
-void Stepper::poll() {
-  const Move* move = find_polled_move();
-  if (move != nullptr && move->kind == Move::Kind::stay) return;
-
-  settling_steps_ = 0;
-  begin_macrostep({});
-  if (move != nullptr) {
-    const Route& route = chart().shortcuts.routes[move->route];
-    take_route(route, polled_entry_moment(*route.edge));
-  } else {
-    microstep({Trigger::Kind::polled});
-  }
-  end_macrostep();
-  drain();
-}
-
-/// Null if the search has to answer.
-const Move* Stepper::find_polled_move() const noexcept {
-  const CompiledChart& current = chart();
-  const Node leaf = agent_.first_leaf();
-  if (agent_.waiting != nullptr || current.states[leaf].scope.parallel) return nullptr;
-
-  const Shortcuts& shortcuts = current.shortcuts;
-  const Move& move = shortcuts.polled_moves[shortcuts.choose(leaf, [&](const Term& term) {
-    const std::int64_t word = agent_.words()[term.word];
-
-    const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < current.timer_count);
-    return (elapsed(word, agent_.clock) & is_timer) | (ordered_bits(word) & ~is_timer);
-  })];
-  const bool is_sure =
-      move.kind == Move::Kind::stay || (move.kind == Move::Kind::route && !host_.can_refuse);
-  return is_sure ? &move : nullptr;
 }
 
 /// Counts one more step. Past the limit it reports the states of the last few and drops the queues.

@@ -32,14 +32,14 @@ constexpr Ticks entry_moment(Ticks due, Ticks update_start, Ticks now) noexcept 
   return due > update_start ? due : now;
 }
 
-/// Applies a silent move. `restart(timer)` notes the moment of entry.
+/// Applies a silent move. `restart(timers)` notes the moment of entry.
 template <class Restart>
 void apply_silently(const Move& move, Node& lane, Node& previous, const Restart& restart) noexcept {
   lane = move.leaf;
   // Written as arithmetic, since a branch here would be mispredicted all the time.
   previous =
       static_cast<Node>(move.departed | (previous & -static_cast<int>(move.departed == root)));
-  for (const Timer timer : move.timers) restart(timer);
+  restart(move.timers);
 }
 
 /// Steps one agent, and tells a host.
@@ -100,16 +100,76 @@ class Stepper {
     drain();
   }
   Outcome fire(const Event& event);
-  /// `fire` for an agent that is stable and has one leaf, whose move for the event is this route.
-  void follow(const Route& route, EventName event);
+
   /// StateId::none stands for the state that is the previous one when the change is handled.
   Outcome change_state(StateId target, Force force);
   void send(const Event& event, Ticks delay, std::string_view id);
   /// `until` is the clock afterwards.
-  void update(double dt, Ticks until);
+  void update(double dt, Ticks until) {
+    begin_update(dt, until);
+    finish_update(dt, update_start_, true);
+  }
+  /// The two halves of `update`. Between them a crowd can run the update actions itself.
+  void begin_update(double dt, Ticks until);
+  void finish_update(double dt, Ticks start, bool runs_actions);
   void stop();
   /// Changes nothing, and starts nothing.
   [[nodiscard]] bool can_fire(const Event& event);
+
+  // For an agent that is at rest with one leaf, outside `call`. These are `take` without all that
+  // such a move lacks. The host's functions must not throw; if they queue anything, `catch_up` must
+  // follow.
+
+  template <class Exited, class Entered>
+  void take_plain(const Move& move, EventName event, Ticks since, const Exited& exited,
+                  const Entered& entered) noexcept {
+    const Route& route = *move.route;
+    const Change change{route.from, route.to, event, no_data};
+    const Vertex* const states = chart().states.data();
+    is_stepping_ = true;
+    if (!move.is_silent) record_histories(agent_, route.exits);
+    for (const Node node : route.exits) {
+      exited(states[node], change);
+      agent_.lanes()[0] = states[node].parent;
+    }
+    if (move.departed != root) agent_.previous = move.departed;
+    for (const Entry& entry : route.entries) {
+      agent_.lanes()[0] = entry.state;
+      agent_.timer(states[entry.state].timer) = since;
+      entered(states[entry.state], change);
+    }
+    is_stepping_ = false;
+  }
+
+  template <class Exited, class Entered>
+  void take_hop(const Move& move, EventName event, const Exited& exited,
+                const Entered& entered) noexcept {
+    const Change change{move.route->from, move.route->to, event, no_data};
+    is_stepping_ = true;
+    exited(move.from, change);
+    apply_silently(move, agent_.lanes()[0], agent_.previous,
+                   [&](const auto& timers) { agent_.timer(timers[0]) = agent_.clock; });
+    entered(move.to, change);
+    is_stepping_ = false;
+  }
+
+  /// What the polled round would do for an active leaf at that time, if nothing is waiting.
+  [[nodiscard]] const Move& polled_move(Node leaf, Ticks clock) const noexcept {
+    const Shortcuts& shortcuts = chart().shortcuts;
+    if (shortcuts.reads_beyond_words[leaf] != 0) return ask_the_step;
+    return shortcuts.choose(
+        leaf, shortcuts.terms_per_node, [&, timers = chart().timer_count](const Term& term) {
+          const std::int64_t word = agent_.words()[term.word];
+          const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < timers);
+          return (elapsed(word, clock) & is_timer) | (ordered_bits(word) & ~is_timer);
+        });
+  }
+
+  /// For a polled edge taken now, in an update that began at `start`.
+  [[nodiscard]] Ticks polled_entry_moment(const Edge& edge, Ticks start) const noexcept {
+    if (edge.timer == no_timer) return agent_.clock;
+    return entry_moment(later(agent_.timer(edge.timer), edge.delay), start, agent_.clock);
+  }
 
   // From hooks: to be done in order after the current step.
 
@@ -206,13 +266,14 @@ class Stepper {
   void drop_queues() noexcept;
   void deliver_delayed(Ticks until);
   void run_updates();
-  void poll();
-  [[nodiscard]] const Move* find_polled_move() const noexcept;
+
   bool is_runaway(std::uint32_t& count, std::size_t limit);
   void delay(Lease& record, Ticks delay, std::string_view id);
 
   // microstep.cpp
   Outcome microstep(Trigger trigger);
+  [[nodiscard]] const Move& shortcut(Node leaf, Trigger trigger) const noexcept;
+  Outcome select_and_take(Trigger trigger);
   Outcome handle_change(StateId target, Force force);
   void take_selection(bool is_polled);
   template <class Legs>
@@ -225,7 +286,7 @@ class Stepper {
   void complete(const Vertex& final_state);
   void note_departure(const Route& route) noexcept;
   void start_waiting(Node source, const Edge* edge, StateId target);
-  [[nodiscard]] Ticks polled_entry_moment(const Edge& edge) const noexcept;
+
   [[nodiscard]] bool is_allowed(Node domain, Node target) const;
 
   // actions.cpp

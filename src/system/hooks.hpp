@@ -29,7 +29,8 @@ struct Listener {
 /// Its elements stay in place while a listener adds another.
 using Listeners = std::forward_list<Listener>;
 
-struct StateHooks {
+/// Padded to a power of two, which makes finding one quicker.
+struct alignas(32) StateHooks {
   std::unique_ptr<FSMState> object;
   unsigned used = 0;  ///< The object's FSMState::Hooks.
   Listeners listeners;

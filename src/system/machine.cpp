@@ -9,22 +9,22 @@ namespace fsm::detail {
 
 Machine::Machine(FSMSystem& system, std::shared_ptr<const CompiledChart> chart,
                  const SystemOptions& options)
-    : chart_(std::move(chart)), stepper_(*chart_, *this), system_(&system) {
+    : stepper_(*chart, *this), chart_(std::move(chart)), system_(&system) {
   set_identity(seed_or_fresh(options.seed), options.agent);
   stepper_.reset();
 }
 
 void Machine::set_identity(std::uint64_t new_seed, AgentId agent) noexcept {
-  seed = new_seed;
+  seed_ = new_seed;
   agent_id_ = agent;
-  stepper_.first_random = random_stream(seed, agent);
+  stepper_.first_random = random_stream(seed_, agent);
 }
 
 Machine::~Machine() { delete inbox_.load(); }
 
 void Machine::outlive(FSMSystem&& system) {
   workshop().heir.emplace(std::move(system));
-  is_untidy_ = true;
+  is_untidy_ = is_reentered();
 }
 
 Machine::Workshop& Machine::workshop() {
@@ -65,13 +65,10 @@ void Machine::step(const Steps& steps) {
 
 void Machine::refresh_shortcuts() noexcept {
   const Node leaf = agent().first_leaf();
-  const bool has_one_leaf = leaf != root && !chart_->states[leaf].scope.parallel;
-  if (!is_linked_ || wants_turn || !has_one_leaf || !stepper_.is_at_rest()) return;
-  const Shortcuts& shortcuts = chart_->shortcuts;
-  routed_events_ = shortcuts.event_columns;
-  silent_events_ = is_heard_ ? 0 : routed_events_;
-  moves_ = shortcuts.on_event.data();
-  row_ = moves_ + std::size_t{leaf} * routed_events_;
+  is_at_rest_ = is_linked_ && !wants_turn && leaf != root && stepper_.is_at_rest();
+  if (!is_at_rest_ || can_refuse || hears_ignored_ || chart_->states[leaf].scope.parallel) return;
+  quick_events_ = chart_->shortcuts.event_columns;
+  row_ = chart_->shortcuts.row(leaf);
 }
 
 void Machine::finish_unusual_call() {
@@ -84,28 +81,96 @@ void Machine::finish_unusual_call() {
 }
 
 void Machine::tidy_up() noexcept {
-  is_untidy_ = stepper_.is_stepping();
+  is_untidy_ = is_reentered();
   if (is_untidy_) return;
   if (workshop_) workshop_->bindings.drop_replaced();
   hooks_.sweep();
 }
 
-Outcome Machine::fire_aloud(EventId event) {
-  if (index_of(event) < routed_events_) {
-    const Move& move = row_[index_of(event)];
-    if (move.kind == Move::Kind::stay && !hears_ignored_) return Outcome::ignored;
-    if (move.kind == Move::Kind::route && !can_refuse) {
-      const EventName name(chart_->definition.event_names()[index_of(event)]);
-      step_as_is([&] { stepper_.follow(chart_->shortcuts.routes[move.route], name); });
-      return Outcome::handled;
-    }
+/// Whether the call comes from a hook. What it leaves to be done is then more than a shortcut
+/// expects.
+bool Machine::is_reentered() noexcept {
+  if (stepper_.is_stepping()) suspend_shortcuts();
+  return stepper_.is_stepping();
+}
+
+template <class Take>
+void Machine::take_quickly(const Move& move, const Take& take) {
+  const std::uint32_t quick_events = std::exchange(quick_events_, 0);
+  row_ = move.next_row;
+  take();
+  if (is_at_rest_ && !stepper_.has_failed()) [[likely]] {
+    quick_events_ = quick_events;
+  } else {
+    catch_up();
+  }
+}
+
+Outcome Machine::fire_hop(const Move& move, EventId event) {
+  if (has_listeners_) [[unlikely]]
+    return fire_plain(move, event);
+  const auto tell = [this](FSMState::Hooks hook, void (FSMState::*call)(const Change&)) {
+    return [=, this](StateId state, const Change& change) {
+      const StateHooks* hooks = hooks_.find(state);
+      if (hooks != nullptr && (hooks->used & hook) != 0) [[likely]] {
+        stepper_.guarded([&] { (*hooks->object.*call)(change); });
+      }
+    };
+  };
+  take_quickly(move, [&] {
+    stepper_.take_hop(move, stepper_.chart().event_name(event),
+                      tell(FSMState::exit_hook, &FSMState::on_exit),
+                      tell(FSMState::enter_hook, &FSMState::on_enter));
+  });
+  return Outcome::handled;
+}
+
+Outcome Machine::fire_plain(const Move& move, EventId event) {
+  take_plain(move, stepper_.chart().event_name(event), agent().clock);
+  return Outcome::handled;
+}
+
+void Machine::take_plain(const Move& move, EventName event, Ticks since) {
+  take_quickly(move, [&] {
+    stepper_.take_plain(
+        move, event, since,
+        [this](const Vertex& state, const Change& change) { exited(state, change); },
+        [this](const Vertex& state, const Change& change) { entered(state, change); });
+  });
+}
+
+void Machine::catch_up() {
+  step_as_is([&] { stepper_.catch_up(); });
+}
+
+Outcome Machine::fire_otherwise(EventId event) {
+  if (is_at_rest_ && !is_heard_ && !stepper_.is_stepping() && quick_events_ == 0) {
+    if (const std::optional<Outcome> outcome = fire_silently_in_regions(event)) return *outcome;
   }
   return fire(Event{event_name(event)});
 }
 
+/// Nothing, and no change, unless the move of every lane is silent.
+std::optional<Outcome> Machine::fire_silently_in_regions(EventId event) noexcept {
+  const Shortcuts& shortcuts = stepper_.chart().shortcuts;
+  const std::span<Node> lanes = agent().lanes();
+  bool are_silent = true;
+  for (const Node leaf : lanes) are_silent &= shortcuts.on(leaf, event).is_silent;
+  if (!are_silent) return std::nullopt;
+
+  bool is_handled = false;
+  // Backwards, so that `previous` ends as the first leaf that departed.
+  for (std::size_t lane = lanes.size(); lane-- > 0;) {
+    const Move& move = shortcuts.row(lanes[lane])[index_of(event)];
+    apply_silently(move, lanes[lane]);
+    is_handled |= move.kind == Move::Kind::route;
+  }
+  return is_handled ? Outcome::handled : Outcome::ignored;
+}
+
 Outcome Machine::fire(const Event& event) {
   Outcome outcome = Outcome::queued;
-  if (stepper_.is_stepping()) {
+  if (is_reentered()) {
     stepper_.queue_event(event);
   } else {
     step([&] {
@@ -118,7 +183,7 @@ Outcome Machine::fire(const Event& event) {
 
 Outcome Machine::change_state(StateId target, Force force) {
   Outcome outcome = Outcome::queued;
-  if (stepper_.is_stepping()) {
+  if (is_reentered()) {
     stepper_.queue_change(target, force);
   } else {
     step([&] { outcome = stepper_.change_state(target, force); });
@@ -127,7 +192,7 @@ Outcome Machine::change_state(StateId target, Force force) {
 }
 
 void Machine::send(const Event& event, Ticks delay, std::string_view id) {
-  if (stepper_.is_stepping()) {
+  if (is_reentered()) {
     stepper_.schedule(event, delay, id);
   } else {
     step([&] { stepper_.send(event, delay, id); });
@@ -142,14 +207,38 @@ void Machine::post(const EventRef& event, const EventData& data) {
 
 void Machine::update(double dt) {
   const Ticks until = advanced(agent().clock, dt);
+  if (!update_by_shortcut(until)) [[unlikely]]
+    update_in_full(dt, until);
+}
+
+/// Says whether the shortcuts had the whole answer. If not, nothing has changed.
+inline bool Machine::update_by_shortcut(Ticks until) {
+  Agent& own = agent();
+  if (!is_at_rest_ || wants_updates || is_paused || stepper_.is_stepping() || has_posts() ||
+      (own.delayed != nullptr && own.delayed->due <= until)) [[unlikely]] {
+    return false;
+  }
+  for (const Node leaf : own.lanes()) {
+    const Move& move = stepper_.polled_move(leaf, until);
+    if (move.is_plain && move.kind == Move::Kind::stay) [[likely]]
+      continue;
+    if (!move.is_plain || can_refuse || own.chart().states[leaf].scope.parallel) return false;
+    const Ticks start = std::exchange(own.clock, until);
+    take_plain(move, {}, stepper_.polled_entry_moment(*move.route->edge, start));
+    return true;
+  }
+  own.clock = until;
+  return true;
+}
+
+void Machine::update_in_full(double dt, Ticks until) {
   if (stepper_.is_stepping()) {
     fail(ErrorCode::wrong_moment, "update cannot be called from one of the machine's own hooks");
   }
   if (is_paused) return;
   step([&] {
     begin();
-    const Inbox* box = inbox_.load(std::memory_order_acquire);
-    if (box != nullptr && box->has_posts()) deliver_posts();
+    if (has_posts()) deliver_posts();
     stepper_.update(dt, until);
   });
 }
@@ -180,7 +269,7 @@ void Machine::begin() {
 }
 
 void Machine::stop() {
-  if (stepper_.is_stepping()) {
+  if (is_reentered()) {
     stepper_.queue_stop();
   } else {
     // Edits that do not compile must not prevent it, and a restored machine may never have stepped.
@@ -190,7 +279,7 @@ void Machine::stop() {
 }
 
 bool Machine::can_fire(const Event& event) {
-  if (stepper_.is_stepping()) return stepper_.can_fire(event);
+  if (is_reentered()) return stepper_.can_fire(event);
   bool can = false;
   if (agent().first_leaf() != root) step([&] { can = stepper_.can_fire(event); });
   return can;
@@ -214,8 +303,9 @@ ListenerId Machine::listen(StateId state, Topic topic, decltype(Listener::call) 
   const ListenerId id = hooks_.listen(state, topic, std::move(call));
   wants_updates |= topic == Topic::update;
   hears_ignored_ |= topic == Topic::ignored;
-  is_heard_ |= topic != Topic::update && topic != Topic::log;
-  silent_events_ = 0;
+  has_listeners_ |= topic == Topic::enter || topic == Topic::exit || topic == Topic::change;
+  is_heard_ |= has_listeners_ || hears_ignored_;
+  suspend_shortcuts();
   return id;
 }
 
@@ -232,17 +322,23 @@ void Machine::notify(const Listeners& listeners, Topic topic, const Args&... arg
   });
 }
 
-/// Calls the state's object if it uses the hook, and returns the state's listeners, if any.
+void Machine::notify_state(StateId state, Topic topic, const Change& change) noexcept {
+  notify<Callback<void>>(hooks_.find(state)->listeners, topic, change);
+}
+
+void Machine::notify_change(const Vertex& leaf, const Change& change) noexcept {
+  notify<Callback<void>>(hooks_.listeners(), Topic::change,
+                         Change{change.from, leaf.name, change.event, change.data});
+}
+
+/// Calls the state's object if it uses the hook, and says whether the state had listeners.
 template <class Call>
-const Listeners* Machine::call_object(const Vertex& state, FSMState::Hooks hook, const Call& call) {
-  const StateId id = state.name.id();
-  const StateHooks* hooks = hooks_.find(id);
-  if (hooks == nullptr) return nullptr;
-  if ((hooks->used & hook) != 0) {
-    stepper_.guarded([&] { call(*hooks->object); });
-    hooks = hooks_.find(id);
-  }
-  return hooks->listeners.empty() ? nullptr : &hooks->listeners;
+bool Machine::call_object(const Vertex& state, FSMState::Hooks hook, const Call& call) noexcept {
+  const StateHooks* hooks = hooks_.find(state.name.id());
+  if (hooks == nullptr) return false;
+  const bool has_listeners = !hooks->listeners.empty();
+  if ((hooks->used & hook) != 0) stepper_.guarded([&] { call(*hooks->object); });
+  return has_listeners;
 }
 
 bool Machine::test(ActionId guard, const Change& change) {
@@ -257,28 +353,25 @@ void Machine::log(std::string_view text) {
   notify<LogListener>(hooks_.listeners(), Topic::log, text);
 }
 
-void Machine::entered(const Vertex& state, const Change& change) {
-  const auto call = [&](FSMState& object) { object.on_enter(change); };
-  if (const Listeners* listeners = call_object(state, FSMState::enter_hook, call)) {
-    notify<Callback<void>>(*listeners, Topic::enter, change);
+inline void Machine::entered(const Vertex& state, const Change& change) noexcept {
+  if (call_object(state, FSMState::enter_hook, [&](FSMState& object) { object.on_enter(change); }))
+      [[unlikely]] {
+    notify_state(state.name.id(), Topic::enter, change);
   }
-  if (!hooks_.listeners().empty() && state.is_leaf()) {
-    notify<Callback<void>>(hooks_.listeners(), Topic::change,
-                           Change{change.from, state.name, change.event, change.data});
-  }
+  if (!hooks_.listeners().empty() && state.is_leaf()) [[unlikely]]
+    notify_change(state, change);
 }
 
-void Machine::exited(const Vertex& state, const Change& change) {
-  const auto call = [&](FSMState& object) { object.on_exit(change); };
-  if (const Listeners* listeners = call_object(state, FSMState::exit_hook, call)) {
-    notify<Callback<void>>(*listeners, Topic::exit, change);
+inline void Machine::exited(const Vertex& state, const Change& change) noexcept {
+  if (call_object(state, FSMState::exit_hook, [&](FSMState& object) { object.on_exit(change); }))
+      [[unlikely]] {
+    notify_state(state.name.id(), Topic::exit, change);
   }
 }
 
 void Machine::updated(const Vertex& state, double dt) {
-  const auto call = [&](FSMState& object) { object.on_update(dt); };
-  if (const Listeners* listeners = call_object(state, FSMState::update_hook, call)) {
-    notify<UpdateListener>(*listeners, Topic::update, dt);
+  if (call_object(state, FSMState::update_hook, [&](FSMState& object) { object.on_update(dt); })) {
+    notify<UpdateListener>(hooks_.find(state.name.id())->listeners, Topic::update, dt);
   }
 }
 

@@ -58,16 +58,19 @@ class Machine final : private Host {
   // Running.
 
   Outcome fire(EventId event) {
-    if (index_of(event) < silent_events_) {
-      if (const Move& move = row_[index_of(event)]; move.is_silent) {
-        Agent& own = agent();
-        apply_silently(move, own.lanes()[0], own.previous,
-                       [&, now = own.clock](Timer timer) { own.timer(timer) = now; });
-        row_ = moves_ + move.next_row;
-        return move.outcome;
-      }
+    if (index_of(event) >= quick_events_) [[unlikely]]
+      return fire_otherwise(event);
+    const Move& move = row_[index_of(event)];
+    if (is_heard_) {
+      if (move.is_hop) return fire_hop(move, event);
+    } else if (move.is_silent) [[likely]] {
+      apply_silently(move, agent().lanes()[0]);
+      row_ = move.next_row;
+      return move.outcome;
     }
-    return fire_aloud(event);
+    if (move.is_plain && move.kind == Move::Kind::stay) [[likely]]
+      return Outcome::ignored;
+    return move.is_plain ? fire_plain(move, event) : fire_otherwise(event);
   }
   Outcome fire(const Event& event);
   Outcome change_state(StateId target, Force force);
@@ -110,8 +113,9 @@ class Machine final : private Host {
     tidy_up();
   }
 
-  std::any owner;
-  std::uint64_t seed = 0;
+  [[nodiscard]] std::any& owner() noexcept { return owner_; }
+  [[nodiscard]] std::uint64_t seed() const noexcept { return seed_; }
+
   bool is_paused = false;
 
  private:
@@ -131,13 +135,37 @@ class Machine final : private Host {
   Inbox& inbox();
 
   // machine.cpp
-  Outcome fire_aloud(EventId event);
+  void apply_silently(const Move& move, Node& lane) noexcept {
+    Agent& own = agent();
+    detail::apply_silently(move, lane, own.previous, [&, now = own.clock](const auto& timers) {
+      own.timer(timers[0]) = own.timer(timers[1]) = now;
+    });
+  }
+  Outcome fire_hop(const Move& move, EventId event);
+  Outcome fire_plain(const Move& move, EventId event);
+  void take_plain(const Move& move, EventName event, Ticks since);
+  template <class Take>
+  void take_quickly(const Move& move, const Take& take);
+  [[nodiscard]] bool is_reentered() noexcept;
+  Outcome fire_otherwise(EventId event);
+  [[nodiscard]] std::optional<Outcome> fire_silently_in_regions(EventId event) noexcept;
+  [[nodiscard]] bool update_by_shortcut(Ticks until);
+  [[nodiscard]] bool has_posts() const noexcept {
+    const Inbox* box = inbox_.load(std::memory_order_acquire);
+    return box != nullptr && box->has_posts();
+  }
+  void catch_up();
+  void update_in_full(double dt, Ticks until);
+  void suspend_shortcuts() noexcept {
+    is_at_rest_ = false;
+    quick_events_ = 0;
+  }
   template <class Steps>
   void step(const Steps& steps);
   /// Without compiling edits first.
   template <class Steps>
   void step_as_is(const Steps& steps) {
-    routed_events_ = silent_events_ = 0;
+    suspend_shortcuts();
     stepper_.call(steps);
     refresh_shortcuts();
     if (is_untidy_ || stepper_.has_failed()) finish_unusual_call();
@@ -151,14 +179,16 @@ class Machine final : private Host {
 
   template <class Callable, class... Args>
   void notify(const Listeners& listeners, Topic topic, const Args&... args);
+  void notify_state(StateId state, Topic topic, const Change& change) noexcept;
+  void notify_change(const Vertex& leaf, const Change& change) noexcept;
   template <class Call>
-  const Listeners* call_object(const Vertex& state, FSMState::Hooks hook, const Call& call);
+  bool call_object(const Vertex& state, FSMState::Hooks hook, const Call& call) noexcept;
 
   bool test(ActionId guard, const Change& change) override;
   void act(ActionId action, const Change& change) override;
   void log(std::string_view text) override;
-  void entered(const Vertex& state, const Change& change) override;
-  void exited(const Vertex& state, const Change& change) override;
+  void entered(const Vertex& state, const Change& change) noexcept override;
+  void exited(const Vertex& state, const Change& change) noexcept override;
   void updated(const Vertex& state, double dt) override;
   void reason(const Vertex& state) override;
   bool can_exit(const Vertex& state) override;
@@ -186,24 +216,27 @@ class Machine final : private Host {
 
   bool is_linked_ = false;  // No edit is waiting, and the chart's calls are bound.
   bool was_started_ = false;
-  bool is_heard_ = false;  // Something wants to know of each transition.
+  bool is_heard_ = false;       // Something wants to know of each transition.
+  bool has_listeners_ = false;  // To entering, exiting or changing.
   bool hears_ignored_ = false;
   bool has_saving_objects_ = false;
   bool is_untidy_ = false;  // A hook left something to be freed after the call.
 
-  // While the machine is at rest with one leaf, `row_` has its moves for this many events.
-  std::uint32_t routed_events_ = 0;
-  std::uint32_t silent_events_ = 0;  // The same, or 0 if silent moves would go unheard.
-  const Move* row_ = nullptr;
-  const Move* moves_ = nullptr;
+  bool is_at_rest_ = false;  // Started and linked, with nothing queued or waiting.
 
-  std::shared_ptr<const CompiledChart> chart_;
+  // While the machine is at rest with one leaf, `row_` has its moves for this many events.
+  std::uint32_t quick_events_ = 0;
+  const Move* row_ = nullptr;
+  std::atomic<Inbox*> inbox_ = nullptr;  // Owned; the first thread that needs it makes it.
+
   Stepper stepper_;
+  std::shared_ptr<const CompiledChart> chart_;
   FSMSystem* system_;
   AgentId agent_id_ = 0;
-  std::atomic<Inbox*> inbox_ = nullptr;  // Owned; the first thread that needs it makes it.
   std::unique_ptr<Workshop> workshop_;
   Hooks hooks_;
+  std::any owner_;
+  std::uint64_t seed_ = 0;
 };
 
 }  // namespace fsm::detail

@@ -27,7 +27,7 @@ auto Machine::edit(const Edit& change) {
   shop.compiled_draft.reset();
   is_linked_ = false;
   wants_turn |= stepper_.is_stepping();
-  routed_events_ = silent_events_ = 0;
+  suspend_shortcuts();
   return shop.draft->atomically([&] { return change(*shop.draft); });
 }
 
@@ -119,12 +119,12 @@ FSMState& Machine::install(StateName state, std::unique_ptr<FSMState> object, un
   can_refuse |= (slot.used & FSMState::can_exit_hook) != 0;
   has_saving_objects_ |= (slot.used & FSMState::snapshot_hooks) != 0;
   is_heard_ |= can_refuse || (slot.used & (FSMState::enter_hook | FSMState::exit_hook)) != 0;
-  silent_events_ = 0;
+  if (slot.used != 0) suspend_shortcuts();
   return *slot.object;
 }
 
 void Machine::remove_state(StateId state) {
-  if (stepper_.is_stepping()) {
+  if (is_reentered()) {
     workshop().removals.push_back(state);
     wants_turn = true;
   } else {

@@ -33,7 +33,7 @@ auto Machine::with_contents(const Use& use) {
                 {.kind = Header::Kind::machine,
                  .is_paused = static_cast<std::uint8_t>(is_paused),
                  .has_random = 1,
-                 .seed = seed,
+                 .seed = seed_,
                  .agent = agent_id_,
                  .clock = agent().clock,
                  .timers = chart_->timer_count});

@@ -129,7 +129,7 @@ ListenerId FSMSystem::on_log(std::function<void(std::string_view)> listener) {
 }
 
 bool FSMSystem::remove_listener(ListenerId listener) { return machine_->unlisten(listener); }
-std::any& FSMSystem::owner_slot() const noexcept { return machine_->owner; }
+std::any& FSMSystem::owner_slot() const noexcept { return machine_->owner(); }
 
 // Running.
 
@@ -237,6 +237,6 @@ bool FSMSystem::is_started() const noexcept {
 bool FSMSystem::is_finished() const noexcept { return machine_->agent().is_finished(); }
 bool FSMSystem::is_paused() const noexcept { return machine_->is_paused; }
 bool FSMSystem::is_stepping() const noexcept { return machine_->stepper().is_stepping(); }
-std::uint64_t FSMSystem::seed() const noexcept { return machine_->seed; }
+std::uint64_t FSMSystem::seed() const noexcept { return machine_->seed(); }
 
 }  // namespace fsm

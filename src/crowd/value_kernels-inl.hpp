@@ -1,0 +1,91 @@
+// The operators of expressions, applied to arrays. These are plain loops over the functions that
+// the step uses, which the compiler vectorises. kernels.cpp includes this once for each instruction
+// set.
+
+HWY_BEFORE_NAMESPACE();
+namespace fsm::detail::HWY_NAMESPACE {
+namespace {
+
+/// Calls `visit(position, element)` for the batch's elements of a column.
+template <class Element, class Visit>
+HWY_INLINE void each_element(Element* column, Batch batch, const Visit& visit) {
+  const std::size_t size = batch.size;
+  if (batch.list == nullptr) {
+    Element* const elements = column + batch.first;
+    for (std::size_t i = 0; i < size; ++i) visit(i, elements[i]);
+  } else {
+    for (std::size_t i = 0; i < size; ++i) visit(i, column[batch.list[i]]);
+  }
+}
+
+void load_values(const VariableColumn& column, Batch batch, double* out) {
+  column.visit([=](const auto* values) HWY_ATTR {
+    each_element(values, batch, [=](std::size_t i, auto value) HWY_ATTR {
+      out[i] = VariableColumn::as_number(value);
+    });
+  });
+}
+
+void store_values(const VariableColumn& column, Batch batch, Values values) {
+  column.visit([=]<class Value>(Value* elements) HWY_ATTR {
+    const auto narrow = [](double value) HWY_ATTR {
+      return sizeof(Value) == 1 ? static_cast<Value>(truthy(value)) : static_cast<Value>(value);
+    };
+    if (const double* each = values.each) {
+      each_element(elements, batch,
+                   [=](std::size_t i, Value& element) HWY_ATTR { element = narrow(each[i]); });
+    } else {
+      each_element(elements, batch,
+                   [all = narrow(values.all)](std::size_t, Value& element)
+                       HWY_ATTR { element = all; });
+    }
+  });
+}
+
+void draw_values(std::uint64_t* streams, Batch batch, double* out) {
+  each_element(streams, batch,
+               [=](std::size_t i, std::uint64_t& stream) HWY_ATTR { out[i] = draw(stream); });
+}
+
+/// Calls `visit` with `op` as a constant. It is in [First, Last].
+template <Op First, Op Last, class Visit>
+HWY_INLINE void with_constant(Op op, const Visit& visit) {
+  if constexpr (First == Last) {
+    visit(std::integral_constant<Op, First>());
+  } else if (op == First) {
+    visit(std::integral_constant<Op, First>());
+  } else {
+    with_constant<static_cast<Op>(static_cast<int>(First) + 1), Last>(op, visit);
+  }
+}
+
+void apply_unary(Op op, const double* x, std::size_t size, double* out) {
+  with_constant<Op::negate, Op::sqrt>(op, [=](auto known) HWY_ATTR {
+    for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, x[i]);
+  });
+}
+
+void apply_binary(Op op, Values a, Values b, std::size_t size, double* out) {
+  with_constant<Op::add, Op::not_equal>(op, [=](auto known) HWY_ATTR {
+    if (a.each == nullptr) {
+      for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.all, b.each[i]);
+    } else if (b.each == nullptr) {
+      for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.each[i], b.all);
+    } else {
+      for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.each[i], b.each[i]);
+    }
+  });
+}
+
+void choose_values(const double* condition, const double* if_true, const double* if_false,
+                   std::size_t size, double* out) {
+  for (std::size_t i = 0; i < size; ++i) {
+    const double yes = if_true[i];
+    const double no = if_false[i];
+    out[i] = truthy(condition[i]) ? yes : no;
+  }
+}
+
+}  // namespace
+}  // namespace fsm::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
