@@ -34,10 +34,10 @@ class Behaviour(Snapshots):
     function without a required parameter is called without the argument.
     """
 
-    def __init__(self, handle: int, *, is_from_file: bool) -> None:
-        super().__init__(handle, is_from_file=is_from_file)
+    def __init__(self, handle: int, *, may_send: bool) -> None:
+        super().__init__(handle, may_send=may_send)
         self._host = Host(handle, self._states, self._events)
-        if is_from_file:
+        if may_send:
             self._host.expect_data_in_any_event()
         self._listeners: dict[int, _Listener] = {}
         self._bound: dict[tuple[bool, bytes], Hook] = {}

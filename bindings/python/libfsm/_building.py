@@ -46,8 +46,8 @@ class Building(Behaviour):
     the next step checks those.
     """
 
-    def __init__(self, handle: int, *, is_from_file: bool) -> None:
-        super().__init__(handle, is_from_file=is_from_file)
+    def __init__(self, handle: int, *, may_send: bool) -> None:
+        super().__init__(handle, may_send=may_send)
         self._objects: dict[int, Hook] = {}
         # The callables that are written into the expressions of each state and transition.
         self._state_calls: dict[int, list[Hook]] = {}

@@ -46,9 +46,9 @@ def _callback(prototype: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 @_callback(_structs.ChangeHook)
 def notify(hook: Hook, from_: int, to: int, event: int) -> int:
-    host = hook.host
+    host, call = hook.host, hook.call
     try:
-        hook.call(host.changes.get((from_, to, event)) or host.describe(from_, to, event))
+        call(host.changes.get((from_, to, event)) or host.describe(from_, to, event))
     except BaseException as error:
         return host.fail(error)
     return 0

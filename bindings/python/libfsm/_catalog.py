@@ -68,9 +68,9 @@ class Waiting(NamedTuple):
 class Catalog(Resource):
     """Lists what a chart is made of."""
 
-    def __init__(self, handle: int, *, is_from_file: bool) -> None:
+    def __init__(self, handle: int, *, may_send: bool) -> None:
         super().__init__(handle)
-        self._is_from_file = is_from_file
+        self._may_send = may_send
         self._states = NameTable(handle, native.fsm_state_id, native.fsm_state_name)
         self._events = NameTable(handle, native.fsm_event_id, native.fsm_event_name)
         self._variables = NameTable(handle, native.fsm_variable_id, native.fsm_variable_name)

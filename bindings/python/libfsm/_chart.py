@@ -15,6 +15,11 @@ from ._library import Function, checked_text, decode, last_error, native, read_l
 _DECLARED_ENCODING = re.compile(r"""^(\ufeff?\s*<\?xml[^>]*encoding\s*=\s*["'])[\w.-]+""")
 
 
+def _may_send(scxml: bytes) -> bool:
+    """Without a <send>, hooks need not ask for data that Python did not give. In any encoding."""
+    return b"send" in scxml.replace(b"\0", b"")
+
+
 def _diagnostic(found: _structs.Diagnostic) -> Diagnostic:
     return Diagnostic(decode(found.file), found.line, decode(found.message))
 
@@ -42,7 +47,11 @@ class Chart(Catalog):
         encoded = os.fsencode(path)
         if b"\0" in encoded:
             raise InvalidArgumentError(f"{path!r} contains a null character")
-        return cls._make(native.fsm_chart_load, encoded, is_from_file=True)
+        chart = cls._make(native.fsm_chart_load, encoded, may_send=True)
+        if os.path.isfile(encoded):  # A pipe cannot be read again.
+            with open(encoded, "rb") as file:
+                chart._may_send = _may_send(file.read())
+        return chart
 
     @classmethod
     def parse(cls, scxml: str | bytes, file: str = "<string>") -> Self:
@@ -51,7 +60,9 @@ class Chart(Catalog):
             scxml = _DECLARED_ENCODING.sub(r"\1UTF-8", scxml).encode()
         data = bytes(memoryview(scxml))
         length = unsigned(len(data), 31, "the length of a chart")
-        return cls._make(native.fsm_chart_parse, data, length, encode(file), is_from_file=True)
+        return cls._make(
+            native.fsm_chart_parse, data, length, encode(file), may_send=_may_send(data)
+        )
 
     @property
     def name(self) -> str:
@@ -76,12 +87,10 @@ class Chart(Catalog):
     @classmethod
     def _of(cls, source: Catalog) -> Self:
         with source._lock:
-            return cls._make(
-                native.fsm_get_chart, source._handle, is_from_file=source._is_from_file
-            )
+            return cls._make(native.fsm_get_chart, source._handle, may_send=source._may_send)
 
     @classmethod
-    def _make(cls, function: Function, *arguments: object, is_from_file: bool) -> Self:
+    def _make(cls, function: Function, *arguments: object, may_send: bool) -> Self:
         errors: list[Diagnostic] = []
         handle = c_uint64()
         options = _structs.ChartOptions(on_error=_structs.ErrorHook(_collect), user=errors)
@@ -91,7 +100,7 @@ class Chart(Catalog):
                 error.diagnostics = tuple(errors)
             raise error
         chart = cls.__new__(cls)
-        Catalog.__init__(chart, handle.value, is_from_file=is_from_file)
+        Catalog.__init__(chart, handle.value, may_send=may_send)
         return chart
 
 

@@ -28,6 +28,7 @@ class Host:
         "_failure",
         "_handle",
         "_last_key",
+        "_named",
         "_sends_data",
         "_states",
         "argument",
@@ -42,6 +43,7 @@ class Host:
         self._events = events
         self._sends_data = False
         self._events_with_data: set[int] = set()
+        self._named: dict[tuple[int, int, int], Change] = {}
         self._failure: BaseException | None = None
         self._last_key = 0
         self._calls_until_sweep = 0
@@ -56,16 +58,17 @@ class Host:
     def describe(self, from_: int, to: int, event: int) -> Change:
         """The change that the running hook is about."""
         key = from_, to, event
-        may_have_data = event != _structs.NONE and (
-            self._sends_data or event in self._events_with_data
-        )
-        state = self._states.name_or_none
-        data = self._read_data() if may_have_data else NO_DATA
-        change = Change(state(from_), state(to), self._events.name_or_none(event), data)
-        if not may_have_data:
-            if len(self.changes) >= _MOST_CHANGES_KEPT:
-                self.changes = {}
-            self.changes[key] = change
+        change = self._named.get(key)
+        if change is None:
+            if len(self._named) >= _MOST_CHANGES_KEPT:
+                self._named, self.changes = {}, {}
+            state = self._states.name_or_none
+            change = Change(state(from_), state(to), self._events.name_or_none(event))
+            self._named[key] = change
+        if event != _structs.NONE and (self._sends_data or event in self._events_with_data):
+            data = self._read_data()
+            return change if data is NO_DATA else Change(*change[:3], data)
+        self.changes[key] = change
         return change
 
     def pack(
@@ -132,7 +135,8 @@ class Host:
 
     def _read_data(self) -> EventData:
         key, value = c_void_p(), c_double()
-        checked(_event_object(self.argument, byref(key)))
+        if self.objects:
+            checked(_event_object(self.argument, byref(key)))
         checked(_event_number(self.argument, None, byref(value)))
         fields = []
         if _event_fields(self.argument, None, 0):

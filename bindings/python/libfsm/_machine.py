@@ -58,7 +58,7 @@ class Machine(Building):
         )
         handle = c_uint64()
         checked(native.fsm_create(options, handle))
-        super().__init__(handle.value, is_from_file=chart is not None and chart._is_from_file)
+        super().__init__(handle.value, may_send=chart is not None and chart._may_send)
         self._argument = self._host.argument
         self._event_ids = self._events.ids
         self.owner = owner
@@ -122,10 +122,16 @@ class Machine(Building):
         if self._is_bare:
             result = _fire(self._argument, id)
             return OUTCOMES[result if result >= 0 else self._host.finish(result)]
-        with self._lock:
+        try:
+            self._lock.acquire()  # `with` takes twice as long.
             result = _fire(self._argument, id)
             if result < 0 or self._host.objects:
                 self._host.finish(result)
+        finally:
+            try:  # noqa: SIM105
+                self._lock.release()
+            except RuntimeError:  # Ctrl-C ended the wait for the lock.
+                pass
         return OUTCOMES[result]
 
     def post(self, event: NameLike, /, data: object = None, **numbers: float) -> None:

@@ -78,7 +78,7 @@ class Population(Snapshots):
 
         handle = c_uint64()
         checked(native.fsm_crowd_create(chart_handle, options, handle))
-        super().__init__(handle.value, is_from_file=chart._is_from_file)
+        super().__init__(handle.value, may_send=chart._may_send)
         # Known beforehand, so that `post` need not wait for a step to look one up.
         self._events.ids.update((str(name), self._events.id(name)) for name in chart.events)
 
