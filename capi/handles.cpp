@@ -3,6 +3,11 @@
 #include <string>
 
 namespace fsm::capi {
+
+constinit HandleTable<Machine, Kind::machine> machines;
+constinit HandleTable<Chart, Kind::chart> charts;
+constinit HandleTable<Crowd, Kind::crowd> crowds;
+
 namespace {
 
 std::string noun(Kind kind) {

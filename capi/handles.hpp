@@ -46,9 +46,10 @@ class CallbackScope {
   const EventData* outer_;
 };
 
-constinit inline HandleTable<Machine, Kind::machine> machines;
-constinit inline HandleTable<Chart, Kind::chart> charts;
-constinit inline HandleTable<Crowd, Kind::crowd> crowds;
+// Not inline, because MinGW would then store all their zeros in the DLL.
+extern constinit HandleTable<Machine, Kind::machine> machines;
+extern constinit HandleTable<Chart, Kind::chart> charts;
+extern constinit HandleTable<Crowd, Kind::crowd> crowds;
 
 /// Fails with the reason why `handle` is no live one of this kind. Kind::none expects any.
 std::int32_t fail_handle(Handle handle, Kind expected) noexcept;
