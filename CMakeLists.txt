@@ -76,7 +76,8 @@ if(builds_programs)
   fsm_use_utf8_arguments(fsm_command)
   target_compile_definitions(fsm_command PRIVATE FSM_VERSION_STRING="${PROJECT_VERSION}")
   target_link_libraries(fsm_command PRIVATE fsm_cpp_interface CLI11::CLI11 fmt::fmt)
-  set_target_properties(fsm_command PROPERTIES OUTPUT_NAME fsm)
+  # MinGW also writes an import library for a program, which must not replace the DLL's.
+  set_target_properties(fsm_command PROPERTIES OUTPUT_NAME fsm ARCHIVE_OUTPUT_NAME fsm_command)
 endif()
 
 if(FSM_INSTALL)

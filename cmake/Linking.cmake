@@ -81,7 +81,9 @@ endif()
 if(FSM_STANDALONE AND NOT MSVC)
   # Most of the code only reads, builds or describes charts. Stepping keeps its optimisation.
   set(cold_sources ${library_sources})
-  list(FILTER cold_sources INCLUDE REGEX
-    "^src/(scxml|expression|definition|compile|inspect)/|^capi/(building|chart|inspect)")
+  string(JOIN | cold "^src/(scxml|expression|definition|compile|inspect)/"
+    "/(machine_edits|translation|screen_plan|notes|schema|text)\\.cpp$"
+    "^capi/(building|catalog|chart|inspect)")
+  list(FILTER cold_sources INCLUDE REGEX ${cold})
   set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()

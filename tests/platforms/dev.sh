@@ -85,3 +85,13 @@ verify:static() {
   cmake --build $build
   check_installation $build C
 }
+
+# Apple and Emscripten use libc++, and size_t is not uint64_t there, as on any 32-bit target.
+verify:libcxx() {
+  need_tools clang++-16:clang-16
+  need_packages libc++-16-dev libc6-dev-i386
+  configure
+  project_files 'src/*.cpp' 'capi/*.cpp' | xargs -P "$(nproc)" -n 1 clang++-16 -fsyntax-only \
+    -std=c++20 -stdlib=libc++ -m32 -Iinclude -Isrc -Ibuild/dev/generated -DFSM_VERSION_STRING='""'
+  echo "The sources pass Clang 16's checks with libc++ for a 32-bit target"
+}
