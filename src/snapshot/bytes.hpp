@@ -4,6 +4,7 @@
 #include <fsm/snapshot.hpp>
 
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -20,7 +21,7 @@ static_assert(std::endian::native == std::endian::little, "snapshots are copied 
 template <class Value>
 Value canonical(Value value) noexcept {
   if constexpr (std::is_floating_point_v<Value>) {
-    return value == value ? value : std::numeric_limits<Value>::quiet_NaN();
+    return std::isnan(value) ? std::numeric_limits<Value>::quiet_NaN() : value;
   } else {
     return value;
   }
