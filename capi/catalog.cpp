@@ -70,6 +70,12 @@ int32_t fsm_event_id(fsm_handle handle, const char* name) {
   return find_id(handle, &Catalog::event_name, name);
 }
 
+int32_t fsm_enum_event_id(fsm_handle handle, const char* name) {
+  return with_catalog(handle, [=](const Catalog& self) {
+    return self.event_name(Name::enum_member(required(name, "name"))).id();
+  });
+}
+
 int32_t fsm_variable_id(fsm_handle handle, const char* name) {
   return find_id(handle, &Catalog::variable_name, name);
 }

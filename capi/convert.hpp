@@ -57,6 +57,11 @@ inline EventId to_event(std::int32_t id) { return to_id<EventId>(id, "event"); }
 inline VariableId to_variable(std::int32_t id) { return to_id<VariableId>(id, "variable"); }
 inline TransitionId to_transition(std::int32_t id) { return to_id<TransitionId>(id, "transition"); }
 
+inline Name to_event_name(const char* event, std::int32_t is_enum_member) {
+  required(event, "event");
+  return is_enum_member != 0 ? Name::enum_member(event) : Name(event);
+}
+
 inline Force to_force(std::int32_t force) { return force != 0 ? Force::yes : Force::no; }
 StateKind to_state_kind(std::int32_t kind);
 VariableType to_variable_type(std::int32_t type);

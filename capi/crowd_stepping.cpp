@@ -136,6 +136,14 @@ int32_t fsm_crowd_post(fsm_crowd crowd, int32_t event, const fsm_agent* agents, 
   });
 }
 
+int32_t fsm_crowd_post_named(fsm_crowd crowd, const char* event, int32_t is_enum_member,
+                             const fsm_agent* agents, int32_t count, const fsm_event_data* data) {
+  return with_pinned(crowds, crowd, [=](Crowd& self) {
+    self.post(to_event_name(event, is_enum_member), to_agents(agents, count),
+              EventArgument(data).data());
+  });
+}
+
 int32_t fsm_crowd_cancel(fsm_crowd crowd, const char* id, const fsm_agent* agents, int32_t count) {
   return with_crowd(
       crowd, [=](Crowd& self) { self.cancel(required(id, "id"), to_agents(agents, count)); });

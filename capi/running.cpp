@@ -39,6 +39,13 @@ int32_t fsm_post(fsm_machine machine, int32_t event, const fsm_event_data* data)
   });
 }
 
+int32_t fsm_post_named(fsm_machine machine, const char* event, int32_t is_enum_member,
+                       const fsm_event_data* data) {
+  return with_pinned(machines, machine, [=](Machine& self) {
+    self.system.post(to_event_name(event, is_enum_member), EventArgument(data).data());
+  });
+}
+
 int32_t fsm_send(fsm_machine machine, int32_t event, double delay, const char* id,
                  const fsm_event_data* data) {
   return with_system(machine, [=](FSMSystem& self) {

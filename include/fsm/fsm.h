@@ -128,6 +128,9 @@ FSM_C_API int32_t fsm_state_id(fsm_handle handle, const char* name);
 /** A machine or a crowd also accepts, and from then on knows, a name that only a prefix or a
  * wildcard matches. That id is its own. */
 FSM_C_API int32_t fsm_event_id(fsm_handle handle, const char* name);
+/** The same for a member of one of the host's enums, which a machine or a crowd accepts even if
+ * nothing in the chart names it. */
+FSM_C_API int32_t fsm_enum_event_id(fsm_handle handle, const char* name);
 FSM_C_API int32_t fsm_variable_id(fsm_handle handle, const char* name);
 /** Of a guard or an action that the chart calls as `name()`. */
 FSM_C_API int32_t fsm_action_id(fsm_handle handle, const char* name);
@@ -408,6 +411,9 @@ FSM_C_API int32_t fsm_fire(fsm_machine machine, int32_t event);
 FSM_C_API int32_t fsm_fire_with(fsm_machine machine, int32_t event, const fsm_event_data* data);
 /** Queues the event for the next update. Safe from any thread, even against fsm_destroy. */
 FSM_C_API int32_t fsm_post(fsm_machine machine, int32_t event, const fsm_event_data* data);
+/** The same for a thread that cannot look the id up. See fsm_enum_event_id for `is_enum_member`. */
+FSM_C_API int32_t fsm_post_named(fsm_machine machine, const char* event, int32_t is_enum_member,
+                                 const fsm_event_data* data);
 /** Fires the event once the clock has advanced by `delay` seconds. `id`, which may be null, is for
  * fsm_cancel. */
 FSM_C_API int32_t fsm_send(fsm_machine machine, int32_t event, double delay, const char* id,
@@ -582,6 +588,9 @@ FSM_C_API int32_t fsm_crowd_send(fsm_crowd crowd, int32_t event, double delay,
  * the next update are skipped. */
 FSM_C_API int32_t fsm_crowd_post(fsm_crowd crowd, int32_t event, const fsm_agent* agents,
                                  int32_t count, const fsm_event_data* data);
+FSM_C_API int32_t fsm_crowd_post_named(fsm_crowd crowd, const char* event, int32_t is_enum_member,
+                                       const fsm_agent* agents, int32_t count,
+                                       const fsm_event_data* data);
 FSM_C_API int32_t fsm_crowd_cancel(fsm_crowd crowd, const char* id, const fsm_agent* agents,
                                    int32_t count);
 FSM_C_API int32_t fsm_crowd_clear_waiting(fsm_crowd crowd, const fsm_agent* agents, int32_t count);

@@ -102,6 +102,13 @@ class Name {
   template <NamedEnum Enum>
   constexpr Name(Enum member) noexcept : Name(detail::find_member(member)) {}
 
+  /// For bindings: a member of another language's enum.
+  [[nodiscard]] static constexpr Name enum_member(std::string_view text) noexcept {
+    Name name(text);
+    name.is_enum_member_ = true;
+    return name;
+  }
+
   [[nodiscard]] constexpr std::string_view text() const noexcept { return text_; }
   [[nodiscard]] constexpr std::uint32_t hash() const noexcept { return hash_; }
   [[nodiscard]] constexpr bool is_enum_member() const noexcept { return is_enum_member_; }

@@ -114,4 +114,7 @@ def test_every_function_is_used():
     source = "".join(file.read_text() for file in files if file.name != "_signatures.py")
     functions = _signatures.RETURNING_INT.keys() | _signatures.RETURNING_TEXT.keys()
     # NumPy allocates the columns, so the package never has to ask for one.
-    assert functions - set(re.findall(r"fsm_\w+", source)) == {"fsm_crowd_column"}
+    unused = {"fsm_crowd_column"}
+    # It passes every event by id.
+    unused |= {"fsm_enum_event_id", "fsm_post_named", "fsm_crowd_post_named"}
+    assert functions - set(re.findall(r"fsm_\w+", source)) == unused
