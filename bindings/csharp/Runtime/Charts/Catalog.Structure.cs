@@ -1,0 +1,88 @@
+#nullable enable
+using System;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    // Lists and descriptions, for tools and for setting up. Each call makes new arrays.
+    public abstract unsafe partial class Catalog
+    {
+        /// <summary>In document order: each parent before its children.</summary>
+        public StateName[] States => ReadStates((ids, room) => Native.fsm_states(Handle, ids, room));
+
+        /// <summary>The events that are known.</summary>
+        public EventName[] Events => Array.ConvertAll(
+            ReadList<int>((ids, room) => Native.fsm_events(Handle, ids, room)),
+            id => EventName((EventId)id));
+
+        /// <summary>The variables.</summary>
+        public string[] Variables => Array.ConvertAll(
+            ReadList<int>((ids, room) => Native.fsm_variables(Handle, ids, room)),
+            id => VariableName((VariableId)id));
+
+        /// <summary>What the chart calls as <c>name()</c>.</summary>
+        public string[] Actions => Array.ConvertAll(
+            ReadList<int>((ids, room) => Native.fsm_actions(Handle, ids, room)),
+            id => ActionName((ActionId)id));
+
+        /// <summary>In the order added.</summary>
+        public TransitionInfo[] Transitions =>
+            Array.ConvertAll(TransitionIds, id => TransitionInfo((TransitionId)id));
+
+        internal int[] TransitionIds =>
+            ReadList<int>((ids, room) => Native.fsm_transitions(Handle, ids, room));
+
+        /// <summary>Those that leave the state, in the order added.</summary>
+        public TransitionInfo[] TransitionsFrom(Name state)
+        {
+            int from = (int)StateId(state);
+            return Array.ConvertAll(
+                ReadList<int>((ids, room) => Native.fsm_state_transitions(Handle, from, ids, room)),
+                id => TransitionInfo((TransitionId)id));
+        }
+
+        /// <summary>A state's place in the chart.</summary>
+        public StateInfo StateInfo(Name state)
+        {
+            int id = (int)StateId(state);
+            return new StateInfo
+            {
+                Name = StateName((StateId)id),
+                Kind = (StateKind)Check(Native.fsm_state_kind(Handle, id)),
+                Parent = StateName((StateId)Check(Native.fsm_state_parent(Handle, id))),
+                Children = ReadStates((ids, room) => Native.fsm_state_children(Handle, id, ids, room)),
+                Initial = ReadStates((ids, room) => Native.fsm_state_initial(Handle, id, ids, room)),
+            };
+        }
+
+        /// <summary>A transition as it was declared.</summary>
+        public TransitionInfo TransitionInfo(TransitionId transition)
+        {
+            int id = (int)transition;
+            double after;
+            return new TransitionInfo
+            {
+                Id = transition,
+                From = StateName((StateId)Check(Native.fsm_transition_source(Handle, id))),
+                To = ReadStates((ids, room) => Native.fsm_transition_targets(Handle, id, ids, room)),
+                On = Library.ReadText((text, room) => Native.fsm_transition_on(Handle, id, text, room)),
+                When = Library.ReadText(
+                    (text, room) => Native.fsm_transition_when(Handle, id, text, room)),
+                AfterExpr = Library.ReadText(
+                    (text, room) => Native.fsm_transition_after_expr(Handle, id, text, room)),
+                After = Check(Native.fsm_transition_after(Handle, id, &after)) != 0 ? after : null,
+                Flags = (TransitionFlags)Check(Native.fsm_transition_flags(Handle, id)),
+            };
+        }
+
+        /// <summary>What a variable holds.</summary>
+        public VariableType VariableType(Name variable) =>
+            (VariableType)Check(Native.fsm_variable_type(Handle, (int)VariableId(variable)));
+
+        private protected StateName[] ReadStates(Library.ListCall<int> call) =>
+            Array.ConvertAll(ReadList(call), id => StateName((StateId)id));
+
+        private protected WaitingChange[] ReadWaiting(Library.ListCall<fsm_waiting_change> call) =>
+            Array.ConvertAll(ReadList(call), waiting => new WaitingChange(this, waiting));
+    }
+}

@@ -1,0 +1,168 @@
+#nullable enable
+using System;
+using System.Runtime.CompilerServices;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    /// <summary>
+    /// What charts, machines and crowds share: a native object, and the names and ids in its chart.
+    /// </summary>
+    public abstract unsafe partial class Catalog : IDisposable
+    {
+        // Kept after disposal: the library recognises a stale handle, which saves a check per call.
+        internal ulong Handle;
+
+        private NameTable _states;
+        private NameTable _events;
+        private NameTable _variables;
+        private NameTable _actions;
+
+        private protected Catalog(Catalog? shared)
+        {
+            _states = shared?._states ?? new NameTable(typeof(StateId));
+            _events = shared?._events ?? new NameTable(typeof(EventId));
+            _variables = shared?._variables ?? new NameTable(typeof(VariableId));
+            _actions = shared?._actions ?? new NameTable(typeof(ActionId));
+        }
+
+        /// <summary>Frees the native object of one that was never disposed.</summary>
+        ~Catalog()
+        {
+            // Without a handle, the native library may be missing too.
+            if (Handle != 0 && Destroy() == (int)ErrorCode.Busy) GC.ReRegisterForFinalize(this);
+        }
+
+        /// <summary>Whether <see cref="Dispose"/> was called.</summary>
+        public bool IsDisposed { get; private set; }
+
+        /// <summary>
+        /// Frees the native object and runs no hook. From one of a machine's own hooks, it takes
+        /// effect when the step is over. Calling it again does nothing.
+        /// </summary>
+        public void Dispose()
+        {
+            if (IsDisposed) return;
+            int status = Destroy();
+            if (status != (int)ErrorCode.BadHandle) Check(status);
+            IsDisposed = true;
+            GC.SuppressFinalize(this);
+        }
+
+        /// <summary>Whether there is such a state.</summary>
+        public bool HasState(Name state)
+        {
+            using Scratch scratch = Scratch.Open();
+            return Check(Native.fsm_has_state(Handle, scratch.Text(StateText(state)))) != 0;
+        }
+
+        /// <summary>The id of a state.</summary>
+        public StateId StateId(Name state) => (StateId)IdOf(ref _states, state);
+
+        /// <summary>The id of an event.</summary>
+        public EventId EventId(Name @event) => (EventId)IdOf(ref _events, @event);
+
+        /// <summary>The id of a variable.</summary>
+        public VariableId VariableId(Name variable) => (VariableId)IdOf(ref _variables, variable);
+
+        /// <summary>The id of what the chart calls as <c>name()</c>.</summary>
+        public ActionId ActionId(Name action) => (ActionId)IdOf(ref _actions, action);
+
+        /// <summary>The name of a state.</summary>
+        public StateName StateName(StateId state) =>
+            new((int)state, NameOf(ref _states, (int)state));
+
+        /// <summary>The name of an event.</summary>
+        public EventName EventName(EventId @event) =>
+            new((int)@event, NameOf(ref _events, (int)@event));
+
+        /// <summary>The name of a variable.</summary>
+        public string VariableName(VariableId variable) => NameOf(ref _variables, (int)variable);
+
+        /// <summary>The name of what the chart calls as <c>name()</c>.</summary>
+        public string ActionName(ActionId action) => NameOf(ref _actions, (int)action);
+
+        /// <summary>Also keeps the finalizer from running before the native call is over.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal int Check(int result)
+        {
+            if (Native.IsError(result)) throw Library.LastError(result);
+            GC.KeepAlive(this);
+            return result;
+        }
+
+        internal T[] ReadList<T>(Library.ListCall<T> call) where T : unmanaged
+        {
+            T[] items = Library.ReadList(call);
+            GC.KeepAlive(this);
+            return items;
+        }
+
+        /// <summary>Copies a string that lives as long as the native object.</summary>
+        internal string Copy(byte* text)
+        {
+            if (text == null) throw Library.LastError(Native.fsm_last_status());
+            string copy = Native.Text(text);
+            GC.KeepAlive(this);
+            return copy;
+        }
+
+        // The text of a name that need not exist yet.
+
+        internal string StateText(Name state) => TextOf(ref _states, state);
+
+        internal string EventText(Name @event) => TextOf(ref _events, @event);
+
+        internal string VariableText(Name variable) => TextOf(ref _variables, variable);
+
+        internal string ActionText(Name action) => TextOf(ref _actions, action);
+
+        // Ids for the calls of each frame, which go on to use the handle.
+
+        private protected int StateOf(string state) => IdOf(ref _states, state);
+
+        private protected int EventOf(string @event) => IdOf(ref _events, @event);
+
+        private protected int VariableOf(string variable) => IdOf(ref _variables, variable);
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private protected int StateOf<T>(T state) where T : unmanaged, Enum =>
+            NameTable.IdOf(ref _states, Handle, state);
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private protected int EventOf<T>(T @event) where T : unmanaged, Enum =>
+            NameTable.IdOf(ref _events, Handle, @event);
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private protected int VariableOf<T>(T variable) where T : unmanaged, Enum =>
+            NameTable.IdOf(ref _variables, Handle, variable);
+
+        /// <summary>Learns every name, after which any number of threads can read the tables.</summary>
+        private protected void ShareNames()
+        {
+            _ = (States, Events, Variables, Actions);
+            _states.IsShared = _events.IsShared = _variables.IsShared = _actions.IsShared = true;
+        }
+
+        /// <summary>Returns the native status. It may run on the finalizer's thread.</summary>
+        private protected abstract int Destroy();
+
+        private string NameOf(ref NameTable table, int id)
+        {
+            string name = NameTable.NameOf(ref table, Handle, id);
+            GC.KeepAlive(this);
+            return name;
+        }
+
+        private int IdOf(ref NameTable table, Name name) =>
+            Check(NameTable.IdOf(ref table, Handle, TextOf(ref table, name), name.Value is Enum));
+
+        private string TextOf(ref NameTable table, Name name) => name.Value switch
+        {
+            string text => text,
+            Enum id when id.GetType() == table.IdType => NameOf(ref table, Convert.ToInt32(id)),
+            Enum member => EnumNames.NameOf(member),
+            _ => throw new ArgumentNullException(nameof(name), "A name is missing."),
+        };
+    }
+}

@@ -1,0 +1,81 @@
+#nullable enable
+using System;
+using System.Text;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    /// <summary>
+    /// States and transitions, checked and read-only. Any number of machines, crowds and threads can
+    /// share one, and those made from it go on working after it is disposed.
+    /// </summary>
+    public sealed unsafe class Chart : Catalog
+    {
+        private Chart(Source source) : base(null)
+        {
+            Library.CheckAbi();
+            using var collector = new Collector();
+            fsm_chart_options options = collector.ChartOptions;
+            ulong handle;
+            int status = source(&options, &handle);
+            if (collector.Errors.Count > 0) throw new ChartException(collector.Errors);
+            Check(status);
+            Handle = handle;
+            ShareNames();
+        }
+
+        private delegate int Source(fsm_chart_options* options, ulong* chart);
+
+        /// <summary>The <c>name</c> attribute of the file, or "".</summary>
+        public string Name => Copy(Native.fsm_chart_name(Handle));
+
+        /// <summary>What is legal but probably a mistake.</summary>
+        public Diagnostic[] Warnings
+        {
+            get
+            {
+                Diagnostic[] warnings = Array.ConvertAll(
+                    ReadList<fsm_diagnostic>(
+                        (items, room) => Native.fsm_chart_warnings(Handle, items, room)),
+                    warning => new Diagnostic(warning));
+                GC.KeepAlive(this);
+                return warnings;
+            }
+        }
+
+        /// <summary>Reads an SCXML file.</summary>
+        /// <exception cref="ChartException">It does not compile.</exception>
+        public static Chart Load(string path) => new((options, chart) =>
+        {
+            using Scratch scratch = Scratch.Open();
+            return Native.fsm_chart_load(scratch.Text(path), options, chart);
+        });
+
+        /// <summary>Reads SCXML text. <paramref name="file"/> stands for it in messages.</summary>
+        /// <exception cref="ChartException">It does not compile.</exception>
+        public static Chart Parse(string scxml, string? file = null) =>
+            // The byte-order mark overrules whatever encoding the text declares.
+            Parse(Encoding.UTF8.GetBytes('\uFEFF' + scxml.TrimStart('\uFEFF')), file);
+
+        /// <summary>Reads the bytes of an SCXML file.</summary>
+        /// <exception cref="ChartException">It does not compile.</exception>
+        public static Chart Parse(byte[] scxml, string? file = null) => new((options, chart) =>
+        {
+            using Scratch scratch = Scratch.Open();
+            fixed (byte* bytes = scxml)
+            {
+                return Native.fsm_chart_parse(
+                    bytes, scxml.Length, scratch.Text(file), options, chart);
+            }
+        });
+
+        internal static Chart Of(Catalog owner) => new((options, chart) =>
+        {
+            int status = Native.fsm_get_chart(owner.Handle, options, chart);
+            GC.KeepAlive(owner);
+            return status;
+        });
+
+        private protected override int Destroy() => Native.fsm_chart_destroy(Handle);
+    }
+}

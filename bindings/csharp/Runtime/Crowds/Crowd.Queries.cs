@@ -1,0 +1,146 @@
+#nullable enable
+using System;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    public sealed unsafe partial class Crowd
+    {
+        private AgentId[] _listed = Array.Empty<AgentId>();
+        private int[] _counts = Array.Empty<int>();
+
+        /// <summary>The living agents by ascending index; valid until the next such list.</summary>
+        public Span<AgentId> Agents
+        {
+            get
+            {
+                ulong* agents;
+                int count = Check(Native.fsm_crowd_agents(Handle, &agents));
+                return Copy(agents, count, ref _listed);
+            }
+        }
+
+        /// <summary><see cref="CountIn(string)"/> for every state, indexed by its id.</summary>
+        public Span<int> Counts
+        {
+            get
+            {
+                int* counts;
+                int count = Check(Native.fsm_crowd_counts(Handle, &counts));
+                return Copy(counts, count, ref _counts);
+            }
+        }
+
+        /// <summary>The number of the agent at index 0.</summary>
+        public uint FirstAgent
+        {
+            get
+            {
+                uint number;
+                Check(Native.fsm_crowd_first_agent(Handle, &number));
+                return number;
+            }
+        }
+
+        /// <summary>The seed of <c>Math.random()</c>.</summary>
+        public ulong Seed
+        {
+            get
+            {
+                ulong seed;
+                Check(Native.fsm_crowd_seed(Handle, &seed));
+                return seed;
+            }
+        }
+
+        /// <summary>Seconds since the crowd was made.</summary>
+        public double Clock
+        {
+            get
+            {
+                double seconds;
+                Check(Native.fsm_crowd_clock(Handle, &seconds));
+                return seconds;
+            }
+        }
+
+        /// <summary>Whether it is paused.</summary>
+        public bool IsPaused => Check(Native.fsm_crowd_is_paused(Handle)) != 0;
+
+        /// <summary>The vector instruction set in use.</summary>
+        public string InstructionSet => Copy(Native.fsm_crowd_instruction_set(Handle));
+
+        /// <summary>The agents in which the state is active; valid until the next such list.</summary>
+        public Span<AgentId> AgentsIn(string state) => AgentsIn((StateId)StateOf(state));
+
+        /// <inheritdoc cref="AgentsIn(string)"/>
+        public Span<AgentId> AgentsIn<T>(T state) where T : unmanaged, Enum
+        {
+            ulong* agents;
+            int count = Check(Native.fsm_crowd_agents_in(Handle, StateOf(state), &agents));
+            return Copy(agents, count, ref _listed);
+        }
+
+        /// <summary>The number of agents in which the state, a leaf or a parent, is active.</summary>
+        public int CountIn(string state) => CountIn((StateId)StateOf(state));
+
+        /// <inheritdoc cref="CountIn(string)"/>
+        public int CountIn<T>(T state) where T : unmanaged, Enum =>
+            Check(Native.fsm_crowd_count_in(Handle, StateOf(state)));
+
+        /// <summary>The agent's first active leaf; none before it starts.</summary>
+        public StateName Current(AgentId agent) =>
+            StateName((StateId)Check(Native.fsm_crowd_current(Handle, (ulong)agent)));
+
+        /// <summary>The leaf that was active before the agent's last change, or none.</summary>
+        public StateName Previous(AgentId agent) =>
+            StateName((StateId)Check(Native.fsm_crowd_previous(Handle, (ulong)agent)));
+
+        /// <summary>The agent's active leaves in document order, in a new array.</summary>
+        public StateName[] Active(AgentId agent) =>
+            ReadStates((ids, room) => Native.fsm_crowd_active(Handle, (ulong)agent, ids, room));
+
+        /// <summary>The agent's changes that wait for a state to finish, in a new array.</summary>
+        public WaitingChange[] Waiting(AgentId agent) =>
+            ReadWaiting((items, room) => Native.fsm_crowd_waiting(Handle, (ulong)agent, items, room));
+
+        /// <summary>Whether the state, a leaf or a parent, is active in the agent.</summary>
+        public bool IsIn(AgentId agent, string state) => IsIn(agent, (StateId)StateOf(state));
+
+        /// <inheritdoc cref="IsIn(AgentId, string)"/>
+        public bool IsIn<T>(AgentId agent, T state) where T : unmanaged, Enum =>
+            Check(Native.fsm_crowd_is_in(Handle, (ulong)agent, StateOf(state))) != 0;
+
+        /// <summary>Seconds in a state. A crowd keeps only the times that its chart reads.</summary>
+        public double TimeIn(AgentId agent, string state) => TimeIn(agent, (StateId)StateOf(state));
+
+        /// <inheritdoc cref="TimeIn(AgentId, string)"/>
+        public double TimeIn<T>(AgentId agent, T state) where T : unmanaged, Enum
+        {
+            double seconds;
+            Check(Native.fsm_crowd_time_in_state(Handle, (ulong)agent, StateOf(state), &seconds));
+            return seconds;
+        }
+
+        /// <summary>Whether the agent has entered its initial states.</summary>
+        public bool IsStarted(AgentId agent) =>
+            Check(Native.fsm_crowd_is_started(Handle, (ulong)agent)) != 0;
+
+        /// <summary>Whether the agent has reached a final state at the top level.</summary>
+        public bool IsFinished(AgentId agent) =>
+            Check(Native.fsm_crowd_is_finished(Handle, (ulong)agent)) != 0;
+
+        /// <summary>Whether a transition of the agent would take the event now.</summary>
+        public bool CanFire(AgentId agent, string @event, in EventData data = default) =>
+            CanFire(agent, (EventId)EventOf(@event), data);
+
+        /// <inheritdoc cref="CanFire(AgentId, string, in EventData)"/>
+        public bool CanFire<T>(AgentId agent, T @event, in EventData data = default)
+            where T : unmanaged, Enum
+        {
+            using Scratch scratch = Scratch.Open();
+            return Check(Native.fsm_crowd_can_fire(
+                Handle, (ulong)agent, EventOf(@event), Pack(data, scratch))) != 0;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+#nullable enable
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    /// <summary>
+    /// A <see cref="Crowd"/> as one integer, for Burst jobs. Nothing here allocates, throws or uses a
+    /// managed object: a call returns its result, or an <see cref="ErrorCode"/>, which is below -1.
+    /// </summary>
+    /// <remarks>
+    /// A call that steps returns the number of changes. <c>agents</c> and <c>count</c> say whom it is
+    /// for, by default all. Pointers are valid until the crowd is disposed or collected, and those to
+    /// changes and actions only until its next step.
+    /// </remarks>
+    public readonly unsafe struct CrowdHandle
+    {
+        private const int All = Native.AllAgents;
+
+        private readonly ulong _handle;
+
+        internal CrowdHandle(ulong handle) => _handle = handle;
+
+        /// <summary>Whether a result is an <see cref="ErrorCode"/>.</summary>
+        public static bool IsError(int result) => Native.IsError(result);
+
+        /// <summary>Advances every agent by <paramref name="dt"/> seconds.</summary>
+        public int Update(double dt) => Native.fsm_crowd_update(_handle, dt, null);
+
+        /// <summary>Handles the event at once.</summary>
+        public int Fire(EventId @event, AgentId* agents = null, int count = All) =>
+            Native.fsm_crowd_fire(_handle, (int)@event, (ulong*)agents, count, null, null);
+
+        /// <summary>Fires <c>events[i]</c> at the agent with index <c>i</c>, skipping none.</summary>
+        public int FireEach(EventId* events, int count) =>
+            Native.fsm_crowd_fire_each(_handle, (int*)events, count, null);
+
+        /// <summary>Goes to a state without a declared transition.</summary>
+        public int ChangeState(
+            StateId state, AgentId* agents = null, int count = All, bool force = false) =>
+            Native.fsm_crowd_change_state(
+                _handle, (int)state, (ulong*)agents, count, force ? 1 : 0, null);
+
+        /// <summary>Queues the event for the next update. Safe from parallel jobs.</summary>
+        public int Post(EventId @event, AgentId* agents = null, int count = All) =>
+            Native.fsm_crowd_post(_handle, (int)@event, (ulong*)agents, count, null);
+
+        /// <summary>Spawns agents and writes their ids, or spawns none if they do not all fit.</summary>
+        public int Spawn(AgentId* spawned, int count) =>
+            Native.fsm_crowd_spawn(_handle, (ulong*)spawned, count);
+
+        /// <summary>Removes agents, running no action.</summary>
+        public int Despawn(AgentId* agents, int count) =>
+            Native.fsm_crowd_despawn(_handle, (ulong*)agents, count);
+
+        /// <summary>Returns the <see cref="StateId"/> of the agent's first active leaf.</summary>
+        public int Current(AgentId agent) => Native.fsm_crowd_current(_handle, (ulong)agent);
+
+        /// <summary>Returns the number of agents in which the state is active.</summary>
+        public int CountIn(StateId state) => Native.fsm_crowd_count_in(_handle, (int)state);
+
+        /// <summary>Points at a variable of every agent, and returns the capacity.</summary>
+        public int Column(VariableId variable, VariableType type, out void* values)
+        {
+            void* data = null;
+            int length = Native.fsm_crowd_column(_handle, (int)variable, (int)type, &data);
+            values = data;
+            return length;
+        }
+
+        /// <summary>Points at the leaves entered in the last step, and returns their number.</summary>
+        public int Changes(out AgentChange* changes)
+        {
+            var report = new fsm_report { size = (uint)sizeof(fsm_report) };
+            int count = Native.fsm_crowd_report(_handle, &report);
+            changes = report.changes;
+            return count;
+        }
+
+        /// <summary>Points at the <c>name()</c> statements of the last step, and returns their number.</summary>
+        public int HostActions(out AgentAction* actions)
+        {
+            var report = new fsm_report { size = (uint)sizeof(fsm_report) };
+            int status = Native.fsm_crowd_report(_handle, &report);
+            actions = report.actions;
+            return IsError(status) ? status : report.action_count;
+        }
+    }
+}

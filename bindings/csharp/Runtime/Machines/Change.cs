@@ -1,0 +1,83 @@
+#nullable enable
+using System;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    /// <summary>What became of an event or a direct change.</summary>
+    public enum Outcome
+    {
+        /// <summary>A transition took it.</summary>
+        Handled,
+        /// <summary>No transition takes it in the active states.</summary>
+        Ignored,
+        /// <summary>It came from a hook, and is handled after the current step.</summary>
+        Queued,
+        /// <summary>Its transition waits for a state that must finish.</summary>
+        Waiting,
+        /// <summary>A direct change to a state that is active or not allowed.</summary>
+        Refused,
+    }
+
+    /// <summary>
+    /// The transition that a hook is called for. What the event carries can only be read until the
+    /// hook returns.
+    /// </summary>
+    public readonly unsafe struct Change
+    {
+        private readonly FSMSystem _machine;
+        private readonly int _from;
+        private readonly int _to;
+        private readonly int _event;
+
+        internal Change(FSMSystem machine, int from, int to, int @event)
+        {
+            _machine = machine;
+            _from = from;
+            _to = to;
+            _event = @event;
+        }
+
+        /// <summary>The first leaf that is left; none on starting.</summary>
+        public StateName From => _machine.StateName((StateId)_from);
+
+        /// <summary>The first leaf that is entered; none on stopping.</summary>
+        public StateName To => _machine.StateName((StateId)_to);
+
+        /// <summary>None for polled and immediate transitions and for direct changes.</summary>
+        public EventName Event => _machine.EventName((EventId)_event);
+
+        /// <summary>The event's number, or NaN.</summary>
+        public double Value => Number(null);
+
+        /// <summary>The event's object, or null.</summary>
+        public object? Object => _machine.EventObject();
+
+        /// <summary>All of the event's named numbers, in a new array.</summary>
+        public (string Name, double Value)[] Fields
+        {
+            get
+            {
+                FSMSystem machine = _machine;
+                return Array.ConvertAll(
+                    machine.ReadList<fsm_field>(
+                        (fields, room) => Native.fsm_event_fields(machine.Handle, fields, room)),
+                    field => (machine.Copy(field.name), field.value));
+            }
+        }
+
+        /// <summary>One of the event's named numbers, or NaN.</summary>
+        public double this[string name] => Number(name);
+
+        /// <inheritdoc/>
+        public override string ToString() => $"{From} -> {To}".Trim();
+
+        private double Number(string? name)
+        {
+            using Scratch scratch = Scratch.Open();
+            double value;
+            _machine.Check(Native.fsm_event_number(_machine.Handle, scratch.Text(name), &value));
+            return value;
+        }
+    }
+}

@@ -1,0 +1,142 @@
+#nullable enable
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+
+namespace LibFsm
+{
+    /// <summary>
+    /// The behaviour of one state. Derive from it, override the hooks that you need, and give it to
+    /// <c>FSMSystem.AddState</c> or <see cref="FSMSystem.Attach"/>.
+    /// </summary>
+    public class FSMState : StateHooks
+    {
+        private static readonly ConcurrentDictionary<Type, Hooks> s_overridden = new();
+
+        private FSMSystem? _machine;
+        private List<TransitionBuilder>? _unregistered;
+
+        /// <summary>A state that belongs to no machine yet.</summary>
+        protected internal FSMState() { }
+
+        private delegate ReadOnlySpan<byte> SaveHook();
+
+        private delegate void RestoreHook(ReadOnlySpan<byte> bytes);
+
+        /// <summary>Raised after <see cref="StateHooks.OnEnter"/>.</summary>
+        public event Action<Change> Entered
+        {
+            add => Machine.OnEnter(Name, value);
+            remove => _machine?.Unsubscribe(Topic.Enter, Name.Id, value);
+        }
+
+        /// <summary>Raised after <see cref="StateHooks.OnUpdate"/>.</summary>
+        public event Action<float> Updated
+        {
+            add => Machine.OnUpdate(Name, value);
+            remove => _machine?.Unsubscribe(Topic.Update, Name.Id, value);
+        }
+
+        /// <summary>Raised after <see cref="StateHooks.OnExit"/>.</summary>
+        public event Action<Change> Exited
+        {
+            add => Machine.OnExit(Name, value);
+            remove => _machine?.Unsubscribe(Topic.Exit, Name.Id, value);
+        }
+
+        /// <summary>The system that it was added to.</summary>
+        // Not called System, which would hide that namespace in every subclass.
+        public FSMSystem Machine => _machine ?? throw new FSMException(
+            ErrorCode.WrongMoment, $"this {GetType().Name} has not been added to a system");
+
+        /// <summary>None while it is in no system.</summary>
+        public StateName Name { get; private set; }
+
+        /// <summary>Seconds since it was entered; 0 while it is not active.</summary>
+        public double TimeInState => _machine?.TimeIn(Name.Id) ?? 0;
+
+        internal bool IsRegistered => _machine != null;
+
+        internal IReadOnlyList<TransitionBuilder> Unregistered =>
+            (IReadOnlyList<TransitionBuilder>?)_unregistered ?? Array.Empty<TransitionBuilder>();
+
+        internal Hooks OverriddenHooks => s_overridden.GetOrAdd(
+            GetType(), (_, state) => state.FindOverriddenHooks(), this);
+
+        // The state's own transitions. These also work before it is added, as in a constructor.
+
+        /// <summary>Goes to <paramref name="target"/> when the event is fired.</summary>
+        public FSMState AddTransition(Name @event, Name target)
+        {
+            On(@event).To(target);
+            return this;
+        }
+
+        /// <summary>Begins a transition that an event triggers.</summary>
+        public TransitionBuilder On(Name @event) => Begin().On(@event);
+
+        /// <summary>Begins a transition that is tried once per update.</summary>
+        public TransitionBuilder When(Condition condition) => Begin().When(condition);
+
+        /// <summary>Begins a transition that is tried once per update.</summary>
+        public TransitionBuilder When(Func<bool> condition) => Begin().When(condition);
+
+        /// <summary>Begins a transition that is taken after this long in the state.</summary>
+        public TransitionBuilder After(double seconds) => Begin().After(seconds);
+
+        /// <summary>Removes those that name the event, and says whether there was one.</summary>
+        public bool RemoveTransition(Name @event) =>
+            _machine?.RemoveTransitionsOn(Name.Id, @event)
+            ?? _unregistered?.RemoveAll(transition => transition.Names(@event)) > 0;
+
+        /// <summary>Removes those that lead to the target, and says whether there was one.</summary>
+        public bool RemoveTransitionsTo(Name target) =>
+            _machine?.RemoveTransitionsTo(Name.Id, target)
+            ?? _unregistered?.RemoveAll(transition => transition.LeadsTo(target)) > 0;
+
+        /// <summary>The target of the first transition that names the event, or none.</summary>
+        public StateName TargetOf(Name @event) => Machine.TargetOf(Name.Id, @event);
+
+        internal void Register(FSMSystem? machine, StateName name) =>
+            (_machine, Name, _unregistered) = (machine, name, null);
+
+        internal TransitionId Add(TransitionBuilder transition)
+        {
+            if (_machine != null) return _machine.Add(Name, transition);
+            (_unregistered ??= new List<TransitionBuilder>()).Add(transition);
+            return TransitionId.None;
+        }
+
+        /// <summary>Fires an event at the state's machine.</summary>
+        protected Outcome Fire(string @event) => Machine.Fire(@event);
+
+        /// <summary>Fires an event at the state's machine.</summary>
+        protected Outcome Fire<T>(T @event) where T : unmanaged, Enum => Machine.Fire(@event);
+
+        private TransitionBuilder Begin() => new(Add);
+
+        /// <summary>A hook is overridden if its virtual call and its base call differ.</summary>
+        private Hooks FindOverriddenHooks()
+        {
+            static Hooks If<T>(Hooks hook, T own, T inherited) where T : Delegate =>
+                own.Equals(inherited) ? 0 : hook;
+
+            return If<Action<Change>>(Hooks.Enter, OnEnter, base.OnEnter)
+                | If<Action<float>>(Hooks.Update, OnUpdate, base.OnUpdate)
+                | If<Action>(Hooks.Reason, Reason, base.Reason)
+                | If<Func<bool>>(Hooks.CanExit, CanExit, base.CanExit)
+                | If<Action<Change>>(Hooks.Exit, OnExit, base.OnExit)
+                | If<SaveHook>(Hooks.Snapshot, Save, base.Save)
+                | If<RestoreHook>(Hooks.Snapshot, Restore, base.Restore);
+        }
+    }
+
+    /// <summary>A state that can reach its machine's <see cref="FSMSystem.Owner"/>.</summary>
+    public abstract class FSMState<TOwner> : FSMState where TOwner : class
+    {
+        /// <summary>The object that all states share, such as the character.</summary>
+        protected TOwner Owner => Machine.Owner as TOwner ?? throw new FSMException(
+            ErrorCode.InvalidArgument,
+            $"state \"{Name}\" needs the machine's Owner to be a {typeof(TOwner).Name}");
+    }
+}

@@ -1,0 +1,198 @@
+#nullable enable
+using System;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    // Giving a machine behaviour is no edit, so its chart stays shared. Listeners run in the order
+    // added, after the state's actions and its object's hook.
+    public sealed unsafe partial class FSMSystem
+    {
+        /// <summary>Raised for every leaf entered, at any depth, as <see cref="Change.To"/>.</summary>
+        public event Action<Change> Changed
+        {
+            add => OnChange(value);
+            remove => Unsubscribe(Topic.Change, LibFsm.StateId.None, value);
+        }
+
+        /// <summary>Raised for every event that nothing took.</summary>
+        public event Action<Change> Ignored
+        {
+            add => OnIgnored(value);
+            remove => Unsubscribe(Topic.Ignored, LibFsm.StateId.None, value);
+        }
+
+        /// <summary>Raised with what the chart logs, which is otherwise dropped.</summary>
+        public event Action<string> Logged
+        {
+            add => OnLog(value);
+            remove => Unsubscribe(Topic.Log, LibFsm.StateId.None, value);
+        }
+
+        /// <summary>Gives a state that exists this object, in place of any that it had.</summary>
+        public TState Attach<TState>(Name name, TState state) where TState : FSMState
+        {
+            CheckIsFree(state);
+            StateId id = ExistingState(name);
+            using var edit = new Edit(this);
+            edit.AddOwnTransitions(StateName(id), state);
+            Install(id, state);
+            edit.Keep();
+            return state;
+        }
+
+        /// <summary>The object of a state; a plain one if it was given none.</summary>
+        public FSMState State(Name name)
+        {
+            StateId id = ExistingState(name);
+            if ((int)id >= _states.Length || _states[(int)id] == null) Install(id, new FSMState());
+            return _states[(int)id]!;
+        }
+
+        /// <summary>The object of a state, which must be a <typeparamref name="TState"/>.</summary>
+        public TState State<TState>(Name name) where TState : FSMState => State(name) as TState
+            ?? throw new FSMException(
+                ErrorCode.InvalidArgument, $"state \"{name}\" is no {typeof(TState).Name}");
+
+        /// <summary>What <c>name()</c> means in guards. An unbound call is an error at start.</summary>
+        public void BindGuard(Name name, Func<Change, bool> guard) =>
+            Bind(Topic.Guard, ActionText(name), guard);
+
+        /// <summary>What <c>name()</c> means in guards. An unbound call is an error at start.</summary>
+        public void BindGuard(Name name, Func<bool> guard) =>
+            BindGuard(name, guard == null ? null! : _ => guard());
+
+        /// <summary>What <c>name()</c> means as a statement.</summary>
+        public void BindAction(Name name, Action<Change> action) =>
+            Bind(Topic.Action, ActionText(name), action);
+
+        /// <summary>What <c>name()</c> means as a statement.</summary>
+        public void BindAction(Name name, Action action) =>
+            BindAction(name, action == null ? null! : _ => action());
+
+        /// <summary>Listens for a state being entered.</summary>
+        public ListenerId OnEnter(Name state, Action<Change> listener) =>
+            Listen(Topic.Enter, StateId(state), listener);
+
+        /// <summary>Listens for a state being left.</summary>
+        public ListenerId OnExit(Name state, Action<Change> listener) =>
+            Listen(Topic.Exit, StateId(state), listener);
+
+        /// <summary>Listens for each update while a state is active.</summary>
+        public ListenerId OnUpdate(Name state, Action<float> listener) =>
+            Listen(Topic.Update, StateId(state), listener);
+
+        /// <summary><see cref="Changed"/>, with an id to remove a lambda by.</summary>
+        public ListenerId OnChange(Action<Change> listener) =>
+            Listen(Topic.Change, LibFsm.StateId.None, listener);
+
+        /// <summary><see cref="Ignored"/>, with an id to remove a lambda by.</summary>
+        public ListenerId OnIgnored(Action<Change> listener) =>
+            Listen(Topic.Ignored, LibFsm.StateId.None, listener);
+
+        /// <summary><see cref="Logged"/>, with an id to remove a lambda by.</summary>
+        public ListenerId OnLog(Action<string> listener) =>
+            Listen(Topic.Log, LibFsm.StateId.None, listener);
+
+        /// <summary>Says whether there was such a listener.</summary>
+        public bool RemoveListener(ListenerId listener)
+        {
+            if (Check(Native.fsm_remove_listener(Handle, (int)listener)) == 0) return false;
+            _callables!.FindAll(callable => callable.Listener == listener).ForEach(_callables.Remove);
+            return true;
+        }
+
+        /// <summary>Like <c>-=</c> on any event: removes the latest match, and never throws.</summary>
+        internal void Unsubscribe(Topic topic, StateId state, Delegate listener)
+        {
+            Callable? latest = null;
+            _callables?
+                .FindAll(own => own.Topic == topic && own.State == state && own.Target.Equals(listener))
+                .ForEach(own => latest = latest?.Listener > own.Listener ? latest : own);
+            if (latest == null) return;
+            _ = Native.fsm_remove_listener(Handle, (int)latest.Listener);
+            _callables!.Remove(latest);
+        }
+
+        private static void CheckIsFree(FSMState state)
+        {
+            if (state == null) throw new ArgumentNullException(nameof(state));
+            if (!state.IsRegistered) return;
+            throw new FSMException(
+                ErrorCode.EditRefused, $"this object is state \"{state.Name}\" of a system already");
+        }
+
+        /// <summary>A removed state keeps its id, so this asks the machine.</summary>
+        private StateId ExistingState(Name name)
+        {
+            using Scratch scratch = Scratch.Open();
+            return (StateId)Check(Native.fsm_state_id(Handle, scratch.Text(StateText(name))));
+        }
+
+        private void Install(StateId id, FSMState state)
+        {
+            int index = (int)id;
+            if (index >= _states.Length) Array.Resize(ref _states, Math.Max(index + 1, 2 * index));
+            Hooks used = state.OverriddenHooks;
+            if (used != 0 || _states[index] != null)
+            {
+                IntPtr If(Hooks hook, IntPtr callback) => (used & hook) != 0 ? callback : default;
+                var hooks = new fsm_hooks
+                {
+                    size = (uint)sizeof(fsm_hooks),
+                    user = (void*)index,
+                    on_enter = If(Hooks.Enter, Callbacks.Enter),
+                    on_update = If(Hooks.Update, Callbacks.Update),
+                    reason = If(Hooks.Reason, Callbacks.Reason),
+                    can_exit = If(Hooks.CanExit, Callbacks.CanExit),
+                    on_exit = If(Hooks.Exit, Callbacks.Exit),
+                    save = If(Hooks.Snapshot, Callbacks.Save),
+                    restore = If(Hooks.Snapshot, Callbacks.Restore),
+                };
+                Check(Native.fsm_attach(Handle, index, &hooks));
+            }
+            _states[index]?.Register(null, default);
+            _states[index] = state;
+            state.Register(this, StateName(id));
+        }
+
+        private ListenerId Listen(Topic topic, StateId state, Delegate listener)
+        {
+            Callable callable = (_callables ??= new Callables()).Add(topic, listener);
+            void* user = (void*)callable.Slot;
+            int id = topic switch
+            {
+                Topic.Enter => Native.fsm_on_enter(Handle, (int)state, Callbacks.Act, user),
+                Topic.Exit => Native.fsm_on_exit(Handle, (int)state, Callbacks.Act, user),
+                Topic.Update => Native.fsm_on_update(Handle, (int)state, Callbacks.Tick, user),
+                Topic.Change => Native.fsm_on_change(Handle, Callbacks.Act, user),
+                Topic.Ignored => Native.fsm_on_ignored(Handle, Callbacks.Act, user),
+                _ => Native.fsm_on_log(Handle, Callbacks.Log, user),
+            };
+            if (Native.IsError(id)) _callables.Remove(callable);
+            callable.State = state;
+            return callable.Listener = (ListenerId)Check(id);
+        }
+
+        /// <summary>Without a name, makes one up.</summary>
+        private Callable Bind(Topic topic, string? name, Delegate target)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte* text = scratch.Text(name);
+            Callable callable = (_callables ??= new Callables()).Add(topic, target);
+            callable.BoundName = name ?? $"_{topic}{callable.Slot}";
+            if (text == null) text = scratch.Text(callable.BoundName);
+            int status = topic == Topic.Guard
+                ? Native.fsm_bind_guard(Handle, text, Callbacks.Test, (void*)callable.Slot)
+                : Native.fsm_bind_action(Handle, text, Callbacks.Act, (void*)callable.Slot);
+            if (Native.IsError(status)) _callables.Remove(callable);
+            Check(status);
+            if (name == null) return callable;
+
+            _callables
+                .FindAll(old => old != callable && old.Topic == topic && old.BoundName == name)
+                .ForEach(_callables.Remove);
+            return callable;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    // Building also works while the machine runs. Each edit is checked at once, except for the names
+    // that it refers to, which may be added later: the next step checks those.
+    public sealed unsafe partial class FSMSystem
+    {
+        private static readonly StateOptions s_plainState = new();
+
+        /// <summary>Adds a state, with delegates for hooks. The first added is the initial one.</summary>
+        public FSMState AddState(
+            Name name,
+            Action<Change>? onEnter = null,
+            Action<float>? onUpdate = null,
+            Action<Change>? onExit = null,
+            StateOptions? options = null)
+        {
+            FSMState state = AddState(name, new FSMState(), options);
+            if (onEnter != null) state.Entered += onEnter;
+            if (onUpdate != null) state.Updated += onUpdate;
+            if (onExit != null) state.Exited += onExit;
+            return state;
+        }
+
+        /// <summary>Adds a state. The first added is the initial one.</summary>
+        public FSMState AddState(Name name, StateOptions options) =>
+            AddState(name, new FSMState(), options);
+
+        /// <summary>Adds a state with its behaviour. The first added is the initial one.</summary>
+        public TState AddState<TState>(Name name, TState state, StateOptions? options = null)
+            where TState : FSMState
+        {
+            CheckIsFree(state);
+            string text = StateText(name);
+            options ??= s_plainState;
+            using Scratch scratch = Scratch.Open();
+            using var edit = new Edit(this);
+            var native = new fsm_state_options
+            {
+                size = (uint)sizeof(fsm_state_options),
+                kind = (int)options.Kind,
+                parent = options.Parent.Value == null ? null : scratch.Text(StateText(options.Parent)),
+                initial = scratch.Texts(StateTexts(options.Initial)),
+                enter_action = scratch.Text(options.EnterAction),
+                update_action = scratch.Text(options.UpdateAction),
+                exit_action = scratch.Text(options.ExitAction),
+                exit_when = scratch.Text(options.ExitWhen?.Render(edit.BindGuard)),
+                allow = scratch.Texts(StateTexts(options.Allow)),
+            };
+            List<Callable> guards = edit.TakeUnowned();
+            // Transitions come first because they can be taken back. A duplicate state is refused below.
+            if (!HasState(text)) edit.AddOwnTransitions(text, state);
+            var id = (StateId)Check(Native.fsm_add_state(Handle, scratch.Text(text), &native));
+            guards.ForEach(guard => guard.State = id);
+            Install(id, state);
+            edit.Keep();
+            return state;
+        }
+
+        /// <summary>
+        /// Also removes its descendants and the transitions to and from them. Refused while it is
+        /// active; from a hook, that is decided when the step is over.
+        /// </summary>
+        public void RemoveState(Name state) =>
+            AfterRemoval(Native.fsm_remove_state(Handle, (int)StateId(state)));
+
+        /// <summary>Where the machine starts, by default the first state added.</summary>
+        public void SetInitial(params Name[] states)
+        {
+            using Scratch scratch = Scratch.Open();
+            Check(Native.fsm_set_initial(Handle, scratch.Texts(StateTexts(states))));
+        }
+
+        /// <summary>Adds a transition that an event triggers.</summary>
+        public TransitionId AddTransition(Name from, Name @event, Name to) =>
+            From(from).On(@event).To(to);
+
+        /// <summary>Begins a transition out of a state.</summary>
+        public TransitionBuilder From(Name state)
+        {
+            string source = StateText(state);
+            return new TransitionBuilder(transition => Add(source, transition));
+        }
+
+        /// <summary>Begins a transition of the machine itself, tried after those of its states.</summary>
+        public TransitionBuilder FromMachine() => new(transition => Add(default, transition));
+
+        /// <summary>
+        /// Begins a transition that interrupts any state, or any beneath <paramref name="parent"/>.
+        /// The first one that is enabled wins, and holds while its target is active.
+        /// </summary>
+        public TransitionBuilder FromAny(Name parent = default) =>
+            new(transition => Add(parent, transition), TransitionFlags.Any);
+
+        /// <summary>Removes one transition.</summary>
+        public void RemoveTransition(TransitionId transition) =>
+            AfterRemoval(Native.fsm_remove_transition(Handle, (int)transition));
+
+        /// <summary>Declares an event that no transition names, so that firing it is no error.</summary>
+        public EventId AddEvent(Name @event)
+        {
+            using Scratch scratch = Scratch.Open();
+            return (EventId)Check(Native.fsm_add_event(Handle, scratch.Text(EventText(@event))));
+        }
+
+        /// <summary>Declares a variable for expressions to use.</summary>
+        public VariableId AddVariable(
+            Name name, double initial = 0, VariableType type = LibFsm.VariableType.Number)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte* text = scratch.Text(VariableText(name));
+            return (VariableId)Check(Native.fsm_add_variable(Handle, text, initial, (int)type));
+        }
+
+        /// <summary>Declares a <c>bool</c> variable.</summary>
+        public VariableId AddVariable(Name name, bool initial) =>
+            AddVariable(name, initial ? 1 : 0, LibFsm.VariableType.Bool);
+
+        internal TransitionId Add(Name from, TransitionBuilder transition)
+        {
+            using var edit = new Edit(this);
+            TransitionId id = edit.Add(from.Value == null ? null : StateText(from), transition);
+            edit.Keep();
+            return id;
+        }
+
+        internal bool RemoveTransitionsOn(StateId state, Name @event)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte* text = scratch.Text(EventText(@event));
+            return AfterRemoval(Native.fsm_remove_transitions_on(Handle, (int)state, text)) != 0;
+        }
+
+        internal bool RemoveTransitionsTo(StateId state, Name target)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte* text = scratch.Text(StateText(target));
+            return AfterRemoval(Native.fsm_remove_transitions_to(Handle, (int)state, text)) != 0;
+        }
+
+        internal StateName TargetOf(StateId state, Name @event)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte* text = scratch.Text(EventText(@event));
+            return StateName((StateId)Check(Native.fsm_target_of(Handle, (int)state, text)));
+        }
+
+        private string[]? StateTexts(Name[]? states) =>
+            states == null ? null : Array.ConvertAll(states, StateText);
+    }
+}

@@ -1,0 +1,52 @@
+#nullable enable
+using System;
+using System.Runtime.InteropServices;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    public sealed unsafe partial class FSMSystem
+    {
+        /// <summary>All that decides the future, in bytes that are the same on every platform.</summary>
+        public byte[] Save() => Snapshots.ToArray(TrySave);
+
+        /// <summary>Says whether the snapshot fitted the buffer, and gives its size either way.</summary>
+        public bool TrySave(Span<byte> buffer, out int size)
+        {
+            ulong needed;
+            fixed (byte* bytes = buffer)
+            {
+                int fits = End(Begin(), Native.fsm_save(Handle, bytes, (ulong)buffer.Length, &needed));
+                size = checked((int)needed);
+                return fits != 0;
+            }
+        }
+
+        /// <summary>
+        /// Takes the snapshot of a machine or of one agent. Runs no hook but
+        /// <see cref="StateHooks.Restore"/>.
+        /// </summary>
+        public void Restore(ReadOnlySpan<byte> snapshot, RestoreOptions? options = null)
+        {
+            using Scratch scratch = Scratch.Open();
+            using var call = new RestoreCall(options, scratch);
+            fixed (byte* bytes = &MemoryMarshal.GetReference(snapshot))
+            {
+                End(Begin(), Native.fsm_restore(Handle, bytes, (ulong)snapshot.Length, call.Options));
+            }
+        }
+
+        /// <summary>Equal for two machines whose snapshots would be.</summary>
+        public ulong Hash()
+        {
+            ulong hash;
+            End(Begin(), Native.fsm_hash(Handle, &hash));
+            return hash;
+        }
+
+        private void SaveBytes(ReadOnlySpan<byte> own)
+        {
+            fixed (byte* bytes = &MemoryMarshal.GetReference(own)) Check(Native.fsm_save_bytes(Handle, bytes, (ulong)own.Length));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Runtime.CompilerServices;
+using System.Runtime.ExceptionServices;
+using System.Threading;
+using LibFsm.Interop;
+
+namespace LibFsm
+{
+    /// <summary>One state machine: the registry of its states, and where it stands.</summary>
+    /// <remarks>
+    /// It belongs to one thread at a time; only <c>Post</c> is safe from any. A call that throws has
+    /// changed nothing, unless the exception arose in a step, which then ran to its end first.
+    /// </remarks>
+    public sealed unsafe partial class FSMSystem : Catalog
+    {
+        /// <summary>
+        /// The machine whose call this thread is in. Native code thus holds no reference to it: a
+        /// forgotten machine is collected, and an unloaded domain leaves nothing to call.
+        /// </summary>
+        [ThreadStatic]
+        private static FSMSystem? s_calling;
+
+        private FSMState?[] _states = Array.Empty<FSMState?>(); // By id.
+        private Callables? _callables;
+        private EventObjects? _objects;
+        private Exception? _failure; // The first that a hook threw in this call.
+        private bool _hasRemovals;
+        private bool _isUntidy; // There may be removals or event objects to let go of.
+
+        /// <summary>An empty machine, or one that shares a chart until its first edit.</summary>
+        /// <param name="chart">Its states and transitions.</param>
+        /// <param name="seed">For <c>Math.random()</c>; by default a fresh one.</param>
+        /// <param name="agent">It draws the same numbers as this agent of a crowd with that seed.</param>
+        public FSMSystem(Chart? chart = null, ulong? seed = null, AgentId agent = default)
+            : base(chart)
+        {
+            Library.CheckAbi();
+            ulong givenSeed = seed ?? 0;
+            var options = new fsm_machine_options
+            {
+                size = (uint)sizeof(fsm_machine_options),
+                seed = seed.HasValue ? &givenSeed : null,
+                chart = chart?.Handle ?? 0,
+                agent = (ulong)agent,
+            };
+            ulong handle;
+            Check(Native.fsm_create(&options, &handle));
+            GC.KeepAlive(chart);
+            Handle = handle;
+        }
+
+        /// <summary>The object that every <see cref="FSMState{TOwner}"/> can reach.</summary>
+        public object? Owner { get; set; }
+
+        /// <summary>
+        /// The machine as it is built now, for other machines and for crowds. State objects,
+        /// delegates and listeners stay here.
+        /// </summary>
+        /// <exception cref="ChartException">It does not compile.</exception>
+        public Chart ToChart() => Chart.Of(this);
+
+        internal object? EventObject()
+        {
+            void* token;
+            Check(Native.fsm_event_object(Handle, &token));
+            return token == null ? null : _objects!.Get((IntPtr)token);
+        }
+
+        private protected override int Destroy() => Native.fsm_destroy(Handle);
+
+        /// <summary>
+        /// Opens a native call that may run hooks. Write <c>End(Begin(), Native.call(...))</c>, with
+        /// no argument that can throw.
+        /// </summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private FSMSystem? Begin()
+        {
+            FSMSystem? outer = s_calling;
+            s_calling = this;
+            return outer;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private int End(FSMSystem? outer, int result)
+        {
+            s_calling = outer;
+            if (Native.IsError(result) || _isUntidy) FinishUnusualCall(result);
+            return result;
+        }
+
+        private int Fail(Exception exception)
+        {
+            _failure ??= exception;
+            return -1;
+        }
+
+        private void FinishUnusualCall(int result)
+        {
+            Exception? error = Native.IsError(result) ? Library.LastError(result, _failure) : null;
+            // A call made by a hook leaves the failure and the tidying to the outermost one.
+            int isStepping = Native.fsm_is_stepping(Handle);
+            if (isStepping != 1)
+            {
+                if (result == (int)ErrorCode.HookFailed) error = _failure ?? error;
+                _failure = null;
+                if (isStepping == 0) TidyUp();
+            }
+            if (error != null) ExceptionDispatchInfo.Throw(error);
+        }
+
+        /// <summary>Call after an edit that may have removed states or transitions.</summary>
+        private int AfterRemoval(int result)
+        {
+            _hasRemovals = _isUntidy = true;
+            FinishUnusualCall(result);
+            return result;
+        }
+
+        private void TidyUp()
+        {
+            if (_hasRemovals) ForgetRemoved();
+            if (_objects == null)
+            {
+                _isUntidy = false;
+                return;
+            }
+            lock (_objects.Gate) _isUntidy = _objects.Sweep(Handle);
+        }
+
+        private void ForgetRemoved()
+        {
+            _hasRemovals = false;
+            var states = new HashSet<StateId>(Array.ConvertAll(States, state => state.Id));
+            for (int id = 0; id < _states.Length; id++)
+            {
+                if (states.Contains((StateId)id)) continue;
+                _states[id]?.Register(null, default);
+                _states[id] = null;
+            }
+
+            var transitions = new HashSet<int>(TransitionIds) { Native.None };
+            states.Add(LibFsm.StateId.None);
+            _callables?
+                .FindAll(callable => !states.Contains(callable.State)
+                    || !transitions.Contains((int)callable.Transition))
+                .ForEach(_callables.Remove);
+        }
+
+        private EventObjects Objects() =>
+            LazyInitializer.EnsureInitialized(ref _objects, () => new EventObjects())!;
+
+        private fsm_event_data* Pack(in EventData data, Scratch scratch)
+        {
+            if (data.Object == null) return scratch.Data(data, IntPtr.Zero);
+            _isUntidy = true;
+            return scratch.Data(data, Objects().Add(data.Object));
+        }
+    }
+}

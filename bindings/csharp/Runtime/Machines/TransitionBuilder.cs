@@ -1,0 +1,121 @@
+#nullable enable
+using System;
+using System.Linq;
+
+namespace LibFsm
+{
+    /// <summary>
+    /// Describes a transition, which <see cref="To"/>, <see cref="ToAndBack"/> or <see cref="Stay"/>
+    /// then adds. Without <see cref="On"/> or <see cref="Always"/> it is tried once per update. Each
+    /// call gives a new description, so a common beginning can be reused.
+    /// </summary>
+    public sealed class TransitionBuilder
+    {
+        private readonly Func<TransitionBuilder, TransitionId> _add;
+
+        internal TransitionBuilder(Func<TransitionBuilder, TransitionId> add, TransitionFlags flags = 0)
+            => (_add, Flags) = (add, flags);
+
+        internal TransitionFlags Flags { get; private set; }
+
+        internal Name[] Events { get; private set; } = Array.Empty<Name>();
+
+        internal Name[] Targets { get; private set; } = Array.Empty<Name>();
+
+        internal Condition? Guard { get; private set; }
+
+        internal double Delay { get; private set; }
+
+        internal string? DelayExpression { get; private set; }
+
+        /// <summary>Each is a string of statements or an <c>Action&lt;Change&gt;</c>.</summary>
+        internal object[] Actions { get; private set; } = Array.Empty<object>();
+
+        internal bool IsTwoWay { get; private set; }
+
+        /// <summary>Taken when this event is fired. "hit" also matches "hit.fire", and "*" all.</summary>
+        public TransitionBuilder On(Name @event) =>
+            With(next => next.Events = Events.Append(@event).ToArray());
+
+        /// <summary>Taken as soon as it is enabled, without waiting for an update.</summary>
+        public TransitionBuilder Always() => With(TransitionFlags.Always);
+
+        /// <summary>Only while this holds, and any condition given before.</summary>
+        public TransitionBuilder When(Condition condition) => condition == null
+            ? throw new ArgumentNullException(nameof(condition))
+            : With(next => next.Guard = Guard == null ? condition : Guard & condition);
+
+        /// <summary>Only while this holds, and any condition given before.</summary>
+        public TransitionBuilder When(Func<bool> condition) => When(Condition.Of(condition));
+
+        /// <summary>The same with a delegate that can read the event.</summary>
+        public TransitionBuilder When(Func<Change, bool> condition) => When(Condition.Of(condition));
+
+        /// <summary>Only once the source has been active this long.</summary>
+        public TransitionBuilder After(double seconds) =>
+            With(TransitionFlags.After).With(next => next.Delay = seconds);
+
+        /// <summary>The same as an expression, evaluated whenever the source is entered.</summary>
+        public TransitionBuilder After(string seconds) =>
+            With(next => next.DelayExpression = seconds);
+
+        /// <summary>Runs statements between the exit hooks and the enter hooks.</summary>
+        public TransitionBuilder Do(string statements) => WithAction(statements);
+
+        /// <summary>Runs a delegate between the exit hooks and the enter hooks.</summary>
+        public TransitionBuilder Do(Action<Change> action) => WithAction(action);
+
+        /// <summary>Runs a delegate between the exit hooks and the enter hooks.</summary>
+        public TransitionBuilder Do(Action action) =>
+            action == null ? throw new ArgumentNullException(nameof(action)) : Do(_ => action());
+
+        /// <summary>Does not wait for states that must finish.</summary>
+        public TransitionBuilder Force() => With(TransitionFlags.Force);
+
+        /// <summary>After <c>FromAny</c>: restarts the target if it is active already.</summary>
+        public TransitionBuilder Reenter() => With(TransitionFlags.Reenter);
+
+        /// <summary>Does not exit the source on the way to one of its descendants.</summary>
+        public TransitionBuilder Internal() => With(TransitionFlags.Internal);
+
+        /// <summary>Adds the transition. Further targets are in other regions.</summary>
+        /// <returns>Its id, or none if its state is in no system yet.</returns>
+        public TransitionId To(Name target, params Name[] others) =>
+            _add(With(next => next.Targets = others.Prepend(target).ToArray()));
+
+        /// <summary>Adds it without a target: it runs its action, and the state stays.</summary>
+        public TransitionId Stay() => _add(this);
+
+        /// <summary>Adds the transition, and one back with the opposite condition.</summary>
+        /// <returns>The id of the first.</returns>
+        public TransitionId ToAndBack(Name target) => (Flags & TransitionFlags.Any) != 0
+            ? throw new InvalidOperationException("A transition from any state has no way back.")
+            : With(next => next.IsTwoWay = true).To(target);
+
+        internal TransitionBuilder Back(Name source) => With(next =>
+        {
+            next.Targets = new[] { source };
+            next.Guard = Guard == null ? null : !Guard;
+            next.IsTwoWay = false;
+        });
+
+        internal bool Names(Name @event) =>
+            Events.Any(own => own.ToString().Split(' ').Contains(@event.ToString()));
+
+        internal bool LeadsTo(Name target) =>
+            Targets.Any(own => own.ToString() == target.ToString());
+
+        private TransitionBuilder WithAction(object action) => action == null
+            ? throw new ArgumentNullException(nameof(action))
+            : With(next => next.Actions = Actions.Append(action).ToArray());
+
+        private TransitionBuilder With(TransitionFlags flag) => With(next => next.Flags |= flag);
+
+        private TransitionBuilder With(Action<TransitionBuilder> change)
+        {
+            var next = (TransitionBuilder)MemberwiseClone();
+            change(next);
+            return next;
+        }
+    }
+}
