@@ -44,14 +44,15 @@ static class Fire
             Events[i] = (Key)((x >> 8) & 3);
         }
         var rows = new Func<(double Nanoseconds, long Garbage)>[] { Libfsm, ClassPerState, WithStateless };
-        var rounds = Enumerable.Range(0, 5).Select(_ => rows.Select(row => row()).ToArray()).ToArray();
-        double Median(int row) => rounds.Select(round => round[row].Nanoseconds).OrderBy(t => t).ElementAt(2);
+        var rounds = Enumerable.Range(0, 11).Select(_ => rows.Select(row => row()).ToArray()).ToArray();
+        double Median(int row) => rounds.Select(round => round[row].Nanoseconds).OrderBy(t => t).ElementAt(5);
         Console.WriteLine(
             $"{System.Runtime.InteropServices.RuntimeInformation.FrameworkDescription} "
             + $"{Environment.GetEnvironmentVariable("MONO_THREADS_SUSPEND")}\n"
             + $"fire/hooks {Median(0):F1} ns, {rounds[^1][0].Garbage} bytes of garbage (target 0); "
             + $"{Median(1) / Median(0):F2}x a class per state at {Median(1):F1} ns (target 1); "
             + $"{Median(2) / Median(0):F1}x Stateless at {Median(2):F0} ns (target 15)");
+        Sentry.Report();
     }
 
     static (double, long) Time(Action run)
