@@ -17,20 +17,31 @@ namespace bench {
 namespace {
 
 constexpr const char* library_name = "libfsm";
+constexpr const char* change_rate_name = "changes";
 
 /// One repetition of a Google Benchmark is one round, with a counter for each contender. So they
 /// take turns, and a machine that speeds up or slows down does so for all of them.
 void run_round(benchmark::State& state, const Row& row) {
+  std::optional<std::uint64_t> checksum = row.checksum;
   const auto measure = [&](const std::string& name, const Contender& run) {
     const Sample sample = run();
-    if (sample.checksum != row.checksum) {
+    if (!checksum) checksum = sample.checksum;
+    if (sample.change_rate) state.counters[change_rate_name] = *sample.change_rate;
+    if (sample.checksum != *checksum) {
       throw std::runtime_error(fmt::format("{}: the checksum of {} is {}, not {}", row.name, name,
-                                           sample.checksum, row.checksum));
+                                           sample.checksum, *checksum));
     }
     state.counters[name] = sample.cost;
   };
   while (state.KeepRunning()) {
-    for (const Baseline& baseline : row.baselines) measure(baseline.name, baseline.run);
+    for (const Baseline& baseline : row.baselines) {
+      if (baseline.checksum == Checksum::shared) {
+        measure(baseline.name, baseline.run);
+      } else {
+        state.counters[baseline.name] = baseline.run().cost;
+      }
+    }
+    if (!checksum) throw std::runtime_error(row.name + ": nothing verifies its checksum");
     measure(library_name, row.libfsm);
   }
 }
@@ -40,7 +51,8 @@ class Table final : public benchmark::BenchmarkReporter {
   explicit Table(const Rows& rows) : rows_(rows) {}
 
   bool ReportContext(const Context& /*context*/) override {
-    print_line("benchmark", library_name, "", "baseline", "speed", "target");
+    print_line("benchmark", library_name, fmt::format("{:>19}", change_rate_name), "baseline",
+               "speed", "target");
     return true;
   }
 
@@ -61,7 +73,7 @@ class Table final : public benchmark::BenchmarkReporter {
   static void print_line(const std::string& name, const std::string& cost, const std::string& unit,
                          const std::string& baseline, const std::string& speed,
                          const std::string& target) {
-    fmt::print("{:<30}{:>8} {:<12}{:>16}{:>9}  {}\n", name, cost, unit, baseline, speed, target);
+    fmt::print("{:<32}{:>8} {:<19}{:>19}{:>9}  {}\n", name, cost, unit, baseline, speed, target);
     std::fflush(stdout);
   }
 
@@ -70,21 +82,26 @@ class Table final : public benchmark::BenchmarkReporter {
     if (std::isnan(cost)) return print_line(row.name, "", "not measured", "", "", "");
 
     const std::string cost_text = fmt::format("{:.2f}", cost);
+    std::string unit = row.unit;
+    if (const auto rate = costs.find(change_rate_name); rate != costs.end()) {
+      unit = fmt::format("{:<12}{:>6.1f}%", unit, 100 * rate->second);
+    }
     bool is_named = false;
     if (row.at_most || row.baselines.empty()) {
       print_line(
-          row.name, cost_text, row.unit, "", "",
+          row.name, cost_text, unit, "", "",
           row.at_most ? verdict(fmt::format("<= {}", *row.at_most), cost <= *row.at_most) : "");
       is_named = true;
     }
     for (const Baseline& baseline : row.baselines) {
       const double baseline_cost = costs.at(baseline.name);
       const double speed = baseline_cost / cost;
-      print_line(
-          is_named ? "" : row.name, is_named ? "" : cost_text, is_named ? "" : row.unit,
-          fmt::format("{} {:6.2f}", baseline.name, baseline_cost), fmt::format("{:.2f}x", speed),
-          baseline.target ? verdict(fmt::format("{}x", *baseline.target), speed >= *baseline.target)
-                          : "");
+      print_line(is_named ? "" : row.name, is_named ? "" : cost_text, is_named ? "" : unit,
+                 fmt::format("{} {:6.2f}", baseline.name, baseline_cost),
+                 fmt::format("{:.2f}x", speed),
+                 baseline.target
+                     ? verdict(fmt::format("{:.3g}x", *baseline.target), speed >= *baseline.target)
+                     : "");
       is_named = true;
     }
   }

@@ -2,6 +2,9 @@
 // that returns its rows, and list it in workloads.hpp and main.cpp.
 #pragma once
 
+#include "xorshift32.hpp"
+
+#include <bit>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -16,23 +19,29 @@ namespace bench {
 struct Sample {
   double cost = 0;  ///< In the row's unit.
   std::uint64_t checksum = 0;
+  std::optional<double> change_rate{};  ///< Leaves entered per agent and frame, or per event.
 };
 
 /// Does the whole job once, from a fresh state.
 using Contender = std::function<Sample()>;
+
+/// A baseline may be libfsm on another job, whose checksum is verified in that job's own row.
+enum class Checksum : bool { shared, own };
 
 struct Baseline {
   std::string name;
   Contender run;
   /// How many times the speed of this baseline libfsm should reach.
   std::optional<double> target{};
+  Checksum checksum = Checksum::shared;
 };
 
 struct Row {
   std::string name;  ///< What --benchmark_filter matches.
   std::string unit;
-  std::uint64_t checksum = 0;  ///< Every run of every contender must give it.
-  int rounds = 1;              ///< In each round, every contender runs once.
+  /// Every run of every contender must give it. By default it is that of the first baseline.
+  std::optional<std::uint64_t> checksum{};
+  int rounds = 1;  ///< In each round, every contender runs once.
   Contender libfsm;
   std::vector<Baseline> baselines{};
   std::optional<double> at_most{};  ///< A target for libfsm's own cost.
@@ -69,22 +78,19 @@ class Stopwatch {
 /// shows as not measured.
 [[nodiscard]] double heap_bytes();
 
-/// The generator of all inputs: simple enough to give the same numbers in every language.
-class Xorshift32 {
- public:
-  explicit Xorshift32(std::uint32_t seed) : state_(seed) {}
+/// A checksum with one more value in it.
+[[nodiscard]] constexpr std::uint64_t combined(std::uint64_t checksum, std::uint64_t value) {
+  return std::rotl(checksum * 0x100000001B3U, 23) + value;
+}
 
-  std::uint32_t next() {
-    state_ ^= state_ << 13U;
-    state_ ^= state_ >> 17U;
-    state_ ^= state_ << 5U;
-    return state_;
+/// The same with every bit of `count` numbers.
+template <class Number>
+[[nodiscard]] std::uint64_t combined_values(std::uint64_t checksum, const Number* values,
+                                            std::size_t count) {
+  for (std::size_t index = 0; index < count; ++index) {
+    checksum = combined(checksum, std::bit_cast<std::uint64_t>(static_cast<double>(values[index])));
   }
-  /// In [0, 1).
-  float uniform() { return static_cast<float>(next() >> 8U) / 16777216.0F; }
-
- private:
-  std::uint32_t state_;
-};
+  return checksum;
+}
 
 }  // namespace bench

@@ -8,6 +8,8 @@ namespace bench {
 Rows fire_rows();
 Rows sentry_crowd_rows();
 Rows sentry_system_rows();
+Rows polled_crowd_rows();
+Rows chick_rows();
 Rows snapshot_rows();
 
 }  // namespace bench
