@@ -51,6 +51,9 @@ else()
   add_library(fsm SHARED ${library_sources})
 endif()
 add_library(fsm::fsm ALIAS fsm)
+# Compiled as one, so that fsm_fire has FSMSystem::fire inlined.
+set_source_files_properties(src/system/system.cpp capi/running.cpp PROPERTIES UNITY_GROUP running)
+set_target_properties(fsm PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 fsm_compile_options(fsm)
 target_compile_definitions(fsm PRIVATE FSM_BUILDING FSM_VERSION_STRING="${PROJECT_VERSION}")
 # CMake would refuse this requirement in a parent project that is written only in C.

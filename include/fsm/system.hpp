@@ -147,7 +147,9 @@ class FSM_API FSMSystem final : public Catalog {
 
   /// Handles the event and all that follows from it.
   Outcome fire(const EventRef& event) {
-    return event.is_id() ? fire_id(event.id()) : fire_name(event.name());
+    if (!event.is_id()) return fire_name(event.name());
+    const auto bit = static_cast<std::uint32_t>(event.id());
+    return bit < 64 && (ignored_events_ >> bit & 1) != 0 ? Outcome::ignored : fire_id(event.id());
   }
   Outcome fire(const EventRef& event, const EventData& data);
   /// Queues the event for the next update. Safe from any thread.
@@ -217,6 +219,8 @@ class FSM_API FSMSystem final : public Catalog {
   [[nodiscard]] EventName event_name(const EventRef& event) const override;
 
  private:
+  friend class detail::Machine;
+
   [[nodiscard]] const detail::Definition& definition() const noexcept override;
   [[nodiscard]] const detail::NameTable& event_names() const noexcept override;
 
@@ -230,6 +234,10 @@ class FSM_API FSMSystem final : public Catalog {
   FSM_HOT Outcome fire_name(const Name& event);
 
   std::unique_ptr<detail::Machine> machine_;
+  // A bit for each event that the machine would ignore now. Whether a machine with hooks takes an
+  // event is a branch that no processor can predict, and a wrong guess costs less the sooner it
+  // shows.
+  std::uint64_t ignored_events_ = 0;
 };
 
 template <class Owner>

@@ -109,6 +109,7 @@ struct Move {
   Ticks delay = 0;
   const Move* next_row = nullptr;  ///< The moves of `leaf` in Shortcuts::on_event.
   const Route* route = nullptr;
+  const Change* change = nullptr;  ///< What hooks are told of a plain route.
 };
 
 inline constexpr Move ask_the_step{};
@@ -127,6 +128,8 @@ struct Shortcuts {
   /// `event_columns` moves for each node. Too large a chart has no columns.
   std::vector<Move> on_event;
   std::uint32_t event_columns = 0;
+  /// By node: a bit for each of the first 64 events whose move is plainly to stay.
+  std::vector<std::uint64_t> ignored_events;
   Move start;
 
   /// The polled round. Each node has `terms_per_node` terms; their results, as the bits of a
@@ -155,6 +158,7 @@ struct Shortcuts {
   };
   std::forward_list<KeptRoute> routes;
   std::forward_list<Move> polled_moves;
+  std::forward_list<Change> changes;
 
   [[nodiscard]] const Move* row(Node leaf) const noexcept {
     return on_event.data() + std::size_t{leaf} * event_columns;

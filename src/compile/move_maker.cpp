@@ -37,11 +37,15 @@ Move MoveMaker::stay() const {
           .next_row = chart_.shortcuts.row(leaf_)};
 }
 
-Move MoveMaker::take(const Candidate& candidate) {
+Move MoveMaker::take(const Candidate& candidate, EventName event) {
   const auto [entry, is_new] = moves_.try_emplace(candidate.edge);
   if (is_new)
     entry->second = is_known_in_advance(candidate) ? plan(candidate) : only_edge(candidate);
-  return entry->second;
+  Move move = entry->second;
+  if (move.is_plain)
+    move.change = &chart_.shortcuts.changes.emplace_front(
+        Change{move.route->from, move.route->to, event, no_data});
+  return move;
 }
 
 Move MoveMaker::only_edge(const Candidate& candidate) {

@@ -20,7 +20,7 @@ class MoveMaker {
   /// regions.
   const Agent& stand_at(Node leaf);
   [[nodiscard]] Move stay() const;
-  [[nodiscard]] Move take(const Candidate& candidate);
+  [[nodiscard]] Move take(const Candidate& candidate, EventName event);
   [[nodiscard]] Move start();
 
   /// Exits and entries planned so far.

@@ -100,6 +100,7 @@ class Rehearsal {
     each_leaf([&] { rehearse_update(); });
     each_leaf([&] { rehearse_events(); });
     pack_terms();
+    note_ignored_events();
   }
 
  private:
@@ -157,7 +158,9 @@ class Rehearsal {
           find({Trigger::Kind::event, id_at<EventId>(event)}, is_enabled, may_leave);
       if (!is_certain) continue;
       shortcuts_.on_event[leaf_ * std::size_t{shortcuts_.event_columns} + event] =
-          finding.candidate ? mover_.take(*finding.candidate) : mover_.stay();
+          finding.candidate
+              ? mover_.take(*finding.candidate, chart_.event_name(id_at<EventId>(event)))
+              : mover_.stay();
     }
   }
 
@@ -260,12 +263,24 @@ class Rehearsal {
     const Move*& choice = known[finding.candidate ? finding.candidate->edge : nullptr];
     if (choice != nullptr) return choice;
     Move& move = shortcuts_.polled_moves.emplace_front(
-        finding.candidate ? mover_.take(*finding.candidate) : mover_.stay());
+        finding.candidate ? mover_.take(*finding.candidate, {}) : mover_.stay());
     if (chart_.states[leaf_].scope.update_actions) {
       move.is_plain = move.is_silent = move.is_hop = false;
       move.is_silent_in_crowd &= shortcuts_.acts_in_batches;
     }
     return choice = &move;
+  }
+
+  void note_ignored_events() {
+    std::vector<std::uint64_t>& ignored = shortcuts_.ignored_events;
+    ignored.resize(chart_.states.size());
+    for (std::size_t node = 0; node < ignored.size(); ++node) {
+      for (std::size_t event = 0; event < std::min(shortcuts_.event_columns, 64U); ++event) {
+        const Move& move = shortcuts_.row(static_cast<Node>(node))[event];
+        if (move.kind == Move::Kind::stay && move.is_plain)
+          ignored[node] |= std::uint64_t{1} << event;
+      }
+    }
   }
 
   void pack_terms() {

@@ -35,10 +35,12 @@ constexpr Ticks entry_moment(Ticks due, Ticks update_start, Ticks now) noexcept 
 /// Applies a silent move. `restart(timers)` notes the moment of entry.
 template <class Restart>
 void apply_silently(const Move& move, Node& lane, Node& previous, const Restart& restart) noexcept {
+  // A branch here would be mispredicted all the time, and reading `previous` would make each move
+  // wait for the last. So a move that departs from nothing writes to the lane, which is set next.
+  const auto kept = -static_cast<std::uintptr_t>(move.departed != root);
+  *reinterpret_cast<Node*>((reinterpret_cast<std::uintptr_t>(&previous) & kept) |
+                           (reinterpret_cast<std::uintptr_t>(&lane) & ~kept)) = move.departed;
   lane = move.leaf;
-  // Written as arithmetic, since a branch here would be mispredicted all the time.
-  previous =
-      static_cast<Node>(move.departed | (previous & -static_cast<int>(move.departed == root)));
   restart(move.timers);
 }
 
@@ -121,10 +123,10 @@ class Stepper {
   // follow.
 
   template <class Exited, class Entered>
-  void take_plain(const Move& move, EventName event, Ticks since, const Exited& exited,
+  void take_plain(const Move& move, Ticks since, const Exited& exited,
                   const Entered& entered) noexcept {
     const Route& route = *move.route;
-    const Change change{route.from, route.to, event, no_data};
+    const Change& change = *move.change;
     const Vertex* const states = chart().states.data();
     is_stepping_ = true;
     if (!move.is_silent) record_histories(agent_, route.exits);
@@ -142,14 +144,13 @@ class Stepper {
   }
 
   template <class Exited, class Entered>
-  void take_hop(const Move& move, EventName event, const Exited& exited,
-                const Entered& entered) noexcept {
-    const Change change{move.route->from, move.route->to, event, no_data};
+  void take_hop(const Move& move, const Exited& exited, const Entered& entered) noexcept {
     is_stepping_ = true;
-    exited(move.from, change);
-    apply_silently(move, agent_.lanes()[0], agent_.previous,
-                   [&](const auto& timers) { agent_.timer(timers[0]) = agent_.clock; });
-    entered(move.to, change);
+    exited(move.from, *move.change);
+    if (move.departed != root) agent_.previous = move.departed;
+    agent_.lanes()[0] = move.leaf;
+    agent_.timer(move.timers[0]) = agent_.clock;
+    entered(move.to, *move.change);
     is_stepping_ = false;
   }
 

@@ -45,6 +45,11 @@ class Hooks {
     return index_of(state) < states_.size() ? &states_[index_of(state)] : nullptr;
   }
   [[nodiscard]] StateHooks& at(StateId state);
+  /// For an id below `size`.
+  [[nodiscard]] const StateHooks& operator[](StateId state) const noexcept {
+    return states_[index_of(state)];
+  }
+  [[nodiscard]] std::size_t size() const noexcept { return states_.size(); }
   /// The listeners to the machine as a whole.
   [[nodiscard]] const Listeners& listeners() const noexcept { return listeners_; }
 

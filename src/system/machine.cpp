@@ -9,7 +9,7 @@ namespace fsm::detail {
 
 Machine::Machine(FSMSystem& system, std::shared_ptr<const CompiledChart> chart,
                  const SystemOptions& options)
-    : stepper_(*chart, *this), chart_(std::move(chart)), system_(&system) {
+    : system_(&system), stepper_(*chart, *this), chart_(std::move(chart)) {
   set_identity(seed_or_fresh(options.seed), options.agent);
   stepper_.reset();
 }
@@ -69,6 +69,9 @@ void Machine::refresh_shortcuts() noexcept {
   if (!is_at_rest_ || can_refuse || hears_ignored_ || chart_->states[leaf].scope.parallel) return;
   quick_events_ = chart_->shortcuts.event_columns;
   row_ = chart_->shortcuts.row(leaf);
+  has_only_objects_ = !has_listeners_ && hooks_.size() >= chart_->nodes.size();
+  // Without hooks, ignoring an event is no branch at all.
+  if (is_heard_) system_->ignored_events_ = chart_->shortcuts.ignored_events[leaf];
 }
 
 void Machine::finish_unusual_call() {
@@ -98,43 +101,46 @@ template <class Take>
 void Machine::take_quickly(const Move& move, const Take& take) {
   const std::uint32_t quick_events = std::exchange(quick_events_, 0);
   row_ = move.next_row;
+  // Read ahead, since the next event's branch waits for it.
+  const std::uint64_t ignored =
+      is_heard_ && quick_events != 0 ? stepper_.chart().shortcuts.ignored_events[move.leaf] : 0;
+  system_->ignored_events_ = 0;
   take();
   if (is_at_rest_ && !stepper_.has_failed()) [[likely]] {
     quick_events_ = quick_events;
+    system_->ignored_events_ = ignored;
   } else {
     catch_up();
   }
 }
 
-Outcome Machine::fire_hop(const Move& move, EventId event) {
-  if (has_listeners_) [[unlikely]]
+Outcome Machine::fire_aloud(const Move& move, EventId event) {
+  if (!move.is_hop || !has_only_objects_) [[unlikely]]
     return fire_plain(move, event);
   const auto tell = [this](FSMState::Hooks hook, void (FSMState::*call)(const Change&)) {
     return [=, this](StateId state, const Change& change) {
-      const StateHooks* hooks = hooks_.find(state);
-      if (hooks != nullptr && (hooks->used & hook) != 0) [[likely]] {
-        stepper_.guarded([&] { (*hooks->object.*call)(change); });
-      }
+      const StateHooks& hooks = hooks_[state];
+      if ((hooks.used & hook) != 0) [[likely]]
+        stepper_.guarded([&] { (*hooks.object.*call)(change); });
     };
   };
   take_quickly(move, [&] {
-    stepper_.take_hop(move, stepper_.chart().event_name(event),
-                      tell(FSMState::exit_hook, &FSMState::on_exit),
+    stepper_.take_hop(move, tell(FSMState::exit_hook, &FSMState::on_exit),
                       tell(FSMState::enter_hook, &FSMState::on_enter));
   });
   return Outcome::handled;
 }
 
 Outcome Machine::fire_plain(const Move& move, EventId event) {
-  take_plain(move, stepper_.chart().event_name(event), agent().clock);
-  return Outcome::handled;
+  if (!move.is_plain) return fire_otherwise(event);
+  if (move.kind == Move::Kind::route) take_plain(move, agent().clock);
+  return move.outcome;
 }
 
-void Machine::take_plain(const Move& move, EventName event, Ticks since) {
+void Machine::take_plain(const Move& move, Ticks since) {
   take_quickly(move, [&] {
     stepper_.take_plain(
-        move, event, since,
-        [this](const Vertex& state, const Change& change) { exited(state, change); },
+        move, since, [this](const Vertex& state, const Change& change) { exited(state, change); },
         [this](const Vertex& state, const Change& change) { entered(state, change); });
   });
 }
@@ -224,7 +230,7 @@ inline bool Machine::update_by_shortcut(Ticks until) {
       continue;
     if (!move.is_plain || can_refuse || own.chart().states[leaf].scope.parallel) return false;
     const Ticks start = std::exchange(own.clock, until);
-    take_plain(move, {}, stepper_.polled_entry_moment(*move.route->edge, start));
+    take_plain(move, stepper_.polled_entry_moment(*move.route->edge, start));
     return true;
   }
   own.clock = until;

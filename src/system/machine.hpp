@@ -21,6 +21,7 @@
 #include "step/host.hpp"
 #include "step/inbox.hpp"
 #include "step/stepper.hpp"
+#include "support/noinline.hpp"
 #include "system/bindings.hpp"
 #include "system/hooks.hpp"
 
@@ -37,7 +38,10 @@ class Machine final : private Host {
   ~Machine();
 
   [[nodiscard]] FSMSystem& system() const noexcept { return *system_; }
-  void move_to(FSMSystem& system) noexcept { system_ = &system; }
+  void move_to(FSMSystem& system) noexcept {
+    system.ignored_events_ = std::exchange(system_->ignored_events_, 0);
+    system_ = &system;
+  }
   /// Keeps the machine of a system that a hook destroys, until the call that is stepping returns.
   void outlive(FSMSystem&& system);
   /// Destroys the state objects, while their destructors can still use the system.
@@ -61,16 +65,12 @@ class Machine final : private Host {
     if (index_of(event) >= quick_events_) [[unlikely]]
       return fire_otherwise(event);
     const Move& move = row_[index_of(event)];
-    if (is_heard_) {
-      if (move.is_hop) return fire_hop(move, event);
-    } else if (move.is_silent) [[likely]] {
-      apply_silently(move, agent().lanes()[0]);
-      row_ = move.next_row;
-      return move.outcome;
-    }
-    if (move.is_plain && move.kind == Move::Kind::stay) [[likely]]
-      return Outcome::ignored;
-    return move.is_plain ? fire_plain(move, event) : fire_otherwise(event);
+    if (is_heard_) return fire_aloud(move, event);
+    if (!move.is_silent) [[unlikely]]
+      return fire_plain(move, event);
+    apply_silently(move, agent().lanes()[0]);
+    row_ = move.next_row;
+    return move.outcome;
   }
   Outcome fire(const Event& event);
   Outcome change_state(StateId target, Force force);
@@ -141,9 +141,9 @@ class Machine final : private Host {
       own.timer(timers[0]) = own.timer(timers[1]) = now;
     });
   }
-  Outcome fire_hop(const Move& move, EventId event);
-  Outcome fire_plain(const Move& move, EventId event);
-  void take_plain(const Move& move, EventName event, Ticks since);
+  Outcome fire_aloud(const Move& move, EventId event);
+  FSM_NOINLINE Outcome fire_plain(const Move& move, EventId event);
+  void take_plain(const Move& move, Ticks since);
   template <class Take>
   void take_quickly(const Move& move, const Take& take);
   [[nodiscard]] bool is_reentered() noexcept;
@@ -154,11 +154,12 @@ class Machine final : private Host {
     const Inbox* box = inbox_.load(std::memory_order_acquire);
     return box != nullptr && box->has_posts();
   }
-  void catch_up();
+  FSM_NOINLINE void catch_up();
   void update_in_full(double dt, Ticks until);
   void suspend_shortcuts() noexcept {
     is_at_rest_ = false;
     quick_events_ = 0;
+    system_->ignored_events_ = 0;
   }
   template <class Steps>
   void step(const Steps& steps);
@@ -216,8 +217,9 @@ class Machine final : private Host {
 
   bool is_linked_ = false;  // No edit is waiting, and the chart's calls are bound.
   bool was_started_ = false;
-  bool is_heard_ = false;       // Something wants to know of each transition.
-  bool has_listeners_ = false;  // To entering, exiting or changing.
+  bool is_heard_ = false;          // Something wants to know of each transition.
+  bool has_listeners_ = false;     // To entering, exiting or changing.
+  bool has_only_objects_ = false;  // No such listeners, and every state has a place in `hooks_`.
   bool hears_ignored_ = false;
   bool has_saving_objects_ = false;
   bool is_untidy_ = false;  // A hook left something to be freed after the call.
@@ -227,11 +229,12 @@ class Machine final : private Host {
   // While the machine is at rest with one leaf, `row_` has its moves for this many events.
   std::uint32_t quick_events_ = 0;
   const Move* row_ = nullptr;
+  FSMSystem* system_;
   std::atomic<Inbox*> inbox_ = nullptr;  // Owned; the first thread that needs it makes it.
 
   Stepper stepper_;
   std::shared_ptr<const CompiledChart> chart_;
-  FSMSystem* system_;
+
   AgentId agent_id_ = 0;
   std::unique_ptr<Workshop> workshop_;
   Hooks hooks_;

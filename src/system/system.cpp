@@ -10,16 +10,15 @@
 
 namespace fsm {
 
-using detail::Machine;
 using detail::Node;
 using detail::root;
 using detail::Topic;
 
 FSMSystem::FSMSystem(const SystemOptions& options)
-    : machine_(std::make_unique<Machine>(*this, detail::empty_chart(), options)) {}
+    : machine_(std::make_unique<detail::Machine>(*this, detail::empty_chart(), options)) {}
 
 FSMSystem::FSMSystem(const Chart& chart, const SystemOptions& options)
-    : machine_(std::make_unique<Machine>(*this, chart.compiled_, options)) {}
+    : machine_(std::make_unique<detail::Machine>(*this, chart.compiled_, options)) {}
 
 FSMSystem::FSMSystem(FSMSystem&& other) noexcept : machine_(std::move(other.machine_)) {
   if (machine_) machine_->move_to(*this);
