@@ -78,6 +78,8 @@ struct Literal {
 /// True when all of its literals are; so an empty one always is.
 using Clause = std::vector<Literal>;
 
+struct Recall;
+
 /// The answer for one leaf and one trigger.
 struct Move {
   enum class Kind : std::uint8_t {
@@ -98,6 +100,7 @@ struct Move {
   /// The same for an agent that keeps only the timers that the chart reads.
   bool is_silent_in_crowd = false;
   bool is_hop = false;    ///< Silent, and it leaves only `from` and enters only `to`.
+  bool finishes = false;  ///< It is silent only for an agent that has no events pending.
   bool is_timed = false;  ///< Its edge was due `delay` after the moment in `due_timer`.
 
   Node leaf = root;                       ///< Where the lane ends up.
@@ -109,10 +112,23 @@ struct Move {
   Ticks delay = 0;
   const Move* next_row = nullptr;  ///< The moves of `leaf` in Shortcuts::on_event.
   const Route* route = nullptr;
+  const Recall* recall =
+      nullptr;  ///< For Kind::edge, if only one history record stands in the way.
   const Change* change = nullptr;  ///< What hooks are told of a plain route.
 };
 
 inline constexpr Move ask_the_step{};
+
+/// The moves of a transition to a history, for each leaf that its record can hold.
+struct Recall {
+  std::size_t place = 0;  ///< Of the record, among an agent's nodes.
+  Node owner = root;
+  std::vector<Move> moves;
+
+  [[nodiscard]] const Move& move_for(Node recorded) const noexcept {
+    return moves[recorded == root ? 0 : recorded - owner];
+  }
+};
 
 /// An expression that guards compare, which a crowd works out for the agents in one state at a
 /// time.
@@ -159,6 +175,7 @@ struct Shortcuts {
   std::forward_list<KeptRoute> routes;
   std::forward_list<Move> polled_moves;
   std::forward_list<Change> changes;
+  std::forward_list<Recall> recalls;
 
   [[nodiscard]] const Move* row(Node leaf) const noexcept {
     return on_event.data() + std::size_t{leaf} * event_columns;

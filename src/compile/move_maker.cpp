@@ -37,15 +37,68 @@ Move MoveMaker::stay() const {
           .next_row = chart_.shortcuts.row(leaf_)};
 }
 
-Move MoveMaker::take(const Candidate& candidate, EventName event) {
-  const auto [entry, is_new] = moves_.try_emplace(candidate.edge);
-  if (is_new)
-    entry->second = is_known_in_advance(candidate) ? plan(candidate) : only_edge(candidate);
-  Move move = entry->second;
-  if (move.is_plain)
+Move MoveMaker::answer(const Finding& finding, EventName event) {
+  if (!finding.candidate) return completed(stay(), event);
+  const auto [entry, is_new] = moves_.try_emplace(finding.candidate->edge);
+  if (is_new) entry->second = plan(*finding.candidate);
+
+  Move move = completed(entry->second.move, event);
+  if (!entry->second.recall.moves.empty()) {
+    Recall& recall = chart_.shortcuts.recalls.emplace_front(entry->second.recall);
+    for (Move& variant : recall.moves) variant = completed(variant, event);
+    work_done_ += recall.moves.size();
+    move.recall = &recall;
+  }
+  return move;
+}
+
+/// Adds what depends on the trigger.
+Move MoveMaker::completed(Move move, EventName event) {
+  if (!event && chart_.states[leaf_].scope.update_actions) {
+    move.is_plain = move.is_silent = move.is_hop = false;
+    move.is_silent_in_crowd &= chart_.shortcuts.acts_in_batches;
+  }
+  if (move.is_plain && move.kind == Move::Kind::route) {
     move.change = &chart_.shortcuts.changes.emplace_front(
         Change{move.route->from, move.route->to, event, no_data});
+  }
   return move;
+}
+
+MoveMaker::Planned MoveMaker::plan(const Candidate& candidate) {
+  if (!leaves_one_lane(candidate)) return {only_edge(candidate), {}};
+  const std::vector<Node>& targets = candidate.edge->targets;
+  const auto is_history = [&](Node target) { return chart_.states[target].is_history(); };
+  if (std::ranges::none_of(targets, is_history)) {
+    if (const std::optional<Move> move = plan_route(candidate, 0)) return {*move, {}};
+  }
+  const Move move = only_edge(candidate);
+  const bool can_recall =
+      move.kind == Move::Kind::edge && targets.size() == 1 && is_history(targets[0]);
+  return {move, can_recall ? plan_recall(candidate, move) : Recall{}};
+}
+
+Recall MoveMaker::plan_recall(const Candidate& candidate, const Move& fallback) {
+  constexpr std::size_t max_moves = 64;
+  const Vertex& history = chart_.states[candidate.edge->targets.front()];
+  const Vertex& owner = chart_.states[history.parent];
+  const std::size_t size = owner.end - history.parent;
+  // From inside the owner, even the exits depend on the record.
+  if (owner.lane_count > 1 || size > max_moves || chart_.contains(history.parent, leaf_)) return {};
+
+  Recall recall{chart_.lane_count + owner.record, history.parent,
+                std::vector<Move>(size, fallback)};
+  const bool has_simple_default = std::ranges::none_of(
+      history.initial, [&](Node target) { return chart_.states[target].is_history(); });
+  Node& record = agent_.record(owner).front();
+  for (std::size_t i = 0; i < size; ++i) {
+    record = i == 0 ? root : static_cast<Node>(history.parent + i);
+    if (i == 0 ? has_simple_default : chart_.states[record].is_leaf()) {
+      recall.moves[i] = plan_route(candidate, 1).value_or(fallback);
+    }
+  }
+  record = root;
+  return recall;
 }
 
 Move MoveMaker::only_edge(const Candidate& candidate) {
@@ -61,22 +114,22 @@ Move MoveMaker::start() {
   Route route;
   planner_.clear();
   planner_.plan_entries(agent_, root, {}, route);
-  if (planner_.read_history() || !chart_.states[root].timed_on_entry.empty()) return {};
+  if (planner_.histories_read() > 0 || !chart_.states[root].timed_on_entry.empty()) return {};
   return describe(route);
 }
 
-/// Whether its exits depend on this leaf alone.
-bool MoveMaker::is_known_in_advance(const Candidate& candidate) const {
+/// Whether the leaf and its ancestors are all that it exits.
+bool MoveMaker::leaves_one_lane(const Candidate& candidate) const {
   const std::vector<Vertex>& states = chart_.states;
   if (!candidate.domain) return !states[leaf_].scope.parallel;
   for (Node node = leaf_; node != *candidate.domain; node = states[node].parent) {
     if (states[node].shape == Shape::parallel) return false;
   }
-  return std::ranges::none_of(candidate.edge->targets,
-                              [&](Node target) { return states[target].is_history(); });
+  return true;
 }
 
-Move MoveMaker::plan(const Candidate& candidate) {
+/// Nothing if it depends on more than this many histories.
+std::optional<Move> MoveMaker::plan_route(const Candidate& candidate, std::size_t histories) {
   const StateName here = chart_.states[leaf_].name;
   Route route{
       .edge = candidate.edge, .domain = {}, .exits = {}, .entries = {}, .from = here, .to = here};
@@ -87,7 +140,7 @@ Move MoveMaker::plan(const Candidate& candidate) {
     work_done_ += chart_.states[*candidate.domain].lane_count;
   }
   work_done_ += route.exits.size() + route.entries.size();
-  return planner_.read_history() ? only_edge(candidate) : describe(route);
+  return planner_.histories_read() > histories ? std::nullopt : std::optional(describe(route));
 }
 
 Move MoveMaker::describe(const Route& route) {
@@ -130,6 +183,9 @@ Move MoveMaker::describe(const Route& route) {
   move.is_silent &= is_inert && all_fit;
   move.is_hop = move.is_silent && route.exits.size() == 1 && route.entries.size() == 1;
   move.is_silent_in_crowd &= is_inert && (all_fit || timers[room] >= chart_.observed_timers);
+  // A machine would still have to call the final state's exit hooks.
+  move.finishes = chart_.states[move.leaf].is_top_final();
+  if (move.finishes) move.is_plain = move.is_silent = move.is_hop = false;
   return move;
 }
 
@@ -138,6 +194,8 @@ bool MoveMaker::has_effects(const Route& route) const {
   const auto exit_acts = [&](Node node) { return !chart_.states[node].on_exit.empty(); };
   const auto entry_acts = [&](const Entry& entry) {
     const Vertex& state = chart_.states[entry.state];
+    if (state.is_top_final())
+      return !state.on_enter.empty() || !state.on_exit.empty() || !state.timed_on_entry.empty();
     return state.acts_on_entry || state.shape == Shape::parallel || state.scope.immediate;
   };
   return route.entries.empty() || (route.edge != nullptr && !route.edge->action.empty()) ||

@@ -19,16 +19,27 @@ class MoveMaker {
   /// An agent in which the leaf and its ancestors are active, and nothing is known of other
   /// regions.
   const Agent& stand_at(Node leaf);
-  [[nodiscard]] Move stay() const;
-  [[nodiscard]] Move take(const Candidate& candidate, EventName event);
+  /// For an event or, if that is empty, for an update.
+  [[nodiscard]] Move answer(const Finding& finding, EventName event);
+
   [[nodiscard]] Move start();
 
   /// Exits and entries planned so far.
   [[nodiscard]] std::size_t work_done() const noexcept { return work_done_; }
 
  private:
-  [[nodiscard]] bool is_known_in_advance(const Candidate& candidate) const;
-  [[nodiscard]] Move plan(const Candidate& candidate);
+  /// With the moves of its Recall, if it has one.
+  struct Planned {
+    Move move;
+    Recall recall;
+  };
+
+  [[nodiscard]] Move stay() const;
+  [[nodiscard]] Move completed(Move move, EventName event);
+  [[nodiscard]] Planned plan(const Candidate& candidate);
+  [[nodiscard]] bool leaves_one_lane(const Candidate& candidate) const;
+  [[nodiscard]] std::optional<Move> plan_route(const Candidate& candidate, std::size_t histories);
+  [[nodiscard]] Recall plan_recall(const Candidate& candidate, const Move& fallback);
   [[nodiscard]] Move only_edge(const Candidate& candidate);
   [[nodiscard]] Move describe(const Route& route);
   [[nodiscard]] bool has_effects(const Route& route) const;
@@ -37,7 +48,7 @@ class MoveMaker {
   Agent agent_;
   Planner planner_;
   Node leaf_ = root;
-  std::map<const Edge*, Move> moves_;  // From the current leaf.
+  std::map<const Edge*, Planned> moves_;  // From the current leaf.
   std::size_t work_done_ = 0;
 };
 

@@ -91,9 +91,10 @@ class Rehearsal {
     shortcuts_.wake_clauses.assign(nodes, {Clause{}});
 
     // Nothing happens in a lane without a leaf.
-    std::fill_n(shortcuts_.on_event.begin(), shortcuts_.event_columns, mover_.stay());
+    const Move& idle = shortcuts_.polled_moves.emplace_front(mover_.answer({}, {}));
+    std::fill_n(shortcuts_.on_event.begin(), shortcuts_.event_columns, idle);
     shortcuts_.first_choice[root] = 1;
-    shortcuts_.choices.push_back(&shortcuts_.polled_moves.emplace_front(mover_.stay()));
+    shortcuts_.choices.push_back(&idle);
     shortcuts_.wake_clauses[root].clear();
     if (nodes > 1) shortcuts_.start = mover_.start();
 
@@ -158,9 +159,7 @@ class Rehearsal {
           find({Trigger::Kind::event, id_at<EventId>(event)}, is_enabled, may_leave);
       if (!is_certain) continue;
       shortcuts_.on_event[leaf_ * std::size_t{shortcuts_.event_columns} + event] =
-          finding.candidate
-              ? mover_.take(*finding.candidate, chart_.event_name(id_at<EventId>(event)))
-              : mover_.stay();
+          mover_.answer(finding, chart_.event_name(id_at<EventId>(event)));
     }
   }
 
@@ -261,14 +260,9 @@ class Rehearsal {
 
   const Move* choice_for(const Finding& finding, Choices& known) {
     const Move*& choice = known[finding.candidate ? finding.candidate->edge : nullptr];
-    if (choice != nullptr) return choice;
-    Move& move = shortcuts_.polled_moves.emplace_front(
-        finding.candidate ? mover_.take(*finding.candidate, {}) : mover_.stay());
-    if (chart_.states[leaf_].scope.update_actions) {
-      move.is_plain = move.is_silent = move.is_hop = false;
-      move.is_silent_in_crowd &= shortcuts_.acts_in_batches;
-    }
-    return choice = &move;
+    if (choice == nullptr)
+      choice = &shortcuts_.polled_moves.emplace_front(mover_.answer(finding, {}));
+    return choice;
   }
 
   void note_ignored_events() {

@@ -1,6 +1,7 @@
 #include "crowd/batch_evaluator.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "expression/arithmetic.hpp"
@@ -22,53 +23,64 @@ BatchEvaluator::BatchEvaluator(const CompiledChart& chart, Columns& columns, con
     needed.push_back(own);
     most = std::max(most, own);
   }
-  registers_ = Column<double>(most * Batch::max_size);
+  registers_ = Column<double>((max_gathered + most) * Batch::max_size);
+  if (chart.draws_random) streams_ = Column<std::uint64_t>(Batch::max_size);
 }
 
-Values BatchEvaluator::evaluate(Expr expression, Batch batch, std::size_t level) {
+void BatchEvaluator::begin(Batch batch) noexcept {
+  finish();
+  batch_ = batch;
+  gathered_count_ = 0;
+}
+
+void BatchEvaluator::finish() noexcept {
+  if (!std::exchange(has_streams_, false)) return;
+  std::uint64_t* const column = columns_.random();
+  for (std::size_t i = 0; i < batch_.size; ++i) column[batch_.list[i]] = streams_[i];
+}
+
+void BatchEvaluator::forget(VariableId variable) noexcept {
+  std::ranges::replace(gathered_, static_cast<std::uint32_t>(variable),
+                       static_cast<std::uint32_t>(VariableId::none));
+}
+
+Values BatchEvaluator::evaluate(Expr expression, std::size_t level) {
   const Operation& operation = chart_.operations[expression];
   double* const out = register_at(level);
-  if (operation.operands[0] == no_expr) return read(operation, batch, out);
-  if (operation.op >= Op::logical_and) return choose(operation, batch, level);
+  if (operation.operands[0] == no_expr) return read(operation, out);
+  if (operation.op >= Op::logical_and) return choose(operation, level);
 
-  const Values first = evaluate(operation.operands[0], batch, level);
+  const Values first = evaluate(operation.operands[0], level);
   if (is_unary(operation.op)) {
     if (first.each == nullptr) return {nullptr, apply(operation.op, first.all)};
-    kernels_.unary(operation.op, first.each, batch.size, out);
+    kernels_.unary(operation.op, first.each, batch_.size, out);
   } else {
-    const Values second = evaluate(operation.operands[1], batch, level + 1);
+    const Values second = evaluate(operation.operands[1], level + 1);
     if (first.each == nullptr && second.each == nullptr)
       return {nullptr, apply(operation.op, first.all, second.all)};
-    kernels_.binary(operation.op, first, second, batch.size, out);
+    kernels_.binary(operation.op, first, second, batch_.size, out);
   }
   return {out};
 }
 
-Values BatchEvaluator::read(const Operation& operation, Batch batch, double* out) {
+Values BatchEvaluator::read(const Operation& operation, double* out) {
   switch (operation.op) {
     case Op::number: return {nullptr, operation.number};
     case Op::dt: return {nullptr, dt_};
-    case Op::random: kernels_.draw(columns_.random(), batch, out); break;
-    case Op::variable: {
-      const VariableColumn& column = columns_.variable(operation.subject);
-      if (column.type == VariableType::number && batch.list == nullptr) {
-        return {static_cast<const double*>(column.data) + batch.first};
-      }
-      kernels_.load(column, batch, out);
-      break;
-    }
+    case Op::random: draw(out); break;
+    case Op::variable: return {read_variable(operation.subject, out)};
     case Op::in_state: {
       const auto state = static_cast<Node>(operation.subject);
       const Node* const lane = columns_.lane(chart_.states[state].lane);
-      for (std::size_t i = 0; i < batch.size; ++i)
-        out[i] = static_cast<double>(chart_.contains(state, lane[batch[i]]));
+      for (std::size_t i = 0; i < batch_.size; ++i)
+        out[i] = static_cast<double>(chart_.contains(state, lane[batch_[i]]));
       break;
     }
     case Op::time:
     case Op::clock: {
       const Ticks* const moments = columns_.timer(operation.subject);
-      for (std::size_t i = 0; i < batch.size; ++i)
-        out[i] = to_seconds(elapsed(moments[batch[i]], clock_));
+      for (std::size_t i = 0; i < batch_.size; ++i)
+        out[i] = to_seconds(elapsed(moments[batch_[i]], clock_));
       break;
     }
     default: return {nullptr, EventData::missing};
@@ -76,9 +88,32 @@ Values BatchEvaluator::read(const Operation& operation, Batch batch, double* out
   return {out};
 }
 
-Values BatchEvaluator::choose(const Operation& operation, Batch batch, std::size_t level) {
+const double* BatchEvaluator::read_variable(std::uint32_t variable, double* out) {
+  const VariableColumn& column = columns_.variable(variable);
+  if (column.type == VariableType::number && batch_.list == nullptr)
+    return static_cast<const double*>(column.data) + batch_.first;
+  for (std::size_t i = 0; i < gathered_count_; ++i) {
+    if (gathered_[i] == variable) return &registers_[i * Batch::max_size];
+  }
+  if (gathered_count_ < max_gathered) {
+    out = &registers_[gathered_count_ * Batch::max_size];
+    gathered_[gathered_count_++] = variable;
+  }
+  kernels_.load(column, batch_, out);
+  return out;
+}
+
+void BatchEvaluator::draw(double* out) {
+  std::uint64_t* const column = columns_.random();
+  if (batch_.list != nullptr && !std::exchange(has_streams_, true)) {
+    for (std::size_t i = 0; i < batch_.size; ++i) streams_[i] = column[batch_.list[i]];
+  }
+  kernels_.draw(batch_.list != nullptr ? streams_.data() : column + batch_.first, batch_.size, out);
+}
+
+Values BatchEvaluator::choose(const Operation& operation, std::size_t level) {
   const auto operand = [&](std::size_t i) {
-    return spread(evaluate(operation.operands.at(i), batch, level + i), batch, level + i);
+    return spread(evaluate(operation.operands.at(i), level + i), level + i);
   };
   const double* const first = operand(0);
   const double* const second = operand(1);
@@ -86,13 +121,13 @@ Values BatchEvaluator::choose(const Operation& operation, Batch batch, std::size
   const double* const otherwise = operation.op == Op::conditional ? operand(2)
                                   : is_or                         ? second
                                                                   : first;
-  kernels_.choose(first, is_or ? first : second, otherwise, batch.size, register_at(level));
+  kernels_.choose(first, is_or ? first : second, otherwise, batch_.size, register_at(level));
   return {register_at(level)};
 }
 
-const double* BatchEvaluator::spread(Values values, Batch batch, std::size_t level) {
+const double* BatchEvaluator::spread(Values values, std::size_t level) {
   if (values.each != nullptr) return values.each;
-  std::fill_n(register_at(level), batch.size, values.all);
+  std::fill_n(register_at(level), batch_.size, values.all);
   return register_at(level);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include "chart/compiled_chart.hpp"
 #include "crowd/batch.hpp"
@@ -23,27 +25,39 @@ class BatchEvaluator {
     dt_ = dt;
   }
 
-  /// For at most Batch::max_size agents. The values are valid until the next call, and may be the
-  /// column of a variable.
-  [[nodiscard]] Values evaluate(Expr expression, Batch batch) {
-    return evaluate(expression, batch, 0);
-  }
+  /// Turns to at most Batch::max_size agents. Each variable is gathered once for all that follows,
+  /// and so are the random streams, which `finish` or the next `begin` puts back.
+  void begin(Batch batch) noexcept;
+  void finish() noexcept;
+  /// The values are valid until the next call, and may be the column of a variable.
+  [[nodiscard]] Values evaluate(Expr expression) { return evaluate(expression, 0); }
+  /// After a variable's column has been written.
+  void forget(VariableId variable) noexcept;
 
  private:
+  static constexpr std::size_t max_gathered = 12;
+
   /// It may use the registers from `level` on, and leaves its result in the first.
-  Values evaluate(Expr expression, Batch batch, std::size_t level);
-  Values read(const Operation& operation, Batch batch, double* out);
-  Values choose(const Operation& operation, Batch batch, std::size_t level);
+  Values evaluate(Expr expression, std::size_t level);
+  Values read(const Operation& operation, double* out);
+  const double* read_variable(std::uint32_t variable, double* out);
+  void draw(double* out);
+  Values choose(const Operation& operation, std::size_t level);
   /// With a number for each agent.
-  const double* spread(Values values, Batch batch, std::size_t level);
+  const double* spread(Values values, std::size_t level);
   [[nodiscard]] double* register_at(std::size_t level) const noexcept {
-    return &registers_[level * Batch::max_size];
+    return &registers_[(max_gathered + level) * Batch::max_size];
   }
 
   const CompiledChart& chart_;
   Columns& columns_;
   const Kernels& kernels_;
   Column<double> registers_;
+  Column<std::uint64_t> streams_;
+  Batch batch_;
+  std::array<std::uint32_t, max_gathered> gathered_{};  // The variables in the first registers.
+  std::size_t gathered_count_ = 0;
+  bool has_streams_ = false;
   Ticks clock_ = 0;
   double dt_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "crowd/batch_worker.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "expression/arithmetic.hpp"
 #include "step/evaluate.hpp"
@@ -55,13 +56,15 @@ void BatchWorker::derive(Batch chunk, Ticks clock, double dt) {
   const std::vector<Derivation>& derivations = chart_.shortcuts.derivations;
   evaluator_.set_time(clock, dt);
   derivers_.begin(chunk);
+
   for (auto first = derivations.begin(); first != derivations.end();) {
     const auto last = std::find_if(first, derivations.end(), [&](const Derivation& next) {
       return next.state != first->state;
     });
     derivers_.agents_in(first->state).each_part(Batch::max_size, [&](Batch batch) {
+      evaluator_.begin(batch);
       for (const Derivation& derivation : std::span(first, last)) {
-        const Values values = evaluator_.evaluate(derivation.expression, batch);
+        const Values values = evaluator_.evaluate(derivation.expression);
         double* const slot = columns_.derived(derivation.slot);
         if (batch.list == nullptr) {
           kernels_.store({VariableType::number, slot},
@@ -78,6 +81,7 @@ void BatchWorker::derive(Batch chunk, Ticks clock, double dt) {
 void BatchWorker::act(Batch chunk, Ticks clock, double dt) {
   evaluator_.set_time(clock, dt);
   actors_.begin(chunk);
+
   for (const Node state : acting_states_) {
     state_ = state;
     actors_.agents_in(state).each_part(Batch::max_size, [&](Batch batch) {
@@ -90,22 +94,32 @@ void BatchWorker::act(Batch chunk, Ticks clock, double dt) {
 }
 
 void BatchWorker::run(const Routine& routine, Batch batch, std::size_t depth) {
+  bool has_begun = false;
   for (const Command& command : routine) {
-    if (!failed_.empty()) batch = without_failed(batch, depth);
+    if (!failed_.empty()) {
+      // The evaluator must be done with a list before it is rewritten.
+      evaluator_.finish();
+      batch = without_failed(batch, depth);
+      has_begun = false;
+    }
     if (batch.size == 0) return;
     if (const auto* assignment = std::get_if<Command::Assign>(&command.what)) {
+      if (!std::exchange(has_begun, true)) evaluator_.begin(batch);
       assign(*assignment, command.line, batch);
     } else if (const auto* choice = std::get_if<Command::If>(&command.what)) {
       branch(*choice, batch, depth);
+      has_begun = false;
     } else {
       report(std::get<Command::Call>(command.what).action, batch);
     }
   }
+  evaluator_.finish();
 }
 
 void BatchWorker::assign(const Command::Assign& assign, int line, Batch batch) {
   const VariableColumn& column = columns_.variable(index_of(assign.variable));
-  const Values values = evaluator_.evaluate(assign.value, batch);
+  const Values values = evaluator_.evaluate(assign.value);
+  evaluator_.forget(assign.variable);
   if (assign.type != VariableType::int32) {
     kernels_.store(column, batch, values);
     return;
@@ -131,7 +145,9 @@ void BatchWorker::branch(const Command::If& choice, Batch batch, std::size_t dep
       run(branch.body, batch, depth + 1);
       return;
     }
-    const Values condition = evaluator_.evaluate(branch.condition, batch);
+    evaluator_.begin(batch);
+    const Values condition = evaluator_.evaluate(branch.condition);
+    evaluator_.finish();
     std::size_t taken = 0;
     std::size_t rest = 0;
     for (std::size_t i = 0; i < batch.size; ++i) {

@@ -29,7 +29,7 @@ struct Kernels {
   void (*load)(const VariableColumn& column, Batch batch, double* out);
   /// The values must be ones that the type can hold, before rounding to it.
   void (*store)(const VariableColumn& column, Batch batch, Values values);
-  void (*draw)(std::uint64_t* streams, Batch batch, double* out);
+  void (*draw)(std::uint64_t* streams, std::size_t size, double* out);
   void (*unary)(Op op, const double* x, std::size_t size, double* out);
   /// At least one operand has a number for each agent.
   void (*binary)(Op op, Values a, Values b, std::size_t size, double* out);

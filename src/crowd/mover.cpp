@@ -166,11 +166,37 @@ void Mover::choose_polled(Indices agents, Ticks start, Ticks until) noexcept {
       for (std::size_t i = 0; i < agents.size(); ++i) keys[i * source_count] = key_at(agents[i]);
     });
   }
-  with_small_constant<6>(shortcuts.terms_per_node, [&](auto count) {
+  with_small_constant<Shortcuts::max_terms>(shortcuts.terms_per_node, [&](auto count) {
     choose_by_terms(count, [=, keys = keys_.data()](const Term& term, std::size_t position) {
       return (keys + position * source_count)[term.source];
     });
   });
+}
+
+/// For a move that is not silent only because of history or the number of its timers.
+bool Mover::move_plainly(const Move& listed, std::uint32_t index, EventId event,
+                         AgentChange& row) noexcept {
+  const Move& move = listed.recall != nullptr
+                         ? listed.recall->move_for(columns_.lane(listed.recall->place)[index])
+                         : listed;
+  // A start, which has no edge, also sets the machine's own timer.
+  if (!move.is_plain || move.kind != Move::Kind::route || move.route->edge == nullptr) return false;
+
+  Node& leaf = columns_.lane(0)[index];
+  for (const Node left : move.route->exits) {
+    const std::uint32_t record = chart_.states[left].record;
+    if (record != no_record) columns_.lane(chart_.lane_count + record)[index] = leaf;
+  }
+  const Edge* edge = move.route->edge;
+  const Ticks due = move.is_timed ? later(columns_.timer(edge->timer)[index], edge->delay) : 0;
+  for (const Entry& entry : move.route->entries) {
+    const Timer timer = chart_.states[entry.state].timer;
+    if (timer < chart_.observed_timers)
+      columns_.timer(timer)[index] = entry_moment(due, start_, clock_);
+  }
+  apply_silently(move, leaf, columns_.previous()[index], [](const auto&) {});
+  row = {roster_.ids()(index), index, move.from, move.to, event};
+  return true;
 }
 
 std::size_t Mover::move(std::size_t from) { return (this->*move_)(from); }
@@ -212,11 +238,17 @@ std::size_t Mover::move_with(std::size_t from) {
   for (; position < agents.size(); ++position) {
     const std::uint32_t index = agents[position];
     const Move* const* const own = moves + position * lane_count;
-    bool are_silent = alarms == nullptr || alarms[index] > alarm_limit;
+    if (alarms != nullptr &&
+        (alarms[index] <= alarm_limit || (own[0]->finishes && alarms[index] != never))) [[unlikely]]
+      break;
+    bool are_silent = true;
     for (std::size_t lane = 0; lane < lane_count; ++lane)
       are_silent &= own[lane]->is_silent_in_crowd;
-    if (!are_silent) [[unlikely]]
-      break;
+    if (!are_silent) [[unlikely]] {
+      if (HasRegions || !move_plainly(*own[0], index, events[position], *row)) break;
+      ++row;
+      continue;
+    }
 
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       *row = {id_of(index), index, own[lane]->from, own[lane]->to, events[position]};

@@ -47,6 +47,8 @@ class Mover {
   void choose_by_terms(Count count, const Key& key) noexcept;
   template <class Visit>
   void read_source(Source source, const Visit& visit) const;
+  bool move_plainly(const Move& listed, std::uint32_t index, EventId event,
+                    AgentChange& row) noexcept;
   template <bool HasRegions, std::size_t TimerWrites>
   std::size_t move_with(std::size_t from);
 

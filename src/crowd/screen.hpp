@@ -35,38 +35,50 @@ struct ScreenInput {
   bool is_per_chunk = false;  ///< `values` begins with the current chunk, not with index 0.
 };
 
-/// Two probes for each node.
-struct ProbeTable {
-  /// A probe is quiet while `key + shift > limit`, with wrapping arithmetic.
-  enum Word : std::uint8_t { first_shift, first_limit, second_shift, second_limit };
+/// Four words for each node.
+struct NodeTable {
   struct alignas(16) Row : std::array<std::int32_t, 4> {};
-
   std::vector<Row> rows;
-  /// The inputs of the two probes, the second's in the upper half.
-  std::vector<std::int32_t> inputs;
 
-  /// The same by word, if there are so few nodes that a word's values fit a vector register.
-  static constexpr std::size_t register_nodes = 16;
-  std::array<std::array<std::int32_t, register_nodes>, 5> by_word{};
+  /// The same by word, if there are so few nodes that a word's values fit two vector registers.
+  static constexpr std::size_t register_nodes = 32;
+  std::array<std::array<std::int32_t, register_nodes>, 4> by_word{};
 };
 
-/// One table applied to one lane.
+/// Two probes, applied to one lane. A probe is quiet while `key + shift > limit`, with wrapping
+/// arithmetic; its table has the shift and the limit of the first, then of the second.
 struct ScreenPass {
-  const Node* lane = nullptr;
-  std::size_t table = 0;
-  bool needs_both = false;  ///< An agent wakes if both probes do; else if either does.
-  /// For each probe: the inputs that it reads for any leaf of this lane.
-  std::array<std::vector<std::int32_t>, 2> inputs;
+  /// Which probes must wake an agent.
+  enum class Join : std::uint8_t { either, both, first };
+
+  Join join = Join::either;
+  /// The input of each probe, unless that depends on the leaf.
+  std::array<std::int32_t, 2> inputs{};
+  bool selects = false;
+};
+
+struct ScreenLane {
+  const Node* leaves = nullptr;
+  std::vector<ScreenPass> passes;  ///< Each has the table at its position.
+  bool selects = false;            ///< Some pass does.
 };
 
 struct Screen {
   /// Agents whose keys are in the first-level cache at one time.
   static constexpr std::size_t block_size = 512;
+  /// Past these it would cost more than it saves, so it leaves out terms and wakes more agents.
+  static constexpr std::size_t max_inputs = 32;
+  static constexpr std::size_t max_passes = 8;
 
   std::vector<ScreenInput> inputs;
-  std::vector<ProbeTable> tables;
-  std::vector<ScreenPass> passes;
-  Column<std::int32_t> keys;  ///< Working memory: a block for each input.
+  std::vector<NodeTable> tables;
+  /// For each node, a byte for each of its probes: the input that it reads.
+  NodeTable selectors;
+  std::vector<ScreenLane> lanes;
+
+  // Working memory.
+  Column<std::int32_t> keys;      ///< A block for each input, rounded up to a multiple of four.
+  Column<std::int32_t> selected;  ///< A block for each word of `selectors`.
 };
 
 /// Packs the chart's wake clauses into probes.

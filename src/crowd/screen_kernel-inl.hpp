@@ -125,47 +125,53 @@ HWY_INLINE std::uint64_t group_bits(const Test& test) {
   return all;
 }
 
-struct Probes {
-  Vector first_shift;
-  Vector first_limit;
-  Vector second_shift;
-  Vector second_limit;
+/// A NodeTable's words for a vector of agents.
+struct Words {
+  Vector first;
+  Vector second;
+  Vector third;
+  Vector fourth;
 };
 
-/// For a chart with no more nodes than a vector has lanes.
-struct RegisterTable {
-  explicit RegisterTable(const ProbeTable& table)
-      : probes_{word(table, 0), word(table, 1), word(table, 2), word(table, 3)},
-        inputs_(word(table, 4)) {}
+/// For a chart whose nodes are no more than the lanes of one vector, or of two.
+template <std::size_t Vectors>
+class RegisterTable {
+ public:
+  explicit RegisterTable(const NodeTable& table)
+      : lower_(words_from(table, 0)), upper_(words_from(table, (Vectors - 1) * width)) {}
 
-  [[nodiscard]] HWY_INLINE Probes probes(const Node* leaves) const {
-    const auto at = hn::IndicesFromVec(tag, load_widened(leaves));
-    return {hn::TableLookupLanes(probes_.first_shift, at),
-            hn::TableLookupLanes(probes_.first_limit, at),
-            hn::TableLookupLanes(probes_.second_shift, at),
-            hn::TableLookupLanes(probes_.second_limit, at)};
-  }
-  [[nodiscard]] HWY_INLINE Vector inputs(const Node* leaves) const {
-    return hn::TableLookupLanes(inputs_, hn::IndicesFromVec(tag, load_widened(leaves)));
+  [[nodiscard]] HWY_INLINE Words look_up(const Node* leaves) const {
+    const Vector nodes = load_widened(leaves);
+    const Vector last_lane = hn::Set(tag, static_cast<std::int32_t>(width - 1));
+    const auto at = hn::IndicesFromVec(tag, Vectors == 1 ? nodes : hn::And(nodes, last_lane));
+    const Mask is_upper = hn::Gt(nodes, last_lane);
+    const auto pick = [&](Vector lower, Vector upper) HWY_ATTR {
+      const Vector low = hn::TableLookupLanes(lower, at);
+      return Vectors == 1 ? low : hn::IfThenElse(is_upper, hn::TableLookupLanes(upper, at), low);
+    };
+    return {pick(lower_.first, upper_.first), pick(lower_.second, upper_.second),
+            pick(lower_.third, upper_.third), pick(lower_.fourth, upper_.fourth)};
   }
 
  private:
-  static Vector word(const ProbeTable& table, std::size_t i) {
-    return hn::LoadU(tag, table.by_word.at(i).data());
+  static Words words_from(const NodeTable& table, std::size_t node) {
+    const auto word = [&](std::size_t i)
+                          HWY_ATTR { return hn::LoadU(tag, &table.by_word[i][node]); };
+    return {word(0), word(1), word(2), word(3)};
   }
 
-  Probes probes_;
-  Vector inputs_;
+  Words lower_;
+  Words upper_;
 };
 
 /// Loads each agent's row and transposes, which is several times quicker than four gathers.
-struct MemoryTable {
-  explicit MemoryTable(const ProbeTable& table)
-      : rows_(table.rows.data()), inputs_(table.inputs.data()) {}
+class MemoryTable {
+ public:
+  explicit MemoryTable(const NodeTable& table) : rows_(table.rows.data()) {}
 
-  [[nodiscard]] HWY_INLINE Probes probes(const Node* leaves) const {
+  [[nodiscard]] HWY_INLINE Words look_up(const Node* leaves) const {
 #if HWY_TARGET == HWY_SCALAR
-    const ProbeTable::Row& row = rows_[*leaves];
+    const NodeTable::Row& row = rows_[*leaves];
     return {hn::Set(tag, row[0]), hn::Set(tag, row[1]), hn::Set(tag, row[2]), hn::Set(tag, row[3])};
 #else
     const hn::Repartition<std::int64_t, Tag> wide;
@@ -173,18 +179,15 @@ struct MemoryTable {
     const Vector b = every_fourth(tag, leaves + 1);
     const Vector c = every_fourth(tag, leaves + 2);
     const Vector d = every_fourth(tag, leaves + 3);
-    const auto first_ab = hn::BitCast(wide, hn::InterleaveLower(tag, a, b));
-    const auto first_cd = hn::BitCast(wide, hn::InterleaveLower(tag, c, d));
-    const auto second_ab = hn::BitCast(wide, hn::InterleaveUpper(tag, a, b));
-    const auto second_cd = hn::BitCast(wide, hn::InterleaveUpper(tag, c, d));
-    return {hn::BitCast(tag, hn::InterleaveLower(wide, first_ab, first_cd)),
-            hn::BitCast(tag, hn::InterleaveUpper(wide, first_ab, first_cd)),
-            hn::BitCast(tag, hn::InterleaveLower(wide, second_ab, second_cd)),
-            hn::BitCast(tag, hn::InterleaveUpper(wide, second_ab, second_cd))};
+    const auto lower_ab = hn::BitCast(wide, hn::InterleaveLower(tag, a, b));
+    const auto lower_cd = hn::BitCast(wide, hn::InterleaveLower(tag, c, d));
+    const auto upper_ab = hn::BitCast(wide, hn::InterleaveUpper(tag, a, b));
+    const auto upper_cd = hn::BitCast(wide, hn::InterleaveUpper(tag, c, d));
+    return {hn::BitCast(tag, hn::InterleaveLower(wide, lower_ab, lower_cd)),
+            hn::BitCast(tag, hn::InterleaveUpper(wide, lower_ab, lower_cd)),
+            hn::BitCast(tag, hn::InterleaveLower(wide, upper_ab, upper_cd)),
+            hn::BitCast(tag, hn::InterleaveUpper(wide, upper_ab, upper_cd))};
 #endif
-  }
-  [[nodiscard]] HWY_INLINE Vector inputs(const Node* leaves) const {
-    return hn::GatherIndex(tag, inputs_, load_widened(leaves));
   }
 
  private:
@@ -201,57 +204,106 @@ struct MemoryTable {
   }
 #endif
 
-  const ProbeTable::Row* rows_;
-  const std::int32_t* inputs_;
+  const NodeTable::Row* rows_;
 };
 
-/// For each agent, its key from the input that `wanted` names.
-HWY_INLINE Vector select_keys(const std::int32_t* keys, const std::vector<std::int32_t>& inputs,
-                              Vector wanted) {
-  Vector selected = hn::Load(tag, keys + inputs.front() * Screen::block_size);
-  for (std::size_t i = 1; i < inputs.size(); ++i) {
-    selected = hn::IfThenElse(hn::Eq(wanted, hn::Set(tag, inputs[i])),
-                              hn::Load(tag, keys + inputs[i] * Screen::block_size), selected);
+struct KeyPair {
+  Vector first;
+  Vector second;
+};
+
+/// For each agent, its keys from the inputs in the two lowest bytes of `wanted`.
+HWY_INLINE KeyPair select_keys(const std::int32_t* keys, std::size_t inputs, Vector wanted) {
+  const auto has = [&](std::int32_t bit)
+                       HWY_ATTR { return hn::TestBit(wanted, hn::Set(tag, bit)); };
+  const Mask first_odd = has(1);
+  const Mask first_upper = has(2);
+  const Mask second_odd = has(1 << 8);
+  const Mask second_upper = has(2 << 8);
+  const auto among_four = [&](const std::int32_t* four) HWY_ATTR {
+    const Vector a = hn::Load(tag, four);
+    const Vector b = hn::Load(tag, four + Screen::block_size);
+    const Vector c = hn::Load(tag, four + 2 * Screen::block_size);
+    const Vector d = hn::Load(tag, four + 3 * Screen::block_size);
+    return KeyPair{hn::IfThenElse(first_upper, hn::IfThenElse(first_odd, d, c),
+                                  hn::IfThenElse(first_odd, b, a)),
+                   hn::IfThenElse(second_upper, hn::IfThenElse(second_odd, d, c),
+                                  hn::IfThenElse(second_odd, b, a))};
+  };
+
+  KeyPair selected = among_four(keys);
+  const Vector byte = hn::Set(tag, 0xFF);
+  const Vector first = hn::And(wanted, byte);
+  const Vector second = hn::And(hn::ShiftRight<8>(wanted), byte);
+  Vector passed = hn::Set(tag, 3);
+  for (std::size_t input = 4; input < inputs; input += 4) {
+    const KeyPair later = among_four(keys + input * Screen::block_size);
+    selected = {hn::IfThenElse(hn::Gt(first, passed), later.first, selected.first),
+                hn::IfThenElse(hn::Gt(second, passed), later.second, selected.second)};
+    passed = hn::Add(passed, hn::Set(tag, 4));
   }
   return selected;
 }
 
-template <class Table, bool NeedsBoth, bool Selects>
-void run_pass(const Screen& screen, const ScreenPass& pass, Batch range, std::uint64_t* woken) {
-  const Table table(screen.tables[pass.table]);
-  const std::int32_t* const keys = screen.keys.data();
-  const std::int32_t* const first_keys = keys + pass.inputs[0].front() * Screen::block_size;
-  const std::int32_t* const second_keys = keys + pass.inputs[1].front() * Screen::block_size;
-  const Node* const leaves = pass.lane + range.first;
+using Join = ScreenPass::Join;
 
-  for (std::size_t group = 0; group < group_count(range.size); ++group) {
+template <class Table, Join How, bool Selects>
+void run_pass(const Screen& screen, const ScreenLane& lane, std::size_t position, Batch block,
+              std::uint64_t* woken) {
+  const Table table(screen.tables[position]);
+  const std::int32_t* const keys = screen.keys.data();
+  const std::size_t inputs = screen.inputs.size();
+  const std::int32_t* const first_keys =
+      keys + lane.passes[position].inputs[0] * Screen::block_size;
+  const std::int32_t* const second_keys =
+      keys + lane.passes[position].inputs[1] * Screen::block_size;
+  const std::int32_t* const selectors =
+      Selects ? &screen.selected[position / 2 * Screen::block_size] : nullptr;
+  const int selector_shift = position % 2 == 0 ? 0 : 16;
+  const Node* const leaves = lane.leaves + block.first;
+
+  for (std::size_t group = 0; group < group_count(block.size); ++group) {
     woken[group] |= ~group_bits([&](std::size_t offset) HWY_ATTR {
       const std::size_t i = group * group_size + offset;
-      Vector first = hn::Load(tag, first_keys + i);
-      Vector second = hn::Load(tag, second_keys + i);
-      if constexpr (Selects) {
-        const Vector inputs = table.inputs(leaves + i);
-        first = select_keys(keys + i, pass.inputs[0], hn::And(inputs, hn::Set(tag, 0xFFFF)));
-        second = select_keys(keys + i, pass.inputs[1], hn::ShiftRight<16>(inputs));
-      }
-      const Probes probes = table.probes(leaves + i);
-      const Mask first_quiet = hn::Gt(hn::Add(first, probes.first_shift), probes.first_limit);
-      const Mask second_quiet = hn::Gt(hn::Add(second, probes.second_shift), probes.second_limit);
-      return NeedsBoth ? hn::Or(first_quiet, second_quiet) : hn::And(first_quiet, second_quiet);
+      const KeyPair pair =
+          Selects ? select_keys(keys + i, inputs,
+                                hn::ShiftRightSame(hn::Load(tag, selectors + i), selector_shift))
+                  : KeyPair{hn::Load(tag, first_keys + i), hn::Load(tag, second_keys + i)};
+      const Words probes = table.look_up(leaves + i);
+      const Mask first_quiet = hn::Gt(hn::Add(pair.first, probes.first), probes.second);
+      const Mask second_quiet = hn::Gt(hn::Add(pair.second, probes.third), probes.fourth);
+      if (How == Join::first) return first_quiet;
+      return How == Join::both ? hn::Or(first_quiet, second_quiet)
+                               : hn::And(first_quiet, second_quiet);
     });
   }
 }
 
 template <class Table>
-void run_pass_with(const Screen& screen, const ScreenPass& pass, Batch range,
-                   std::uint64_t* woken) {
-  const bool selects = pass.inputs[0].size() > 1 || pass.inputs[1].size() > 1;
-  if (pass.needs_both) {
-    (selects ? run_pass<Table, true, true> : run_pass<Table, true, false>)(screen, pass, range,
-                                                                           woken);
-  } else {
-    (selects ? run_pass<Table, false, true> : run_pass<Table, false, false>)(screen, pass, range,
-                                                                             woken);
+void screen_lane(const Screen& screen, const ScreenLane& lane, Batch block, std::uint64_t* woken) {
+  if (lane.selects) {
+    const Table table(screen.selectors);
+    std::int32_t* const out = screen.selected.data();
+    for (std::size_t i = 0; i < group_count(block.size) * group_size; i += width) {
+      const Words words = table.look_up(lane.leaves + block.first + i);
+      hn::Store(words.first, tag, out + i);
+      hn::Store(words.second, tag, out + Screen::block_size + i);
+      if (lane.passes.size() <= 4) continue;
+      hn::Store(words.third, tag, out + 2 * Screen::block_size + i);
+      hn::Store(words.fourth, tag, out + 3 * Screen::block_size + i);
+    }
+  }
+  for (std::size_t position = 0; position < lane.passes.size(); ++position) {
+    const ScreenPass& pass = lane.passes[position];
+    constexpr std::array fixed{run_pass<Table, Join::either, false>,
+                               run_pass<Table, Join::both, false>,
+                               run_pass<Table, Join::first, false>};
+    // Beside selecting, a second probe that is always quiet costs little.
+    constexpr std::array selecting{run_pass<Table, Join::either, true>,
+                                   run_pass<Table, Join::both, true>,
+                                   run_pass<Table, Join::either, true>};
+    (pass.selects ? selecting : fixed)[static_cast<std::size_t>(pass.join)](screen, lane, position,
+                                                                            block, woken);
   }
 }
 
@@ -329,12 +381,16 @@ std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, Batch r
     for (std::size_t i = 0; i < screen.inputs.size(); ++i) {
       make_keys(screen.inputs[i], clock, block, &screen.keys[i * Screen::block_size]);
     }
-    for (const ScreenPass& pass : screen.passes) {
-      const bool fits =
-          screen.tables[pass.table].rows.size() <= std::min(width, ProbeTable::register_nodes);
-      (fits ? run_pass_with<RegisterTable> : run_pass_with<MemoryTable>)(screen, pass, block,
-                                                                         woken.data());
+    static_assert(2 * width <= NodeTable::register_nodes);
+    const std::size_t nodes = screen.selectors.rows.size();
+    auto screen_with = screen_lane<MemoryTable>;
+    // With narrow vectors, too few charts would fit to be worth the code.
+    if constexpr (width >= 8) {
+      if (nodes <= 2 * width)
+        screen_with =
+            nodes <= width ? screen_lane<RegisterTable<1>> : screen_lane<RegisterTable<2>>;
     }
+    for (const ScreenLane& lane : screen.lanes) screen_with(screen, lane, block, woken.data());
     for (std::size_t group = 0; alarms != nullptr && group < group_count(block.size); ++group) {
       woken[group] |= ~group_bits([&](std::size_t i) HWY_ATTR {
         return hn::Lt(load_elapsed(alarms + block.first + group * group_size + i, clock).upper,

@@ -9,12 +9,11 @@
 namespace fsm::detail {
 namespace {
 
-// Past these the screen would cost more than it saves, so it leaves out terms and wakes more
-// agents.
-constexpr std::size_t max_inputs = 48;
-constexpr std::size_t max_clauses = 16;
 /// Up to this many inputs get a probe each, which then has no input to select.
 constexpr std::size_t own_probe_inputs = 4;
+
+constexpr std::size_t max_pairs = 4;
+constexpr std::size_t max_singles = 2 * (Screen::max_passes - max_pairs);
 
 constexpr std::int32_t no_input = -1;
 
@@ -30,6 +29,14 @@ struct LeafProbes {
   std::vector<std::array<Probe, 2>> pairs;
 };
 
+/// A ScreenPass that is being filled.
+struct Draft {
+  std::size_t position = 0;
+  bool needs_both = false;
+  bool uses_second = false;
+  std::array<std::set<std::int32_t>, 2> inputs;
+};
+
 class ScreenPlanner {
  public:
   ScreenPlanner(const CompiledChart& chart, const Columns& columns)
@@ -41,10 +48,13 @@ class ScreenPlanner {
       const Vertex& state = chart_.states[node];
       if (state.is_leaf()) lanes[state.lane].push_back(read_leaf(static_cast<Node>(node)));
     }
+    screen_.selectors.rows.resize(chart_.states.size());
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) plan_lane(lane, lanes[lane]);
-    for (ProbeTable& table : screen_.tables) copy_by_word(table);
-    screen_.keys =
-        Column<std::int32_t>(std::max<std::size_t>(screen_.inputs.size(), 1) * Screen::block_size);
+    for (NodeTable& table : screen_.tables) copy_by_word(table);
+    copy_by_word(screen_.selectors);
+    screen_.keys = Column<std::int32_t>((screen_.inputs.size() / 4 + 1) * 4 * Screen::block_size);
+    if (std::ranges::any_of(screen_.lanes, &ScreenLane::selects))
+      screen_.selected = Column<std::int32_t>(4 * Screen::block_size);
     return std::move(screen_);
   }
 
@@ -55,12 +65,12 @@ class ScreenPlanner {
       const std::optional<std::vector<Probe>> terms = read_clause(clause);
       if (!terms) continue;
       if (terms->empty()) return {leaf, {Probe{}}, {}};
-      if (terms->size() == 1) {
+      if (terms->size() == 1 || probes.pairs.size() == max_pairs) {
         add_single(probes.singles, terms->front());
       } else {
         probes.pairs.push_back({(*terms)[0], (*terms)[1]});
       }
-      if (probes.singles.size() + probes.pairs.size() > max_clauses) return {leaf, {Probe{}}, {}};
+      if (probes.singles.size() > max_singles) return {leaf, {Probe{}}, {}};
     }
     return probes;
   }
@@ -91,7 +101,7 @@ class ScreenPlanner {
 
   std::int32_t input_for(std::uint32_t source) {
     if (const auto known = inputs_.find(source); known != inputs_.end()) return known->second;
-    if (inputs_.size() == max_inputs) return no_input;
+    if (inputs_.size() == Screen::max_inputs) return no_input;
     screen_.inputs.push_back(describe(chart_.shortcuts.sources[source]));
     return inputs_[source] = static_cast<std::int32_t>(screen_.inputs.size() - 1);
   }
@@ -125,36 +135,44 @@ class ScreenPlanner {
       single_probes = std::max(single_probes, single_inputs.size());
     }
 
-    const std::size_t first = screen_.passes.size();
-    for (std::size_t i = 0; i < pair_passes + (single_probes + 1) / 2; ++i) {
-      screen_.passes.push_back({columns_.lane(lane), i, i < pair_passes, {}});
+    std::vector<Draft> drafts(pair_passes + (single_probes + 1) / 2);
+    for (std::size_t i = 0; i < drafts.size(); ++i) {
+      drafts[i].position = i;
+      drafts[i].needs_both = i < pair_passes;
       if (i == screen_.tables.size()) add_table();
     }
-    const std::span<ScreenPass> passes = std::span(screen_.passes).subspan(first);
-    for (const LeafProbes& leaf : leaves) place(leaf, passes);
-    for (ScreenPass& pass : passes) {
-      for (std::vector<std::int32_t>& inputs : pass.inputs) {
-        if (inputs.empty()) inputs.push_back(0);
+    for (const LeafProbes& leaf : leaves) place(leaf, drafts);
+
+    ScreenLane planned{columns_.lane(lane), {}};
+    for (const Draft& draft : drafts) {
+      using Join = ScreenPass::Join;
+      ScreenPass& pass = planned.passes.emplace_back();
+      pass.join = draft.needs_both ? Join::both : draft.uses_second ? Join::either : Join::first;
+      for (const std::size_t side : {0, 1}) {
+        if (!draft.inputs.at(side).empty()) pass.inputs.at(side) = *draft.inputs.at(side).begin();
+        pass.selects |= draft.inputs.at(side).size() > 1;
       }
+      planned.selects |= pass.selects;
     }
+    if (!drafts.empty()) screen_.lanes.push_back(std::move(planned));
   }
 
-  void place(const LeafProbes& leaf, std::span<ScreenPass> passes) {
-    std::vector<std::pair<ScreenPass*, std::size_t>> free_places;
-    for (std::size_t i = 0; i < passes.size(); ++i) {
-      if (i < leaf.pairs.size()) {
-        write(leaf.leaf, passes[i], 0, leaf.pairs[i][0]);
-        write(leaf.leaf, passes[i], 1, leaf.pairs[i][1]);
+  void place(const LeafProbes& leaf, std::vector<Draft>& drafts) {
+    std::vector<std::pair<Draft*, std::size_t>> free_places;
+    for (Draft& draft : drafts) {
+      if (draft.position < leaf.pairs.size()) {
+        write(leaf.leaf, draft, 0, leaf.pairs[draft.position][0]);
+        write(leaf.leaf, draft, 1, leaf.pairs[draft.position][1]);
         continue;
       }
-      free_places.emplace_back(&passes[i], 0);
-      if (!passes[i].needs_both) free_places.emplace_back(&passes[i], 1);
+      free_places.emplace_back(&draft, 0);
+      if (!draft.needs_both) free_places.emplace_back(&draft, 1);
     }
     for (const Probe& probe : leaf.singles) {
       // Best is a probe that reads this input already, then the one that reads the fewest.
       const auto best = std::ranges::min_element(free_places, {}, [&](const auto& place) {
-        const std::vector<std::int32_t>& inputs = place.first->inputs.at(place.second);
-        return std::ranges::count(inputs, probe.input) > 0 ? 0 : inputs.size() + 1;
+        const std::set<std::int32_t>& inputs = place.first->inputs.at(place.second);
+        return inputs.contains(probe.input) ? 0 : inputs.size() + 1;
       });
       write(leaf.leaf, *best->first, best->second, probe);
       if (best->first->needs_both) write(leaf.leaf, *best->first, 1, {});
@@ -162,30 +180,28 @@ class ScreenPlanner {
     }
   }
 
-  void write(Node leaf, ScreenPass& pass, std::size_t side, const Probe& probe) {
-    ProbeTable& table = screen_.tables[pass.table];
-    table.rows[leaf].at(2 * side) = probe.range.shift();
-    table.rows[leaf].at(2 * side + 1) = probe.range.limit();
+  void write(Node leaf, Draft& draft, std::size_t side, const Probe& probe) {
+    NodeTable::Row& row = screen_.tables[draft.position].rows[leaf];
+    row.at(2 * side) = probe.range.shift();
+    row.at(2 * side + 1) = probe.range.limit();
+    draft.uses_second |= side == 1;
     if (probe.input == no_input) return;
-    table.inputs[leaf] |= probe.input << (16 * side);
-    std::vector<std::int32_t>& inputs = pass.inputs.at(side);
-    if (std::ranges::count(inputs, probe.input) == 0) inputs.push_back(probe.input);
+    const std::size_t byte = 2 * draft.position + side;
+    screen_.selectors.rows[leaf].at(byte / 4) |= probe.input << (8 * (byte % 4));
+    draft.inputs.at(side).insert(probe.input);
   }
 
   void add_table() {
     const KeyRange never = KeyRange::never();
-    const ProbeTable::Row quiet{{never.shift(), never.limit(), never.shift(), never.limit()}};
-    ProbeTable& table = screen_.tables.emplace_back();
-    table.rows.assign(chart_.states.size(), quiet);
-    table.inputs.assign(chart_.states.size(), 0);
+    const NodeTable::Row quiet{{never.shift(), never.limit(), never.shift(), never.limit()}};
+    screen_.tables.emplace_back().rows.assign(chart_.states.size(), quiet);
   }
 
-  static void copy_by_word(ProbeTable& table) {
-    for (std::size_t node = 0; node < std::min(table.rows.size(), ProbeTable::register_nodes);
+  static void copy_by_word(NodeTable& table) {
+    for (std::size_t node = 0; node < std::min(table.rows.size(), NodeTable::register_nodes);
          ++node) {
       for (std::size_t word = 0; word < 4; ++word)
         table.by_word.at(word).at(node) = table.rows[node].at(word);
-      table.by_word.back().at(node) = table.inputs[node];
     }
   }
 

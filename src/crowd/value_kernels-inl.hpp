@@ -42,9 +42,8 @@ void store_values(const VariableColumn& column, Batch batch, Values values) {
   });
 }
 
-void draw_values(std::uint64_t* streams, Batch batch, double* out) {
-  each_element(streams, batch,
-               [=](std::size_t i, std::uint64_t& stream) HWY_ATTR { out[i] = draw(stream); });
+void draw_values(std::uint64_t* HWY_RESTRICT streams, std::size_t size, double* HWY_RESTRICT out) {
+  for (std::size_t i = 0; i < size; ++i) out[i] = draw(streams[i]);
 }
 
 /// Calls `visit` with `op` as a constant. It is in [First, Last].

@@ -73,6 +73,10 @@ class Agent {
   }
   /// Whether its active child is final or, if it is parallel, all of its regions are complete.
   [[nodiscard]] bool is_complete(Node state) const noexcept;
+  /// The move for the agent's history, if that is all that `move` depends on.
+  [[nodiscard]] const Move& recalled(const Move& move) const noexcept {
+    return move.recall != nullptr ? move.recall->move_for(nodes_[move.recall->place]) : move;
+  }
   /// Seconds; 0 if the state is not active.
   [[nodiscard]] double time_in(Node state) const noexcept {
     return is_active(state) ? to_seconds(elapsed(timer(chart_->states[state].timer), clock)) : 0;

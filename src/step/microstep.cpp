@@ -78,7 +78,7 @@ inline const Move& Stepper::shortcut(Node leaf, Trigger trigger) const noexcept 
   } else if (trigger.kind == Trigger::Kind::polled && agent_.waiting == nullptr) {
     move = &polled_move(leaf, agent_.clock);
   }
-  return host_.can_refuse && move->kind != Move::Kind::stay ? ask_the_step : *move;
+  return host_.can_refuse && move->kind != Move::Kind::stay ? ask_the_step : agent_.recalled(*move);
 }
 
 Outcome Stepper::microstep(Trigger trigger) {

@@ -73,7 +73,7 @@ Planner::Planner(const CompiledChart& chart) : signposts_(chart.states.size()) {
 void Planner::clear() noexcept {
   exits_.clear();
   entries_.clear();
-  read_history_ = false;
+  histories_read_ = 0;
 }
 
 void Planner::plan_exits(const Agent& agent, Node domain, Route& route) {
@@ -104,7 +104,7 @@ void Planner::plan_completion(const Agent& agent, Route& route) {
 
 void Planner::aim(const Agent& agent, Node target, Node domain) {
   const std::vector<Vertex>& states = agent.chart().states;
-  read_history_ |= states[target].is_history();
+  if (states[target].is_history()) ++histories_read_;
   const auto point_to = [&](Node state) {
     for (; state != domain; state = states[state].parent) {
       signposts_[states[state].parent].child = state;

@@ -40,8 +40,8 @@ class Planner {
   /// Enters what an edit has added beneath the active states: a first child, or a region.
   void plan_completion(const Agent& agent, Route& route);
 
-  /// Whether any entries since `clear` depended on a history.
-  [[nodiscard]] bool read_history() const noexcept { return read_history_; }
+  /// How many histories the entries since `clear` were aimed at.
+  [[nodiscard]] std::size_t histories_read() const noexcept { return histories_read_; }
 
  private:
   /// Where the way down from a compound state leads.
@@ -59,7 +59,7 @@ class Planner {
   std::vector<Signpost> signposts_;  // By node; all clear between calls.
   std::vector<Node> exits_;
   std::vector<Entry> entries_;
-  bool read_history_ = false;
+  std::size_t histories_read_ = 0;
 };
 
 }  // namespace fsm::detail

@@ -131,7 +131,8 @@ Outcome Machine::fire_aloud(const Move& move, EventId event) {
   return Outcome::handled;
 }
 
-Outcome Machine::fire_plain(const Move& move, EventId event) {
+Outcome Machine::fire_plain(const Move& listed, EventId event) {
+  const Move& move = agent().recalled(listed);
   if (!move.is_plain) return fire_otherwise(event);
   if (move.kind == Move::Kind::route) take_plain(move, agent().clock);
   return move.outcome;
@@ -225,9 +226,10 @@ inline bool Machine::update_by_shortcut(Ticks until) {
     return false;
   }
   for (const Node leaf : own.lanes()) {
-    const Move& move = stepper_.polled_move(leaf, until);
-    if (move.is_plain && move.kind == Move::Kind::stay) [[likely]]
+    const Move& listed = stepper_.polled_move(leaf, until);
+    if (listed.is_plain && listed.kind == Move::Kind::stay) [[likely]]
       continue;
+    const Move& move = own.recalled(listed);
     if (!move.is_plain || can_refuse || own.chart().states[leaf].scope.parallel) return false;
     const Ticks start = std::exchange(own.clock, until);
     take_plain(move, stepper_.polled_entry_moment(*move.route->edge, start));

@@ -142,7 +142,7 @@ class Machine final : private Host {
     });
   }
   Outcome fire_aloud(const Move& move, EventId event);
-  FSM_NOINLINE Outcome fire_plain(const Move& move, EventId event);
+  FSM_NOINLINE Outcome fire_plain(const Move& listed, EventId event);
   void take_plain(const Move& move, Ticks since);
   template <class Take>
   void take_quickly(const Move& move, const Take& take);
