@@ -23,26 +23,13 @@ using fsm::StateKind;
 using fsm::VariableType;
 using random_chart::Call;
 using random_chart::Dice;
+using random_chart::for_each_seed;
 using random_chart::Plan;
 using random_chart::Style;
 
-void for_each_seed(std::uint64_t count, const std::function<void(std::uint64_t)>& check) {
-  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs.
-  const char* only = std::getenv("FSM_PROPERTY_SEED");
-  const char* rounds = std::getenv("FSM_PROPERTY_ROUNDS");
-  // NOLINTEND(concurrency-mt-unsafe)
-  const std::uint64_t first = only != nullptr ? std::stoull(only) : 0;
-  if (rounds != nullptr) count *= std::stoull(rounds);
-  if (only != nullptr) count = 1;
-  for (std::uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE(fmt::format("seed {}", seed));
-    ASSERT_NO_THROW(check(seed));
-  }
-}
-
 Plan plan_for(Dice& dice) {
   const Style style = dice.pick({Style::polled, Style::polled, Style::events, Style::guards,
-                                 Style::full, Style::full, Style::full});
+                                 Style::full, Style::full, Style::full, Style::busy, Style::busy});
   const std::size_t states = 2 + dice.below(dice.pick<std::size_t>({4, 8, 8, 16, 16, 40, 40, 300}));
   return make_plan(dice, style, states);
 }
@@ -416,9 +403,9 @@ TEST(RandomCharts, ACrowdEqualsAsManyMachines) {
 }
 
 TEST(RandomCharts, ALargeCrowdEqualsAsManyMachines) {
-  for_each_seed(4, [](std::uint64_t seed) {
+  for_each_seed(5, [](std::uint64_t seed) {
     Dice dice(seed + 2'000'000);
-    const Plan plan = make_plan(dice, static_cast<Style>(seed % 4), 4 + dice.below(30));
+    const Plan plan = make_plan(dice, static_cast<Style>(seed % 5), 4 + dice.below(30));
     Lockstep(dice, plan, seed, 4097 + 2 * static_cast<std::uint32_t>(dice.below(200))).run(14);
   });
 }

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <set>
 
@@ -67,8 +69,8 @@ class Writer {
     switch (dice_.below(depth > 0 ? 11 : 6)) {
       case 0: return cat({"(", threshold(), ")"});
       case 1:
-        return dice_.pick(
-            {"Math.random()", "_time", "_clock", "_dt", "_event.data", "_event.data.n"});
+        return dice_.pick({may_draw_ ? "Math.random()" : "_dt", "_time", "_clock", "_dt",
+                           "_event.data", "_event.data.n"});
       case 6:
       case 7:
         return cat({"(", number(depth - 1), dice_.pick({" + ", " - ", " * ", " / ", " % "}),
@@ -83,6 +85,37 @@ class Writer {
   }
 
   std::string block() { return dice_.chance(60) ? statement() : cat({statement(), "; ", block()}); }
+
+  /// Without events, logs, or random draws that a condition may skip: a crowd runs it in batches.
+  std::string arithmetic(int depth = 2) {
+    may_draw_ = false;
+    std::string text;
+    for (std::size_t count = 1 + dice_.below(3); count > 0; --count) {
+      if (depth > 0 && dice_.chance(25)) {
+        text += cat({"if (", dice_.chance(30) ? "Math.random() < 0.5" : condition(1), ") { ",
+                     arithmetic(depth - 1), " }"});
+        if (dice_.chance(40))
+          text += cat({" else if (", condition(0), ") { ", arithmetic(0), " }"});
+        if (dice_.chance(40)) text += cat({" else { ", arithmetic(depth - 1), " }"});
+        text += '\n';
+      } else if (dice_.chance(15)) {
+        text += dice_.pick({"ping(); ", "pong(); "});
+      } else if (dice_.chance(25)) {
+        text +=
+            cat({input().name,
+                 " += Math.floor(3 * Math.random()) - Math.pow(Math.round(Math.random()), 2); "});
+      } else {
+        text += assignment() + "; ";
+      }
+      may_draw_ = false;
+    }
+    may_draw_ = true;
+    return text;
+  }
+
+  std::string arithmetic_guard() {
+    return cat({number(2), relation(), dice_.chance(50) ? threshold() : number(1)});
+  }
 
  private:
   std::string statement() {
@@ -126,6 +159,7 @@ class Writer {
   Dice& dice_;
   const Plan& plan_;
   std::size_t inputs_;
+  bool may_draw_ = true;
 };
 
 class Planner {
@@ -133,7 +167,7 @@ class Planner {
   Planner(Dice& dice, Style style)
       : dice_(dice),
         style_(style),
-        is_full_(style == Style::full || style == Style::runaway),
+        is_full_(style >= Style::full),
         inputs_(1 + dice.below(dice.chance(80) ? 4 : 10)),
         writer_(dice, plan_, inputs_) {}
 
@@ -185,7 +219,7 @@ class Planner {
     }
     if (!is_full_) return;
     plan_.variables.push_back(
-        {"fuel", VariableType::number, style_ == Style::full ? 12 : 12'000.0});
+        {"fuel", VariableType::number, style_ == Style::runaway ? 12'000.0 : 12});
     plan_.variables.push_back({"stamps", VariableType::int32, 12});
   }
 
@@ -244,7 +278,11 @@ class Planner {
     if (dice_.chance(actions_)) state.on_enter = writer_.block();
     if (dice_.chance(actions_)) state.on_exit = writer_.block();
     if (state.kind == StateKind::final) return;
-    if (dice_.chance(update_actions_)) state.on_update = writer_.block();
+    if (style_ == Style::busy) {
+      if (dice_.chance(70)) state.on_update = writer_.arithmetic();
+    } else if (dice_.chance(update_actions_)) {
+      state.on_update = writer_.block();
+    }
     if (dice_.chance(refusals_)) {
       state.exit_when = dice_.chance(50) ? "_time >= 0.25" : writer_.condition(1);
     }
@@ -301,7 +339,9 @@ class Planner {
       transition.options.after = fsm::Seconds(make_delay(dice_));
     }
     if (is_timed && dice_.chance(70)) return;
-    if (style_ != Style::polled) {
+    if (style_ == Style::busy && dice_.chance(60)) {
+      transition.when = writer_.arithmetic_guard();
+    } else if (style_ != Style::polled) {
       transition.when = writer_.condition();
     } else if (dice_.chance(conjunctions_)) {
       transition.when = cat({writer_.comparison(), " && ", writer_.comparison()});
@@ -340,6 +380,20 @@ class Planner {
 };
 
 }  // namespace
+
+void for_each_seed(std::uint64_t count, const std::function<void(std::uint64_t)>& check) {
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs.
+  const char* only = std::getenv("FSM_PROPERTY_SEED");
+  const char* rounds = std::getenv("FSM_PROPERTY_ROUNDS");
+  // NOLINTEND(concurrency-mt-unsafe)
+  const std::uint64_t first = only != nullptr ? std::stoull(only) : 0;
+  if (rounds != nullptr) count *= std::stoull(rounds);
+  if (only != nullptr) count = 1;
+  for (std::uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    ASSERT_NO_THROW(check(seed));
+  }
+}
 
 Plan make_plan(Dice& dice, Style style, std::size_t states) {
   return Planner(dice, style).make(states);

@@ -4,6 +4,7 @@
 #include <fsm/fsm.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <random>
 #include <string>
@@ -31,11 +32,15 @@ class Dice {
   std::mt19937_64 engine_;
 };
 
+/// FSM_PROPERTY_ROUNDS=n in the environment runs n times as many, and FSM_PROPERTY_SEED=n only one.
+void for_each_seed(std::uint64_t count, const std::function<void(std::uint64_t)>& check);
+
 enum class Style : std::uint8_t {
   polled,   ///< Only polled comparisons and timers.
   events,   ///< Only unguarded event transitions.
   guards,   ///< Both, with any guard, but no actions and no parallel regions.
   full,     ///< Everything. Loops are bounded by the variables `fuel` and `stamps`.
+  busy,     ///< Everything, with much arithmetic in guards and in most states' update actions.
   runaway,  ///< Everything, with so much `fuel` that loops run into the limit.
 };
 

@@ -20,17 +20,9 @@ using fsm::ErrorCode;
 using fsm::FSMSystem;
 using fsm::Snapshot;
 using random_chart::Dice;
+using random_chart::for_each_seed;
 using random_chart::Plan;
 using random_chart::Style;
-
-void for_each_seed(std::uint64_t count, const std::function<void(std::uint64_t)>& check) {
-  const char* rounds = std::getenv("FSM_PROPERTY_ROUNDS");  // NOLINT(concurrency-mt-unsafe)
-  if (rounds != nullptr) count *= std::stoull(rounds);
-  for (std::uint64_t seed = 0; seed < count && !testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE(fmt::format("seed {}", seed));
-    ASSERT_NO_THROW(check(seed));
-  }
-}
 
 Plan plan_for(Dice& dice) {
   const Style style = dice.pick(
