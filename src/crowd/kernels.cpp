@@ -24,8 +24,14 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "crowd/screen_kernel-inl.hpp"
-#include "crowd/value_kernels-inl.hpp"
+// Each builds on those before it.
+// clang-format off
+#include "crowd/vector/basics-inl.hpp"
+#include "crowd/vector/keys-inl.hpp"
+#include "crowd/vector/probes-inl.hpp"
+#include "crowd/vector/finding-inl.hpp"
+#include "crowd/vector/values-inl.hpp"
+// clang-format on
 
 namespace fsm::detail::HWY_NAMESPACE {
 

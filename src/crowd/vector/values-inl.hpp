@@ -1,6 +1,5 @@
 // The operators of expressions, applied to arrays. These are plain loops over the functions that
-// the step uses, which the compiler vectorises. kernels.cpp includes this once for each instruction
-// set.
+// the step uses, which the compiler vectorises.
 
 HWY_BEFORE_NAMESPACE();
 namespace fsm::detail::HWY_NAMESPACE {
