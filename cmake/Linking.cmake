@@ -71,7 +71,8 @@ else()
 endif()
 
 if(FSM_STANDALONE AND NOT MSVC AND NOT APPLE)
-  set(static_runtime -static-libstdc++ -static-libgcc $<$<BOOL:${MINGW}>:-static>)
+  # Before glibc 2.34, libstdc++ skips its locks unless libpthread is loaded.
+  set(static_runtime -static-libstdc++ -static-libgcc $<IF:$<BOOL:${MINGW}>,-static,-pthread>)
   target_compile_options(fsm PRIVATE -ffunction-sections)
   target_link_options(fsm PRIVATE LINKER:--gc-sections $<$<BOOL:${is_elf}>:LINKER:-z,defs>)
   target_link_options(fsm PRIVATE ${static_runtime})

@@ -89,6 +89,7 @@ choose_toolchain() {
     system_root=$PWD/.tools/gcc/$processor-conda-linux-gnu/sysroot
   else
     echo "Without micromamba, mamba or conda, $1 will need a glibc as new as this system's." >&2
+    # shellcheck disable=SC2034 # For qemu.
     prefix=$processor-linux-gnu- system_root=/usr/$processor-linux-gnu
     [[ $processor == x86_64 ]] || need_tools "${prefix}g++:g++-aarch64-linux-gnu"
   fi

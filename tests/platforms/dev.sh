@@ -92,6 +92,7 @@ verify:libcxx() {
   need_packages libc++-16-dev libc6-dev-i386
   configure
   project_files 'src/*.cpp' 'capi/*.cpp' | xargs -P "$(nproc)" -n 1 clang++-16 -fsyntax-only \
-    -std=c++20 -stdlib=libc++ -m32 -Iinclude -Isrc -Ibuild/dev/generated -DFSM_VERSION_STRING='""'
+    -std=c++20 -stdlib=libc++ -m32 -Iinclude -Isrc -Ibuild/dev/generated \
+    -idirafter "/usr/include/$(cc -dumpmachine)" -DFSM_VERSION_STRING='""'
   echo "The sources pass Clang 16's checks with libc++ for a 32-bit target"
 }
