@@ -28,14 +28,14 @@ run_on_both_runtimes() {
   mono "$output/$2.dll" "${@:3}"
 }
 
-# Installs the NuGet package into a new project outside the checkout, and runs the quick start.
+# Installs a folder's NuGet package into a new project outside the checkout, and runs the quick start.
 check_nuget_package() (
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
   dotnet new console -o "$work/game" --no-restore >/dev/null
   cp examples/csharp/Quickstart.cs "$work/game/Program.cs"
   export NUGET_PACKAGES=$work/packages
-  dotnet add "$work/game" package LibFsm --source "$PWD/dist" >/dev/null
+  dotnet add "$work/game" package LibFsm --source "$1" >/dev/null
   dotnet run --project "$work/game" --no-restore --disable-build-servers |
     diff - examples/csharp/Quickstart.expected
   echo "The NuGet package runs the quick start"
@@ -46,10 +46,35 @@ dotnet_format() {
   dotnet format whitespace --folder --include bindings/csharp examples/csharp tests "$@"
 }
 
+host_runtime_id() {
+  local os=linux cpu=x64
+  [[ $OSTYPE != darwin* ]] || os=osx
+  [[ $(uname -m) == x86_64 ]] || cpu=arm64
+  echo $os-$cpu
+}
+
+# pack_csharp LIBRARIES OUTPUT makes both packages from the folders LIBRARIES/RUNTIME-ID.
+pack_csharp() {
+  local folder runtimes=build/csharp/runtimes
+  need_dotnet
+  rm -rf $runtimes
+  for folder in "$1"/*/; do
+    mkdir -p "$runtimes/$(basename "$folder")"
+    cp -R "$folder" "$runtimes/$(basename "$folder")/native"
+  done
+  mkdir -p "$2"
+  rm -f "$2"/LibFsm.*.nupkg
+  dotnet pack bindings/csharp -c Release -v quiet -o "$2"
+  cmake -DOUTPUT="$PWD/$2" -P bindings/csharp/Unity/Package.cmake
+  check_nuget_package "$PWD/$2"
+}
+
 test:csharp() {
+  local trial=build/csharp/trial
   run_on_both_runtimes tests/csharp LibFsm.Tests
-  package:csharp
-  check_nuget_package
+  mkdir -p "$trial/native/$(host_runtime_id)"
+  cp "$LIBFSM_LIBRARY" "$trial/native/$(host_runtime_id)"
+  pack_csharp $trial/native $trial
 }
 
 bench:csharp() {
@@ -64,26 +89,21 @@ lint:csharp() {
   echo "dotnet format found nothing"
 }
 
-# Packs the libraries in build/native/RUNTIME-ID/, and builds the host's if it is not among them.
+# Packs every build/native/RUNTIME-ID/, where another machine's build may be added. On Linux x86-64,
+# arguments name the platforms to build first, by default all. Any other system builds its own.
 package:csharp() {
-  local folder host os=linux cpu=x64 runtimes=build/csharp/runtimes
-  need_dotnet
-  need_library_packages
-  [[ $OSTYPE != darwin* ]] || os=osx
-  [[ $(uname -m) == x86_64 ]] || cpu=arm64
-  host=$runtimes/$os-$cpu/native
-  rm -rf $runtimes
-  for folder in build/native/*/; do
-    mkdir -p "$runtimes/$(basename "$folder")"
-    cp -R "$folder" "$runtimes/$(basename "$folder")/native"
-  done
-  mkdir -p dist
-  if [[ ! -d $host ]]; then
-    cmake --preset dev -B build/c-only -DFSM_C_ONLY=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF >/dev/null
-    cmake --build build/c-only
-    mkdir -p $host
-    cp build/c-only/lib/libfsm.* $host
+  local platform chosen=("$@") host
+  if [[ $(uname -sm) == "Linux x86_64" ]]; then
+    (($#)) || chosen=("${platforms[@]:?}")
+    for platform in "${chosen[@]}"; do build_standalone "$platform"; done
+  else
+    host=build/native/$(host_runtime_id)
+    need_tools git cmake ninja:ninja-build
+    cmake --preset dev -B build/standalone/host -DFSM_STANDALONE=ON -DBUILD_TESTING=OFF \
+      -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF >/dev/null
+    cmake --build build/standalone/host --target fsm
+    mkdir -p "$host"
+    cp build/standalone/host/{lib/libfsm.*,THIRD-PARTY-NOTICES.txt} "$host"
   fi
-  dotnet pack bindings/csharp -c Release -v quiet -o dist
-  cmake -P bindings/csharp/Unity/Package.cmake
+  pack_csharp build/native dist
 }

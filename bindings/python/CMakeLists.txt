@@ -9,6 +9,8 @@ if(LIBFSM_PREBUILT)
   cmake_path(GET LIBFSM_PREBUILT EXTENSION LAST_ONLY extension)
   file(REAL_PATH ${LIBFSM_PREBUILT} library)
   install(FILES ${library} DESTINATION libfsm RENAME libfsm${extension} COMPONENT python)
+  cmake_path(REPLACE_FILENAME library THIRD-PARTY-NOTICES.txt OUTPUT_VARIABLE notices)
+  install(FILES ${notices} DESTINATION libfsm COMPONENT python OPTIONAL)
   return()
 endif()
 

@@ -69,12 +69,41 @@ bench:python() {
   "$python" tests/bench/python/main.py "$@"
 }
 
-# Puts the sdist, and the wheel built from it, in dist/, and tries that wheel and an installation
-# from git. LIBFSM_PREBUILT names a library to put in the wheel in place of building one.
+# The wheel tag that a platform's stand-alone library has earned.
+wheel_tag() {
+  local glibc processor=x86_64
+  [[ $1 != win-x64 ]] || { echo win_amd64 && return; }
+  [[ $1 != *-arm64 ]] || processor=aarch64
+  # Installers know no tag before 2.17 for Arm.
+  glibc=$({ echo 2.17 && glibc_needed_by "$(standalone_library "$1")"; } | sort -V | tail -1)
+  echo "manylinux_${glibc/./_}_$processor"
+}
+
+# Puts the sdist and a wheel for each platform in dist/, and tries this system's wheel.
+# Arguments name platforms; by default all are packed.
 package:python() {
+  local platform wheel work=$PWD/build/wheels chosen=("$@")
+  (($#)) || chosen=("${platforms[@]:?}")
+  need_python numpy pytest pip build wheel scikit_build_core
+  "$python" -m build --no-isolation --sdist --outdir dist >/dev/null
+  for platform in "${chosen[@]}"; do
+    build_standalone "$platform"
+    rm -rf "$work"
+    LIBFSM_PREBUILT=$PWD/$(standalone_library "$platform") "$python" -m build --no-isolation \
+      --wheel -Cbuild-dir="$work/build" --outdir "$work" >/dev/null
+    wheel=$("$python" -m wheel tags --platform-tag "$(wheel_tag "$platform")" "$work"/*.whl)
+    mv "$work/$wheel" dist
+    if [[ $platform == linux-x64 ]]; then
+      "$python" -m pytest -q -m shipped bindings/python/tests/test_install.py \
+        --wheel="$PWD/dist/$wheel"
+    fi
+  done
+}
+
+# Installs from the sdist and from git, each of which compiles the library.
+verify:python() {
   need_library_packages
   need_tools git
-  need_python pytest pip build scikit_build_core
-  "$python" -m pytest -q -m from_source bindings/python/tests/test_install.py --dist "$PWD/dist"
-  ls dist/libfsm-*.whl dist/libfsm-*.tar.gz
+  need_python numpy pytest pip build scikit_build_core
+  "$python" -m pytest -q -m from_source bindings/python/tests/test_install.py
 }

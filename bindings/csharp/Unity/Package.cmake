@@ -1,4 +1,4 @@
-# Writes the Unity tarball to dist/. Run by ./dev package, after it has gathered the libraries.
+# Writes the Unity tarball to OUTPUT. Run by ./dev package, after it has gathered the libraries.
 cmake_minimum_required(VERSION 3.25)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 get_filename_component(root ${here}/../../.. ABSOLUTE)
@@ -63,5 +63,5 @@ foreach(path IN LISTS paths)
   file(WRITE ${package}/${path}.meta "fileFormatVersion: 2\nguid: ${guid}\n${importer}")
 endforeach()
 
-execute_process(COMMAND ${CMAKE_COMMAND} -E tar czf ${root}/dist/${name}-${version}.tgz package
+execute_process(COMMAND ${CMAKE_COMMAND} -E tar czf ${OUTPUT}/${name}-${version}.tgz package
   WORKING_DIRECTORY ${package}/.. COMMAND_ERROR_IS_FATAL ANY)

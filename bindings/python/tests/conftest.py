@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[3]
 
 
 def pytest_addoption(parser):
-    parser.addoption("--dist", help="where test_install.py leaves the sdist and the wheel")
+    parser.addoption("--wheel", help="the wheel to be shipped, for test_install.py to try")
 
 
 @pytest.fixture(scope="session")

@@ -62,16 +62,20 @@ def test_wheel_with_a_prebuilt_library(tool, install_and_try, root, tmp_path):
     install_and_try(only_wheel(tmp_path))
 
 
+@pytest.mark.shipped
+def test_shipped_wheel(install_and_try, request):
+    package = install_and_try(request.config.getoption("--wheel"))
+    assert "pugixml" in (package / "THIRD-PARTY-NOTICES.txt").read_text()
+
+
 @pytest.mark.from_source
-def test_wheel_from_the_sdist(tool, install_and_try, root, tmp_path, request):
+def test_wheel_from_the_sdist(tool, install_and_try, root, tmp_path):
     made = tmp_path / "dist"
     tool("build", "--no-isolation", "-o", made, root)
     package = install_and_try(only_wheel(made))
     if sys.platform == "linux":
         for line in run("ldd", package / "libfsm.so", cwd=tmp_path).splitlines():
             assert str(package) in line or not any(x in line for x in ("fmt", "hwy", "pugixml"))
-    if dist := request.config.getoption("--dist"):
-        shutil.copytree(made, dist, dirs_exist_ok=True)
 
 
 @pytest.mark.from_source
