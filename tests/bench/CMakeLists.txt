@@ -9,7 +9,7 @@ fsm_compile_quickly(fsm_bench_generator)
 target_link_libraries(fsm_bench_generator PRIVATE fmt::fmt)
 
 # It writes the seeded charts beside these.
-set(generated_sources switches.cpp)
+set(generated_sources switches.cpp boost_msm.cpp)
 add_custom_command(OUTPUT ${generated_sources} COMMAND fsm_bench_generator
   DEPENDS fsm_bench_generator)
 add_library(fsm_bench_generated OBJECT ${generated_sources})

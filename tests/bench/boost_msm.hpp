@@ -21,23 +21,25 @@ inline std::uint64_t msm_hook_calls = 0;
 template <int number>
 struct NumberedEvent {};
 
-template <Hooks hooks, class Base>
+/// The rows without hooks use these machines too: a second set would double the time to compile,
+/// which is long, to save an addition.
+template <class Base>
 struct Counting : Base {
   template <class AnyEvent, class Machine>
   void on_entry(const AnyEvent& /*event*/, Machine& /*machine*/) {
-    if constexpr (hooks == Hooks::yes) ++msm_hook_calls;
+    ++msm_hook_calls;
   }
   template <class AnyEvent, class Machine>
   void on_exit(const AnyEvent& /*event*/, Machine& /*machine*/) {
-    if constexpr (hooks == Hooks::yes) ++msm_hook_calls;
+    ++msm_hook_calls;
   }
 };
 
-template <Hooks hooks, int number>
-struct Leaf : Counting<hooks, msm::front::state<>> {};
+template <int number>
+struct Leaf : Counting<msm::front::state<>> {};
 
-template <Hooks hooks, class Derived>
-struct Definition : Counting<hooks, msm::front::state_machine_def<Derived>> {
+template <class Derived>
+struct Definition : Counting<msm::front::state_machine_def<Derived>> {
   // Boost.MSM at its fastest: no event queue and no exception handling.
   using no_message_queue = int;
   using no_exception_thrown = int;
@@ -60,7 +62,7 @@ bool process(Machine& machine, std::int32_t event, std::integer_sequence<int, nu
 }
 
 template <class Front, int event_count>
-Sample time_boost_msm(EventList events) {
+Sample time_boost_msm(Hooks hooks, EventList events) {
   msm::back::state_machine<Front> machine;
   machine.start();
   msm_hook_calls = 0;
@@ -71,7 +73,8 @@ Sample time_boost_msm(EventList events) {
       taken += process(machine, event, std::make_integer_sequence<int, event_count>()) ? 1 : 0;
     }
   });
-  return {stopwatch.nanoseconds_per(events.size()), combined(taken, msm_hook_calls)};
+  return {stopwatch.nanoseconds_per(events.size()),
+          combined(taken, hooks == Hooks::yes ? msm_hook_calls : 0)};
 }
 
 }  // namespace bench

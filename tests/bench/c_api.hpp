@@ -34,6 +34,13 @@ using OwnedMachine = Owned<fsm_destroy>;
 using OwnedChart = Owned<fsm_chart_destroy>;
 using OwnedCrowd = Owned<fsm_crowd_destroy>;
 
+/// A hook that adds one to a std::uint64_t.
+inline std::int32_t count_call(void* calls, std::int32_t /*from*/, std::int32_t /*to*/,
+                               std::int32_t /*event*/) {
+  ++*static_cast<std::uint64_t*>(calls);
+  return FSM_OK;
+}
+
 inline std::vector<std::string> instruction_sets() {
   std::string text(static_cast<std::size_t>(checked(fsm_instruction_sets(nullptr, 0))), ' ');
   checked(fsm_instruction_sets(text.data(), static_cast<std::int32_t>(text.size() + 1)));

@@ -38,12 +38,6 @@ constexpr std::array edges{Edge{"Idle", "Start", "Patrol"}, Edge{"Patrol", "See"
                            Edge{"Patrol", "Rest", "Idle"}, Edge{"Chase", "Lose", "Patrol"},
                            Edge{"Chase", "Rest", "Idle"}};
 
-std::int32_t count_call(void* calls, std::int32_t /*from*/, std::int32_t /*to*/,
-                        std::int32_t /*event*/) {
-  ++*static_cast<std::uint64_t*>(calls);
-  return FSM_OK;
-}
-
 template <Hooks hooks>
 Sample fire_c() {
   std::uint64_t calls = 0;

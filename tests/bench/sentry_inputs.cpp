@@ -14,8 +14,9 @@ float wrap(float value, double period) {
 
 }  // namespace
 
-SentryInputs::SentryInputs(std::size_t agents) {
+SentryInputs::SentryInputs(std::size_t agents, std::size_t first) {
   Xorshift32 random(777);
+  for (std::size_t draw = 0; draw < 4 * first; ++draw) random.next();
   for (std::size_t agent = 0; agent < agents; ++agent) {
     phase_.push_back(random.uniform() * 60);
     speed_.push_back(2 + random.uniform() * 8);

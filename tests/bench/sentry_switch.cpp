@@ -3,7 +3,7 @@
 namespace bench {
 namespace {
 
-enum class State : std::uint8_t { Idle, Patrol, Chase, Attack, Flee, Dead };
+using State = SentryState;
 
 /// Returns `state` if no transition is enabled. The chart has none from a leaf to itself.
 State next_state(State state, float seconds, float distance, float health) {
@@ -37,24 +37,24 @@ State next_state(State state, float seconds, float distance, float health) {
 
 }  // namespace
 
-Sample sentry_switch(std::size_t agents, float dt) {
-  std::vector<State> states(agents, State::Idle);
-  std::vector<float> seconds(agents);
-  std::vector<float> distance(agents);
-  std::vector<float> health(agents);
-  return time_sentries(agents, dt, write_to(distance.data(), health.data()), [&] {
-    std::uint64_t entered = 0;
-    for (std::size_t agent = 0; agent < agents; ++agent) {
-      seconds[agent] += dt;
-      const State next = next_state(states[agent], seconds[agent], distance[agent], health[agent]);
-      if (next != states[agent]) {
-        states[agent] = next;
-        seconds[agent] = 0;
-        ++entered;
-      }
+std::uint64_t SentrySwitch::update(float dt) {
+  std::uint64_t entered = 0;
+  for (std::size_t agent = 0; agent < states.size(); ++agent) {
+    seconds[agent] += dt;
+    const State next = next_state(states[agent], seconds[agent], distance[agent], health[agent]);
+    if (next != states[agent]) {
+      states[agent] = next;
+      seconds[agent] = 0;
+      ++entered;
     }
-    return entered;
-  });
+  }
+  return entered;
+}
+
+Sample sentry_switch(std::size_t agents, float dt) {
+  SentrySwitch crowd(agents);
+  return time_sentries(agents, dt, write_to(crowd.distance.data(), crowd.health.data()),
+                       [&] { return crowd.update(dt); });
 }
 
 }  // namespace bench

@@ -8,8 +8,13 @@ namespace bench {
 Rows fire_rows();
 Rows sentry_crowd_rows();
 Rows sentry_system_rows();
+Rows sentry_size_rows();
+Rows sentry_chore_rows();
 Rows polled_crowd_rows();
 Rows chick_rows();
+Rows event_crowd_rows();
+Rows seeded_machine_rows();
+Rows reasoning_rows();
 Rows snapshot_rows();
 
 }  // namespace bench

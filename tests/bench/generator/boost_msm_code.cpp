@@ -7,8 +7,8 @@ namespace generator {
 namespace {
 
 std::string state_type(const Chart& chart, int state) {
-  if (!chart.is_parent(state)) return fmt::format("Leaf<hooks, {}>", state);
-  return fmt::format("Submachine<{}_{}<hooks>>", chart.name, state / chart.width + 1);
+  if (!chart.is_parent(state)) return fmt::format("Leaf<{}>", state);
+  return fmt::format("Submachine<{}_{}>", chart.name, state / chart.width + 1);
 }
 
 /// The machine whose regions are the groups from `first` to before `end`.
@@ -26,8 +26,7 @@ std::string definition(const Chart& chart, int first, int end) {
                           transition.event.value_or(0), state_type(chart, transition.target));
     }
   }
-  return fmt::format(R"(template <Hooks hooks>
-struct {0}_{1} : Definition<hooks, {0}_{1}<hooks>> {{
+  return fmt::format(R"(struct {0}_{1} : Definition<{0}_{1}> {{
   using initial_state = boost::mpl::vector<{2}>;
   struct transition_table : boost::mpl::vector{3}<{4}> {{}};
 }};
@@ -50,8 +49,7 @@ namespace {{
 {1}}}
 
 Sample {0}_boost_msm(Hooks hooks, EventList events) {{
-  return hooks == Hooks::yes ? time_boost_msm<{0}_0<Hooks::yes>, {2}>(events)
-                             : time_boost_msm<{0}_0<Hooks::no>, {2}>(events);
+  return time_boost_msm<{0}_0, {2}>(hooks, events);
 }}
 }}
 )",

@@ -235,7 +235,7 @@ std::vector<Chart> seeded_charts() {
       for_one_machine(
           events({.name = "parallel_machine", .groups = 4, .width = 3, .events = 8}, 2)),
       for_one_machine(events(
-          {.name = "nested_machine", .groups = 6, .width = 3, .is_nested = true, .events = 8}, 3))};
+          {.name = "nested_machine", .groups = 6, .width = 3, .is_nested = true, .events = 5}, 3))};
 }
 
 }  // namespace generator
