@@ -38,6 +38,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
+include(cmake/EmbedViewer.cmake)
 
 fsm_require(fmt hwy pugixml xxHash)
 
@@ -55,6 +56,7 @@ add_library(fsm::fsm ALIAS fsm)
 set_source_files_properties(src/system/system.cpp capi/running.cpp PROPERTIES UNITY_GROUP running)
 set_target_properties(fsm PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 fsm_compile_options(fsm)
+fsm_embed_viewer(fsm)
 target_compile_definitions(fsm PRIVATE FSM_BUILDING FSM_VERSION_STRING="${PROJECT_VERSION}")
 # CMake would refuse this requirement in a parent project that is written only in C.
 if(parent_uses_cxx AND NOT FSM_C_ONLY)

@@ -12,6 +12,7 @@
 namespace fsm {
 
 namespace detail {
+struct Access;
 class Definition;
 class NameTable;
 }  // namespace detail

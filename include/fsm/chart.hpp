@@ -39,6 +39,7 @@ class FSM_API Chart final : public Catalog {
  private:
   friend class Crowd;
   friend class FSMSystem;
+  friend struct detail::Access;
 
   explicit Chart(std::shared_ptr<const detail::CompiledChart> compiled) noexcept;
   [[nodiscard]] const detail::Definition& definition() const noexcept override;

@@ -237,6 +237,8 @@ class FSM_API Crowd final : public Catalog {
     }
   }
 
+  friend struct detail::Access;
+
   [[nodiscard]] const detail::Definition& definition() const noexcept override;
   [[nodiscard]] const detail::NameTable& event_names() const noexcept override;
 

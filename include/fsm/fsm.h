@@ -689,6 +689,43 @@ FSM_C_API int32_t fsm_crowd_save_agent(fsm_crowd crowd, fsm_agent agent, void* b
 FSM_C_API int32_t fsm_crowd_restore_agent(fsm_crowd crowd, fsm_agent agent, const void* snapshot,
                                           uint64_t size, const fsm_restore_options* options);
 
+/* ---- Looking at a chart, a machine or a crowd ------------------------------------------------ */
+
+/** Formats of diagram. For a picture, give DOT to Graphviz: the library starts no program. */
+enum { FSM_DIAGRAM_MERMAID = 0, FSM_DIAGRAM_DOT = 1 };
+
+/** What is legal but probably a mistake: a line for each, which in a file begins `file:line: `. */
+FSM_C_API int32_t fsm_chart_check(fsm_chart chart, char* buffer, int32_t capacity);
+/** A chart file that loads back to the same names and behaviour, though ids may differ. */
+FSM_C_API int32_t fsm_chart_to_scxml(fsm_chart chart, char* buffer, int32_t capacity);
+/** A machine's diagram marks its active states, and a crowd's counts the agents in each. */
+FSM_C_API int32_t fsm_draw(fsm_handle handle, int32_t format, char* buffer, int32_t capacity);
+/** A line for each transition of the active states, which says why it is not being taken.
+ * It changes nothing and calls no callback. */
+FSM_C_API int32_t fsm_explain(fsm_machine machine, char* buffer, int32_t capacity);
+FSM_C_API int32_t fsm_crowd_explain(fsm_crowd crowd, fsm_agent agent, char* buffer,
+                                    int32_t capacity);
+
+/** Begins a new trace, which keeps the last `records` events, transitions and changes of variables;
+ * 0 stands for 100,000. Tracing never changes behaviour. */
+FSM_C_API int32_t fsm_start_trace(fsm_machine machine, int32_t records);
+/** Discards the trace, if there is one. */
+FSM_C_API int32_t fsm_stop_trace(fsm_machine machine);
+/** The trace so far, with its chart, as the contents of a file. Tracing goes on. */
+FSM_C_API int32_t fsm_trace_text(fsm_machine machine, char* buffer, int32_t capacity);
+/** Each of the agents gets a trace of its own, which outlasts the agent. */
+FSM_C_API int32_t fsm_crowd_start_trace(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
+                                        int32_t records);
+FSM_C_API int32_t fsm_crowd_stop_trace(fsm_crowd crowd, const fsm_agent* agents, int32_t count);
+FSM_C_API int32_t fsm_crowd_trace_text(fsm_crowd crowd, fsm_agent agent, char* buffer,
+                                       int32_t capacity);
+/** The diagram of a trace's chart, as DOT. */
+FSM_C_API int32_t fsm_trace_dot(const char* trace, char* buffer, int32_t capacity);
+/** One HTML page that replays the trace. `svg` is what Graphviz made of fsm_trace_dot; if it is
+ * null, the page shows the states as nested boxes. */
+FSM_C_API int32_t fsm_trace_page(const char* trace, const char* svg, char* buffer,
+                                 int32_t capacity);
+
 #ifdef __cplusplus
 }
 #endif

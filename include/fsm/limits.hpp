@@ -26,5 +26,9 @@ inline constexpr std::size_t delayed_events = 10'000;
 inline constexpr std::size_t settling_steps = 10'000;
 /// Events fired by hooks or falling due within one call.
 inline constexpr std::size_t chained_events = 2'000'000;
+/// Records that one trace keeps.
+inline constexpr std::size_t trace_records = 1'000'000;
+/// Bytes in a trace file.
+inline constexpr std::size_t trace_size = std::size_t{1} << 30;
 
 }  // namespace fsm::limits

@@ -220,6 +220,7 @@ class FSM_API FSMSystem final : public Catalog {
 
  private:
   friend class detail::Machine;
+  friend struct detail::Access;
 
   [[nodiscard]] const detail::Definition& definition() const noexcept override;
   [[nodiscard]] const detail::NameTable& event_names() const noexcept override;

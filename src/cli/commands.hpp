@@ -3,14 +3,40 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace fsm::cli {
 
 struct RunArguments {
   std::string chart;
   std::string script;  ///< Empty or `-` for standard input.
+  std::string trace;   ///< Empty for none.
 };
 
 void run(const RunArguments& arguments);
+
+struct CheckArguments {
+  std::vector<std::string> charts;
+  bool is_strict = false;
+  bool as_json = false;
+};
+
+/// Says whether the charts passed.
+[[nodiscard]] bool check(const CheckArguments& arguments);
+
+struct DrawArguments {
+  std::string chart;
+  std::string format;  ///< Empty to go by the name of the output.
+  std::string output;  ///< Empty or `-` for standard output, here and below.
+};
+
+void draw(const DrawArguments& arguments);
+
+struct ViewArguments {
+  std::string trace;
+  std::string output;
+};
+
+void view(const ViewArguments& arguments);
 
 }  // namespace fsm::cli

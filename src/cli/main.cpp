@@ -14,11 +14,35 @@ constexpr const char* run_help = R"(Commands, one a line:
   fire EVENT [NAME=VALUE ...]  Fire an event; the chart reads a value as _event.data.NAME
   set VARIABLE VALUE           Set a variable to a number, true or false
   update SECONDS               Advance the clock and take the polled transitions
+  explain                      Say why each transition is not being taken
 
 The active leaves are printed after starting and after each command.
 
+Examples:
+  printf 'set distance 5\nupdate 0.02\nexplain\n' | fsm run sentry.scxml
+  fsm run sentry.scxml script.txt --trace sentry.trace)";
+
+constexpr const char* check_help = R"(The exit status is 1 if there is an error.
+
 Example:
-  printf 'set distance 5\nupdate 0.02\n' | fsm run sentry.scxml)";
+  fsm check --strict charts/*.scxml)";
+
+constexpr const char* draw_help = R"(SVG needs Graphviz.
+
+Examples:
+  fsm draw sentry.scxml
+  fsm draw sentry.scxml -o sentry.svg)";
+
+constexpr const char* view_help = R"(The page works offline. Its diagram is drawn by Graphviz.
+
+Example:
+  fsm view sentry.trace -o sentry.html)";
+
+constexpr const char* examples = R"(Examples:
+  fsm check sentry.scxml
+  fsm draw sentry.scxml -o sentry.svg
+  fsm run sentry.scxml script.txt --trace sentry.trace
+  fsm view sentry.trace -o sentry.html)";
 
 int dispatch(int argc, char** argv) {
   CLI::App app("State machines for games.", "fsm");
@@ -29,15 +53,42 @@ int dispatch(int argc, char** argv) {
   CLI::App* run = app.add_subcommand("run", "Drive a chart with a script, and print its states");
   run->add_option("CHART", run_arguments.chart, "An SCXML file")->required();
   run->add_option("SCRIPT", run_arguments.script, "A file of commands; standard input by default");
+  run->add_option("--trace", run_arguments.trace, "Record the run in this file, for fsm view");
   run->footer(run_help);
   run->callback([&] { fsm::cli::run(run_arguments); });
 
+  bool has_passed = true;
+  fsm::cli::CheckArguments check_arguments;
+  CLI::App* check = app.add_subcommand("check", "Report errors and likely mistakes in charts");
+  check->add_option("CHART", check_arguments.charts, "SCXML files")->required();
+  check->add_flag("--strict", check_arguments.is_strict, "Fail on warnings too");
+  check->add_flag("--json", check_arguments.as_json, "Print a JSON array");
+  check->footer(check_help);
+  check->callback([&] { has_passed = fsm::cli::check(check_arguments); });
+
+  fsm::cli::DrawArguments draw_arguments;
+  CLI::App* draw = app.add_subcommand("draw", "Make a diagram of a chart");
+  draw->add_option("CHART", draw_arguments.chart, "An SCXML file")->required();
+  draw->add_option("-f,--format", draw_arguments.format, "By default the output's, or mermaid")
+      ->check(CLI::IsMember({"mermaid", "dot", "svg"}));
+  draw->add_option("-o,--output", draw_arguments.output, "A file; standard output by default");
+  draw->footer(draw_help);
+  draw->callback([&] { fsm::cli::draw(draw_arguments); });
+
+  fsm::cli::ViewArguments view_arguments;
+  CLI::App* view = app.add_subcommand("view", "Make an HTML page that replays a trace");
+  view->add_option("TRACE", view_arguments.trace, "A trace file")->required();
+  view->add_option("-o,--output", view_arguments.output, "A file; standard output by default");
+  view->footer(view_help);
+  view->callback([&] { fsm::cli::view(view_arguments); });
+
+  app.footer(examples);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_usage;
   }
-  if (!app.get_subcommands().empty()) return 0;
+  if (!app.get_subcommands().empty()) return has_passed ? 0 : failure;
   std::cerr << app.help();
   return bad_usage;
 }

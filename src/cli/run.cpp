@@ -1,6 +1,5 @@
 #include <fmt/format.h>
-#include <fsm/chart.hpp>
-#include <fsm/system.hpp>
+#include <fsm/fsm.hpp>
 
 #include <iostream>
 #include <map>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "files.hpp"
 #include "script.hpp"
 
 namespace fsm::cli {
@@ -60,9 +60,12 @@ void execute(FSMSystem& machine, const Words& words, const Script& script) {
   } else if (words[0] == "update") {
     require(words.size() == 2, "update SECONDS");
     machine.update(read_number(words[1]));
+  } else if (words[0] == "explain") {
+    require(words.size() == 1, "explain");
+    for (const Explanation& line : explain(machine)) std::cout << "  " << line.text << '\n';
   } else {
-    throw std::runtime_error(
-        fmt::format("unknown command \"{:.80}\"; the commands are fire, set and update", words[0]));
+    throw std::runtime_error(fmt::format(
+        "unknown command \"{:.80}\"; the commands are fire, set, update and explain", words[0]));
   }
 }
 
@@ -84,13 +87,10 @@ void show_logs_and_actions(FSMSystem& machine) {
   }
 }
 
-FSMSystem start(const Chart& chart, const std::string& file) {
+template <class Act>
+auto naming_the_chart(const std::string& file, const Act& act) {
   try {
-    FSMSystem machine(chart, {.seed = 0});
-    show_logs_and_actions(machine);
-    machine.start();
-    print_leaves(machine);
-    return machine;
+    return act();
   } catch (const std::exception& error) {
     const std::string_view message = error.what();
     if (message.starts_with(file + ':')) throw;
@@ -98,17 +98,11 @@ FSMSystem start(const Chart& chart, const std::string& file) {
   }
 }
 
-}  // namespace
-
-void run(const RunArguments& arguments) {
-  const Chart chart = Chart::load(arguments.chart);
-  for (Diagnostic warning : chart.warnings()) {
-    warning.message.insert(0, "warning: ");
-    std::cerr << warning.to_string() << '\n';
-  }
-  Script script(arguments.script);
-  FSMSystem machine = start(chart, arguments.chart);
-
+void play(FSMSystem& machine, Script& script, const std::string& chart) {
+  naming_the_chart(chart, [&] {
+    machine.start();
+    print_leaves(machine);
+  });
   try {
     for (Words words = script.next_command(); !words.empty(); words = script.next_command()) {
       execute(machine, words, script);
@@ -117,6 +111,34 @@ void run(const RunArguments& arguments) {
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("{}: {}", script.place(), error.what()));
   }
+}
+
+}  // namespace
+
+void run(const RunArguments& arguments) {
+  protect(arguments.chart, arguments.trace);
+  protect(arguments.script, arguments.trace);
+  const Chart chart = Chart::load(arguments.chart);
+  for (Diagnostic warning : chart.warnings()) {
+    warning.message.insert(0, "warning: ");
+    std::cerr << warning.to_string() << '\n';
+  }
+  Script script(arguments.script);
+  FSMSystem machine =
+      naming_the_chart(arguments.chart, [&] { return FSMSystem(chart, {.seed = 0}); });
+  show_logs_and_actions(machine);
+  if (arguments.trace.empty()) return play(machine, script, arguments.chart);
+
+  const auto save_trace = [&] { write_file(arguments.trace, trace_text(machine)); };
+  start_trace(machine);
+  save_trace();  // So that a bad path is found before the run.
+  try {
+    play(machine, script, arguments.chart);
+  } catch (const std::exception&) {
+    save_trace();  // A run that fails is the one whose trace is wanted most.
+    throw;
+  }
+  save_trace();
 }
 
 }  // namespace fsm::cli

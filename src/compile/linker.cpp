@@ -90,7 +90,7 @@ Expr Linker::link(const Expression& expression, Site site) {
     default:
       if (is_comparison(expression.op)) round_literals(operation);
   }
-  operation.is_boolean = is_boolean(operation);
+  operation.is_boolean = expression.is_boolean || is_boolean(operation);
   chart_.operations.push_back(operation);
   return static_cast<Expr>(chart_.operations.size() - 1);
 }
@@ -110,6 +110,10 @@ bool Linker::is_boolean(const Operation& operation) const {
   if (operation.op == Op::logical_and || operation.op == Op::logical_or) {
     return chart_.operations[operation.operands[0]].is_boolean &&
            chart_.operations[operation.operands[1]].is_boolean;
+  }
+  if (operation.op == Op::conditional) {
+    return chart_.operations[operation.operands[1]].is_boolean &&
+           chart_.operations[operation.operands[2]].is_boolean;
   }
   return is_comparison(operation.op) || operation.op == Op::logical_not ||
          operation.op == Op::in_state || operation.op == Op::call ||

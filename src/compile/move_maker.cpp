@@ -110,6 +110,7 @@ Move MoveMaker::only_edge(const Candidate& candidate) {
 }
 
 Move MoveMaker::start() {
+  if (!chart_.states[root].initial_action.empty()) return {};
   stand_at(root);
   Route route;
   planner_.clear();

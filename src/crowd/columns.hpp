@@ -94,7 +94,8 @@ class Columns {
     Held* delayed;
     Held* waiting;
   };
-  /// These two need alarms.
+  /// These three need alarms.
+  void ring(std::uint32_t index) noexcept { alarms_[index] = ringing; }
   [[nodiscard]] Pending pending(std::uint32_t index) const noexcept { return pending_[index]; }
   void set_pending(std::uint32_t index, Pending pending) noexcept {
     const Ticks due = pending.delayed != nullptr ? pending.delayed->due : never;

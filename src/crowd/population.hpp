@@ -4,6 +4,7 @@
 #include <fsm/crowd.hpp>
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -60,6 +61,11 @@ class Population final : private Host {
   void write_agent(Writer& out, AgentId agent);
   RestoreReport restore(SnapshotView snapshot, const RestoreOptions& options);
   RestoreReport restore_agent(AgentId agent, SnapshotView snapshot, const RestoreOptions& options);
+
+  void start_trace(const Agents& agents, std::size_t capacity);
+  void stop_trace(const Agents& agents) noexcept;
+  /// Null if the agent is not traced.
+  [[nodiscard]] Recorder* recorder_of(AgentId agent) noexcept;
 
   /// A copy of the agent, valid until the next call.
   [[nodiscard]] const Agent& inspect(AgentId agent);
@@ -128,6 +134,7 @@ class Population final : private Host {
   void update_chunk(Batch chunk, double dt, Ticks until);
   void stop_agent(std::uint32_t index);
 
+  void ring_traced() noexcept;
   void deliver_posts();
   void withdraw_posts();
   void note_failure(std::size_t first_change, std::size_t first_action, std::size_t first_log);
@@ -146,6 +153,7 @@ class Population final : private Host {
   std::size_t runaway_rows_ = 0;
   EventNames events_;
   Inbox inbox_;
+  std::map<AgentId, Recorder> recorders_;
   std::vector<AgentId> stopped_;  // In this call, while there are posts.
   std::vector<std::uint32_t> found_;
   Rows<AgentId> listed_;

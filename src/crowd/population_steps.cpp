@@ -23,6 +23,7 @@ template <class Pass>
 void Population::call(const Pass& pass) {
   reports.clear();
   runaway_rows_ = 0;
+  ring_traced();
   pass();
   reports.finish();
   const std::span<const AgentMessage> failures = reports.failures.view();
@@ -39,8 +40,10 @@ void Population::step(std::uint32_t index, const Steps& steps) {
   current_ = index;
   columns.load(index, agent);
   agent.clock = clock;
+  if (!recorders_.empty()) stepper_.recorder = recorder_of(roster.ids()(index));
   stepper_.call(steps);
   columns.store(index, agent);
+  if (std::exchange(stepper_.recorder, nullptr) != nullptr) columns.ring(index);
   if (stepper_.has_failed()) note_failure(before[0], before[1], before[2]);
 }
 
@@ -127,6 +130,14 @@ void Population::fire_pass(const Event& event, const Agents& agents) {
 
 /// The agents below `end` get `events`, by index, or `event` if there are none.
 void Population::fire_at_all(const Event& event, const EventId* events, std::uint32_t end) {
+  if (!recorders_.empty()) {  // A trace also wants the events that its agent ignores.
+    const auto each_addressed = [&](const auto& take) {
+      roster.living().each([&](std::uint32_t index) {
+        if (index < end && (events == nullptr || events[index] != EventId::none)) take(index);
+      });
+    };
+    return in_batches(each_addressed, [&](Indices agents) { answer(agents, event, events); });
+  }
   each_chunk(end, [&](Batch chunk) {
     each_batch_found(mover_.find_answering(chunk, event.name.id(), events, found_.data()),
                      [&](Indices agents) { answer(agents, event, events); });

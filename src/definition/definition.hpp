@@ -105,6 +105,11 @@ class Definition {
   EventId add_event(const Name& name);
   /// Where the machine starts.
   void set_initial(std::vector<std::string> states, int line = 0);
+  /// What the machine runs on starting, before it enters a state. It is its `initial_action`.
+  void set_script(Block script) {
+    mention(script);
+    states_.front().initial_action = std::move(script);
+  }
   /// `names` is a copy of event_names() that has grown since.
   void adopt_event_names(NameTable names) noexcept { event_names_ = std::move(names); }
   void set_name(std::string name) { name_ = std::move(name); }

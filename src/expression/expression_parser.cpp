@@ -7,63 +7,15 @@
 #include <array>
 #include <cmath>
 #include <iterator>
-#include <limits>
 #include <utility>
 
+#include "expression/spelling.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
 namespace {
 
 using namespace std::string_view_literals;
-
-struct Infix {
-  std::string_view text;
-  Op op;
-  int precedence;
-};
-
-constexpr std::array infixes{
-    Infix{"||", Op::logical_or, 1}, Infix{"&&", Op::logical_and, 2},
-    Infix{"==", Op::equal, 3},      Infix{"===", Op::equal, 3},
-    Infix{"!=", Op::not_equal, 3},  Infix{"!==", Op::not_equal, 3},
-    Infix{"<", Op::less, 4},        Infix{"<=", Op::less_equal, 4},
-    Infix{">", Op::greater, 4},     Infix{">=", Op::greater_equal, 4},
-    Infix{"+", Op::add, 5},         Infix{"-", Op::subtract, 5},
-    Infix{"*", Op::multiply, 6},    Infix{"/", Op::divide, 6},
-    Infix{"%", Op::remainder, 6},
-};
-
-struct Function {
-  std::string_view text;
-  Op op;
-  std::size_t arguments;
-};
-
-constexpr std::size_t one_or_more = std::numeric_limits<std::size_t>::max();
-constexpr std::array functions{
-    Function{"abs", Op::abs, 1},           Function{"floor", Op::floor, 1},
-    Function{"ceil", Op::ceil, 1},         Function{"round", Op::round, 1},
-    Function{"sqrt", Op::sqrt, 1},         Function{"pow", Op::pow, 2},
-    Function{"min", Op::min, one_or_more}, Function{"max", Op::max, one_or_more},
-    Function{"random", Op::random, 0},
-};
-
-struct BuiltIn {
-  std::string_view text;
-  Op op;
-  double number;
-};
-
-constexpr std::array built_ins{
-    BuiltIn{"true", Op::number, 1},
-    BuiltIn{"false", Op::number, 0},
-    BuiltIn{"Infinity", Op::number, std::numeric_limits<double>::infinity()},
-    BuiltIn{"NaN", Op::number, std::numeric_limits<double>::quiet_NaN()},
-    BuiltIn{"_time", Op::time, 0},
-    BuiltIn{"_clock", Op::clock, 0},
-    BuiltIn{"_dt", Op::dt, 0},
-};
 
 constexpr std::array keywords{"Math"sv,     "In"sv,        "_event"sv, "if"sv,  "else"sv,  "null"sv,
                               "this"sv,     "undefined"sv, "var"sv,    "let"sv, "const"sv, "new"sv,
@@ -164,6 +116,7 @@ ExpressionParser::Term ExpressionParser::unary() {
   Term term = primary();
   if (!signs.empty() && !term.text.parts.empty()) lexer_.fail(first, "a string is not a number");
   for (; !signs.empty(); signs.pop_back()) {
+    if (signs.back() != '!') term.tree.is_boolean = false;
     if (signs.back() == '!') {
       wrap(term, Op::logical_not);
     } else if (signs.back() == '-' && term.tree.op == Op::number) {
@@ -198,7 +151,8 @@ ExpressionParser::Term ExpressionParser::primary() {
 
 ExpressionParser::Term ExpressionParser::named(const Token& name) {
   if (const BuiltIn* built_in = find(built_ins, name.text)) {
-    return leaf(name, {.op = built_in->op, .number = built_in->number});
+    const bool is_boolean = name.text == "true" || name.text == "false";
+    return leaf(name, {.op = built_in->op, .number = built_in->number, .is_boolean = is_boolean});
   }
   if (name.text == "Math") return math(name);
   if (name.text == "In") return in_state(name);

@@ -56,6 +56,7 @@ struct Expression {
   double number = 0;
   std::string name{};
   std::vector<Expression> operands{};
+  bool is_boolean = false;  ///< A number that was written as `true` or `false`.
 };
 
 /// An expression with its source, for messages.

@@ -32,7 +32,8 @@ std::optional<std::string_view> unquote(std::string_view text) {
 std::optional<Formula> read_delay(const Element& send) {
   const Text* delay = send.attribute("delay");
   const Text* expression = send.attribute("delayexpr");
-  if (delay == nullptr && expression == nullptr) return std::nullopt;
+  if (delay == nullptr && expression == nullptr) return send.formula("fsm:delayexpr");
+  if (send.attribute("fsm:delayexpr") != nullptr) send.report("<send> has two delays");
 
   double seconds = 0;
   if (delay != nullptr) {
@@ -116,7 +117,7 @@ Log read_log(const Element& element) {
   const bool has_expression = expression != nullptr && !trim(expression->value).empty();
   Log log;
   if (label != nullptr && !label->value.empty()) {
-    log.parts.emplace_back(has_expression ? label->value + ": " : label->value);
+    log.parts.emplace_back(element.plain(label->value) + (has_expression ? ": " : ""));
   }
   if (has_expression) append(log.parts, element.parse(*expression, parse_log).parts);
   return log;
@@ -188,6 +189,8 @@ Block read_actions(const Element& parent) {
   });
   return block;
 }
+
+void read_script(const Element& script, Block& block) { read_action(script, block, 0); }
 
 std::optional<std::string> read_variable(const Element& element, std::string_view attribute) {
   std::optional<std::string> name = element.word(attribute);

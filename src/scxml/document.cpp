@@ -69,6 +69,31 @@ std::string_view describe(const pugi::xml_parse_result& result) {
 
 }  // namespace
 
+std::vector<std::string> decode_lines(std::string_view bytes) {
+  const pugi::xml_encoding encoding =
+      pugi::xml_document().load_buffer(bytes.data(), bytes.size(), pugi::parse_minimal).encoding;
+  const CodeUnits units(bytes, encoding);
+  std::vector<std::string> lines;
+  std::wstring line;
+  for (std::size_t i = 0; i <= units.size(); ++i) {
+    const std::uint32_t unit = i < units.size() ? units[i] : '\r';
+    if (unit == '\n' && i > 0 && units[i - 1] == '\r') continue;
+    if (unit != '\n' && unit != '\r') {
+      line += static_cast<wchar_t>(unit);
+      continue;
+    }
+    std::string& text =
+        lines.emplace_back(encoding == pugi::encoding_utf8 ? "" : pugi::as_utf8(line));
+    if (encoding == pugi::encoding_utf8) {
+      for (const wchar_t byte : line) text += static_cast<char>(byte);
+    }
+    line.clear();
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (lines[0].starts_with(byte_order_mark)) lines[0].erase(0, byte_order_mark.size());
+  return lines;
+}
+
 Document::Document(std::string_view bytes, std::string_view file, std::vector<Diagnostic>& errors)
     : file_(file), errors_(errors) {
   if (bytes.size() > limits::file_size) {

@@ -11,6 +11,9 @@
 
 namespace fsm::detail {
 
+/// The lines of a chart file in any encoding, as UTF-8.
+[[nodiscard]] std::vector<std::string> decode_lines(std::string_view bytes);
+
 class Document {
  public:
   /// Throws ChartError unless `bytes` are XML with one root element.

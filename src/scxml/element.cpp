@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "scxml/escapes.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
@@ -96,6 +97,7 @@ bool Element::admit() {
 
   rule_ = find_rule(name_);
   for (const pugi::xml_attribute attribute : node_.attributes()) read_attribute(attribute);
+  has_escapes_ = parent_ != nullptr ? parent_->has_escapes_ : flag("fsm:escapes");
   if (!rule_->has_text) document_.refuse_text(node_);
   // No reader looks into such an element, so its children are refused here.
   if (rule_->children.empty()) each_child([](Element& child) { (void)child.admit(); });
@@ -116,7 +118,7 @@ std::optional<std::string> Element::word(std::string_view name) const {
     return std::nullopt;
   }
   const Words found = split_words(text->value);
-  if (found.size() == 1) return std::string(found[0]);
+  if (found.size() == 1) return plain(found[0]);
   report(text->line, fmt::format("{}={} of <{}> must be one name, without spaces", name,
                                  quote(text->value), name_));
   return std::nullopt;
@@ -124,8 +126,14 @@ std::optional<std::string> Element::word(std::string_view name) const {
 
 std::vector<std::string> Element::words(std::string_view name) const {
   const Text* text = attribute(name);
-  const Words found = text != nullptr ? split_words(text->value) : Words();
-  return {found.begin(), found.end()};
+  std::vector<std::string> found;
+  if (text == nullptr) return found;
+  for (const std::string_view word : split_words(text->value)) found.push_back(plain(word));
+  return found;
+}
+
+std::string Element::plain(std::string_view written) const {
+  return has_escapes_ ? unescape(written) : std::string(written);
 }
 
 std::string_view Element::choice(std::string_view name, const Words& choices) const {
@@ -154,7 +162,8 @@ double Element::duration(const Text& text) const {
   const std::string_view symbol = trim(written.substr(number.size()));
   for (const Unit& unit : units) {
     if (!number.empty() && unit.symbol == symbol) {
-      return decimal_value(number) * unit.milliseconds / 1e3;
+      const double value = decimal_value(number);
+      return unit.symbol == "ms" ? value / 1e3 : value * (unit.milliseconds / 1e3);
     }
   }
   const bool lacks_unit = !number.empty() && symbol.empty();

@@ -62,6 +62,9 @@ class Element {
   /// In seconds, from a number and a unit.
   [[nodiscard]] double duration(const Text& text) const;
 
+  /// Without the escapes, in a file that says it has them.
+  [[nodiscard]] std::string plain(std::string_view written) const;
+
   [[nodiscard]] Text text() const;
   /// The expression in `expr` or else in the element's text.
   [[nodiscard]] std::optional<Formula> value() const;
@@ -70,7 +73,7 @@ class Element {
   template <class Parser>
   [[nodiscard]] auto parse(const Text& text, const Parser& parser) const {
     try {
-      return parser(text.value, text.line);
+      return parser(plain(text.value), text.line);
     } catch (const SyntaxError& error) {
       report(error.line(), error.what());
       return decltype(parser(text.value, text.line)){};
@@ -92,6 +95,7 @@ class Element {
   Namespace namespace_ = Namespace::scxml;
   std::string name_;
   const ElementRule* rule_ = nullptr;
+  bool has_escapes_ = false;
   std::vector<std::pair<std::string, Text>> attributes_;
 };
 

@@ -103,7 +103,7 @@ class Reader {
     (void)root.choice("version", {"1.0"});
     (void)root.choice("datamodel", {"ecmascript", "null"});
     (void)root.choice("binding", {"early"});
-    if (const Text* name = root.attribute("name")) definition_.set_name(name->value);
+    if (const Text* name = root.attribute("name")) definition_.set_name(root.plain(name->value));
 
     StateDef machine;
     read_description(root, machine);
@@ -111,6 +111,10 @@ class Reader {
       root.report(machine.initial_line, "the <initial> of <scxml> cannot have actions");
     }
     read_contents(root, "", 0);
+    for (const std::string& event : root.words("fsm:events")) {
+      edit(root.attribute("fsm:events")->line, [&] { definition_.add_event(event); });
+    }
+    definition_.set_script(std::move(script_));
     add_stand_ins();
     if (definition_.state(StateId::none).children.empty()) {
       document_.give_up(root.line(), "the chart has no state");
@@ -140,6 +144,8 @@ class Reader {
         read_contents(child, state, depth);
       } else if (child.name() == "data") {
         read_data(child);
+      } else if (child.name() == "script") {
+        read_script(child, script_);
       } else {
         read_state(child, state, depth + 1);
       }
@@ -256,6 +262,7 @@ class Reader {
 
   Document document_;
   Definition definition_;
+  Block script_;
   std::vector<LostId> lost_;
   std::set<std::string_view> taken_ids_;
   std::size_t made_up_ids_ = 0;

@@ -225,6 +225,7 @@ void Stepper::take(const Legs& legs) {
   const auto change_of = [](const auto& leg) {
     return Change{leg.route.from, leg.route.to, leg.event.name, *leg.event.data};
   };
+  if (recorder != nullptr) recorder->sample(agent_);
   for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) {
     const Change change = change_of(*leg);
     for (const Node node : leg->route.exits) leave(node, change);
@@ -242,6 +243,9 @@ void Stepper::take(const Legs& legs) {
     const Node final_state = agent_.first_leaf();
     halt();
     agent_.lanes()[0] = final_state;
+  }
+  for (const auto& leg : legs) {
+    if (recorder != nullptr) recorder->note_transition(agent_, leg.route, leg.event.name);
   }
 }
 

@@ -190,6 +190,7 @@ void Stepper::begin() {
 
   settling_steps_ = 0;
   begin_macrostep({});
+  run(chart().states[root].initial_action, root, {{}, route.to, {}, no_data});
   for (const Edge* edge : chart().states[root].timed_on_entry)
     start_timer(*edge, {{}, route.to, {}, no_data});
   take_route(route, agent_.clock);
@@ -226,9 +227,16 @@ void Stepper::end_macrostep() {
   if (origin_ != root && agent_.is_active(origin_)) agent_.previous = previous_before_;
 }
 
+inline Outcome Stepper::offer_event() {
+  if (recorder != nullptr) recorder->note_event(agent_, event_);
+  const Outcome outcome = microstep(Trigger::of(chart(), event_.name));
+  if (recorder != nullptr) recorder->note_outcome(outcome);
+  return outcome;
+}
+
 Outcome Stepper::handle(const Event& event) {
   begin_macrostep(event);
-  const Outcome outcome = microstep(Trigger::of(chart(), event.name));
+  const Outcome outcome = offer_event();
   if (outcome == Outcome::ignored) {
     guarded([&] {
       host_.ignored({chart().states[agent_.first_leaf()].name, {}, event.name, *event.data});
@@ -248,7 +256,7 @@ void Stepper::settle() {
       event_ = held.as_event();
       pending.store.release_all(pending.spent);
       pending.spent = &held;
-      microstep(Trigger::of(chart(), held.event));
+      offer_event();
     }
     if (is_runaway(settling_steps_, limit)) return;
   }

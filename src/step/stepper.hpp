@@ -20,6 +20,7 @@
 #include "step/evaluate.hpp"
 #include "step/event_store.hpp"
 #include "step/host.hpp"
+#include "step/recorder.hpp"
 #include "step/route.hpp"
 #include "step/search.hpp"
 #include "step/selection.hpp"
@@ -61,6 +62,8 @@ class Stepper {
   void reset();
   /// The random stream that `reset` begins with.
   std::uint64_t first_random = 0;
+  /// Null unless the agent is traced. No shortcut may then stand in for the step.
+  Recorder* recorder = nullptr;
 
   /// Runs `steps`, which may use the functions below. A failure does not escape, but is kept for
   /// `take_failure`; only the first one is.
@@ -73,6 +76,7 @@ class Stepper {
     } catch (...) {
       abort_call();
     }
+    if (recorder != nullptr) recorder->sample(agent_);
     is_stepping_ = false;
   }
   [[nodiscard]] bool is_stepping() const noexcept { return is_stepping_; }
@@ -189,7 +193,7 @@ class Stepper {
   void forget() noexcept;
   /// Whether the next call would begin with its own business, as the shortcuts assume.
   [[nodiscard]] bool is_at_rest() const noexcept {
-    return !is_behind() && agent_.waiting == nullptr;
+    return !is_behind() && agent_.waiting == nullptr && recorder == nullptr;
   }
   /// Whether `catch_up` has anything to do.
   [[nodiscard]] bool is_behind() const noexcept {
@@ -259,6 +263,7 @@ class Stepper {
   void begin_macrostep(const Event& event) noexcept;
   void end_macrostep();
   Outcome handle(const Event& event);
+  Outcome offer_event();
   void settle();
   void drain() {
     if (host_.wants_turn || (work_ && !work_->external.empty())) drain_queue();

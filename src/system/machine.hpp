@@ -81,6 +81,13 @@ class Machine final : private Host {
   void stop();
   [[nodiscard]] bool can_fire(const Event& event);
   [[nodiscard]] std::vector<std::any> held_objects();
+  /// Null ends the trace.
+  void set_recorder(std::unique_ptr<Recorder> recorder) {
+    if (!recorder && !workshop_) return;
+    workshop().recorder = std::move(recorder);
+    stepper_.recorder = workshop_->recorder.get();
+    suspend_shortcuts();
+  }
 
   // Snapshots.
 
@@ -105,6 +112,11 @@ class Machine final : private Host {
 
   FSMState& attach(StateName state, std::unique_ptr<FSMState> object, unsigned hooks);
   [[nodiscard]] FSMState& object_of(StateName state);
+  /// Whether the state's object has a say in leaving it.
+  [[nodiscard]] bool has_can_exit(StateId state) noexcept {
+    const StateHooks* hooks = hooks_.find(state);
+    return hooks != nullptr && (hooks->used & FSMState::can_exit_hook) != 0;
+  }
   ListenerId listen(StateId state, Topic topic, decltype(Listener::call) call);
   bool unlisten(ListenerId listener);
   template <class Result>
@@ -127,6 +139,7 @@ class Machine final : private Host {
     Bindings bindings;
     std::vector<StateId> removals;  ///< Asked for by hooks.
     std::optional<FSMSystem> heir;
+    std::unique_ptr<Recorder> recorder;
     Snapshot object_bytes;
   };
 

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdlib>
 #include <filesystem>
@@ -162,6 +163,63 @@ TEST_F(Command, RunsTheExampleOfTheManual) {
       shell("cd '" FSM_SOURCE_DIR "/examples/charts' && fsm run turret.scxml turret.txt");
   EXPECT_EQ(result.out, "Scan\nScan\nShoot\nShoot\nReload\nScan\nWrecked\n");
   EXPECT_EQ(result.err, "shoot()\nshoot()\nreloading at 0.5\n");
+}
+
+TEST_F(Command, ChecksCharts) {
+  write("odd.scxml", "<scxml>\r\n  <data id=\"x\"/>\r\n<state/></scxml>");
+  write("bad.scxml", "<scxml><state>\n<transition target='\x1B'/>\n<stat/></state></scxml>");
+  const std::string warning =
+      "odd.scxml:2: warning: variable \"x\" is never used\n    2 | <data id=\"x\"/>\n";
+  EXPECT_EQ(shell("fsm check door.scxml odd.scxml").out, warning);
+  EXPECT_EQ(shell("fsm check odd.scxml").status, 0);
+  EXPECT_EQ(shell("fsm check --strict odd.scxml").status, 1);
+  EXPECT_EQ(shell("fsm check --strict door.scxml").status, 0);
+  EXPECT_EQ(shell("fsm check --json door.scxml").out, "[]\n");
+
+  const Result result = shell("fsm check --json bad.scxml absent.scxml odd.scxml");
+  EXPECT_EQ(result.status, 1);
+  const nlohmann::json problems = nlohmann::json::parse(result.out);
+  ASSERT_EQ(problems.size(), 4U);
+  EXPECT_EQ(problems[0]["source"], "<transition target='\\x1B'/>");
+  EXPECT_EQ(problems[1]["line"], 3);
+  EXPECT_EQ(problems[2]["severity"], "error");
+  EXPECT_EQ(problems[3]["message"], "variable \"x\" is never used");
+
+  std::string wide = "\xFF\xFE";
+  for (const char c : std::string("<scxml>\n<data id=\"x\"/><!---->\n<state/></scxml>"))
+    wide += {c, 0};
+  write("odd.scxml", wide);
+  EXPECT_THAT(shell("fsm check odd.scxml").out, HasSubstr("2 | <data id=\"x\"/><!---->\n"));
+}
+
+TEST_F(Command, DrawsInTheFormatOfItsOutput) {
+  EXPECT_THAT(shell("fsm draw door.scxml").out, StartsWith("stateDiagram-v2"));
+  EXPECT_THAT(shell("fsm draw door.scxml -o d.dot && cat d.dot").out, StartsWith("digraph"));
+  const Result result = shell("PATH= '" FSM_COMMAND "' draw door.scxml --format svg");
+  EXPECT_THAT(result.err, StartsWith("Graphviz is not installed"));
+  EXPECT_EQ(result.status, 1);
+}
+
+TEST_F(Command, ExplainsAMachine) {
+  EXPECT_EQ(shell("fsm run door.scxml", "set locked true\nexplain").out,
+            "Shut Frame\nShut Frame\n  Door -> Broken on hit: depends on _event.data.force\n"
+            "  Shut -> Open on push: locked is true\nShut Frame\n");
+}
+
+TEST_F(Command, KeepsTheTraceOfARunThatFails) {
+  EXPECT_EQ(shell("fsm run door.scxml --trace t", "fire push\nnonsense").status, 1);
+  EXPECT_THAT(shell("fsm view t").out, AllOf(StartsWith("<!DOCTYPE html>"), HasSubstr("on push")));
+  EXPECT_THAT(shell("fsm view door.scxml").err, StartsWith("door.scxml:1: this is not a trace"));
+  EXPECT_THAT(shell("fsm view .").err, StartsWith(".: cannot read"));
+}
+
+TEST_F(Command, NeverOverwritesItsInput) {
+  for (const char* line :
+       {"fsm run door.scxml --trace ./door.scxml", "fsm view door.scxml -o door.scxml",
+        "fsm draw door.scxml -o door.scxml"}) {
+    EXPECT_THAT(shell(line).err, HasSubstr("is an input")) << line;
+  }
+  EXPECT_EQ(shell("cat door.scxml").out, door);
 }
 
 TEST_F(Command, ExplainsItself) {

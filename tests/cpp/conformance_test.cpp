@@ -108,6 +108,14 @@ TEST_F(Conformance, OneMachine) {
   });
 }
 
+TEST_F(Conformance, WrittenAndReadBack) {
+  each_test([](const fsm::Chart& chart, const Script& script) {
+    fsm::FSMSystem machine(fsm::Chart::parse(to_scxml(chart)));
+    play(script, machine,
+         [&](const Configuration& expected) { EXPECT_EQ(sorted(machine.active()), expected); });
+  });
+}
+
 TEST_F(Conformance, EachAgentOfACrowd) {
   each_test([](const fsm::Chart& chart, const Script& script) {
     fsm::Crowd crowd(chart, {.size = 3});

@@ -191,6 +191,7 @@ TEST(Statement, LogJoinsAndPrintsLikeEcmaScript) {
   EXPECT_EQ(logged("'a' + 1 + 2"), "a12");
   EXPECT_EQ(logged("'a' + (1 + 2) + two * 3"), "a36");
   EXPECT_EQ(logged("two < seven, !two"), "true false");
+  EXPECT_EQ(logged("true, false, -true, two ? true : false, true + 1"), "true false -1 true 2");
   EXPECT_EQ(logged("1 + (2 + 'a')"), "12a");
   EXPECT_EQ(logged(R"('it\'s' + "\t")"), "it's\t");
   EXPECT_EQ(logged("0.1 + 0.2, -0, NaN, -1 / 0"), "0.30000000000000004 0 NaN -Infinity");

@@ -42,6 +42,9 @@ TRANSITION_INTERNAL = 16
 TRANSITION_AFTER = 32
 TRANSITION_POLLED = 64
 
+DIAGRAM_MERMAID = 0
+DIAGRAM_DOT = 1
+
 
 class Sized(Structure):
     """A struct that begins with its own size."""

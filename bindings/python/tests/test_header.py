@@ -117,4 +117,6 @@ def test_every_function_is_used():
     unused = {"fsm_crowd_column"}
     # It passes every event by id.
     unused |= {"fsm_enum_event_id", "fsm_post_named", "fsm_crowd_post_named"}
+    # These are only declared.
+    unused |= {name for name in functions if re.search("check|scxml|draw|explain|trace", name)}
     assert functions - set(re.findall(r"fsm_\w+", source)) == unused

@@ -1,0 +1,94 @@
+// `fsm check`, `fsm draw` and `fsm view`.
+#include <fmt/format.h>
+#include <fsm/fsm.hpp>
+
+#include <iostream>
+#include <stdexcept>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "graphviz.hpp"
+
+namespace fsm::cli {
+namespace {
+
+constexpr std::string_view no_graphviz =
+    "Graphviz is not installed: there is no dot on the path (see https://graphviz.org/download/)";
+
+std::string_view severity_of(const Problem& problem) {
+  return problem.is_error ? "error" : "warning";
+}
+
+std::string as_text(const Problem& problem, bool in_colour) {
+  const auto paint = [&](std::string_view style, std::string_view text) {
+    return in_colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : std::string(text);
+  };
+  const auto& [file, line, message] = problem.diagnostic;
+  const std::string place = line > 0 ? fmt::format("{}:{}", file, line) : file;
+  std::string text =
+      fmt::format("{}: {}: {}\n", paint("1", place),
+                  paint(problem.is_error ? "1;31" : "1;33", severity_of(problem)), message);
+  if (!problem.source.empty()) text += fmt::format("{:>5} | {}\n", line, problem.source);
+  return text;
+}
+
+/// A Problem's texts have no control characters.
+std::string json_string(std::string_view text) {
+  std::string json = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') json += '\\';
+    json += c;
+  }
+  return json + '"';
+}
+
+std::string as_json(const Problem& problem) {
+  const auto& [file, line, message] = problem.diagnostic;
+  return fmt::format(R"({{"file": {}, "line": {}, "severity": "{}", "message": {}, "source": {}}})",
+                     json_string(file), line, severity_of(problem), json_string(message),
+                     json_string(problem.source));
+}
+
+std::string format_for(const DrawArguments& arguments) {
+  if (!arguments.format.empty()) return arguments.format;
+  if (arguments.output.ends_with(".svg")) return "svg";
+  return arguments.output.ends_with(".dot") || arguments.output.ends_with(".gv") ? "dot"
+                                                                                 : "mermaid";
+}
+
+}  // namespace
+
+bool check(const CheckArguments& arguments) {
+  bool has_passed = true;
+  std::vector<std::string> items;
+  for (const std::string& chart : arguments.charts) {
+    for (const Problem& problem : check_file(chart)) {
+      has_passed &= !problem.is_error && !arguments.is_strict;
+      items.push_back(arguments.as_json ? as_json(problem) : as_text(problem, wants_colour()));
+    }
+  }
+  write_file("-", arguments.as_json ? fmt::format("[{}]\n", fmt::join(items, ",\n "))
+                                    : fmt::format("{}", fmt::join(items, "")));
+  return has_passed;
+}
+
+void draw(const DrawArguments& arguments) {
+  protect(arguments.chart, arguments.output);
+  const std::string format = format_for(arguments);
+  std::optional<std::string> text =
+      fsm::draw(Chart::load(arguments.chart),
+                format == "mermaid" ? DiagramFormat::mermaid : DiagramFormat::dot);
+  if (format == "svg") text = render_svg(*text);
+  if (!text) throw std::runtime_error(fmt::format("{}. --format mermaid needs none.", no_graphviz));
+  write_file(arguments.output, *text);
+}
+
+void view(const ViewArguments& arguments) {
+  protect(arguments.trace, arguments.output);
+  const Trace trace = Trace::parse(read_file(arguments.trace, limits::trace_size), arguments.trace);
+  const std::optional<std::string> svg = render_svg(fsm::draw(trace.chart(), DiagramFormat::dot));
+  if (!svg) std::cerr << fmt::format("warning: {}, so the page has no arrows\n", no_graphviz);
+  write_file(arguments.output, trace.page(svg.value_or("")));
+}
+
+}  // namespace fsm::cli

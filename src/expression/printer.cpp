@@ -1,0 +1,105 @@
+#include "expression/printer.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "expression/spelling.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+constexpr int conditional_precedence = 0;
+constexpr int prefix_precedence = 7;
+constexpr int value_precedence = 8;
+
+template <class Entry, std::size_t Count>
+const Entry* spelling_of(const std::array<Entry, Count>& table, Op op) {
+  for (const Entry& entry : table) {
+    if (entry.op == op) return &entry;
+  }
+  return nullptr;
+}
+
+int precedence_of(const Expression& expression) {
+  if (const Infix* infix = spelling_of(infixes, expression.op)) return infix->precedence;
+  if (expression.op == Op::conditional) return conditional_precedence;
+  const bool has_minus = expression.op == Op::negate || std::signbit(expression.number);
+  return has_minus || expression.op == Op::logical_not ? prefix_precedence : value_precedence;
+}
+
+std::string as_operand(const Expression& expression, int lowest_precedence) {
+  const std::string text = to_text(expression);
+  return precedence_of(expression) < lowest_precedence ? fmt::format("({})", text) : text;
+}
+
+std::string number_literal(const Expression& literal) {
+  if (literal.is_boolean) return literal.number != 0 ? "true" : "false";
+  return literal.number == 0 && std::signbit(literal.number) ? "-0" : format_number(literal.number);
+}
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "'";
+  for (const char c : text) {
+    switch (c) {
+      case '\n': literal += "\\n"; break;
+      case '\r': literal += "\\r"; break;
+      case '\t': literal += "\\t"; break;
+      case '\\': literal += "\\\\"; break;
+      case '\'': literal += "\\'"; break;
+      default: literal += c;
+    }
+  }
+  return literal + "'";
+}
+
+}  // namespace
+
+std::string to_text(const Expression& expression) {
+  const std::vector<Expression>& operands = expression.operands;
+  if (const Infix* infix = spelling_of(infixes, expression.op)) {
+    return fmt::format("{} {} {}", as_operand(operands[0], infix->precedence), infix->text,
+                       as_operand(operands[1], infix->precedence + 1));
+  }
+  if (const Function* function = spelling_of(functions, expression.op)) {
+    std::string arguments;
+    for (const Expression& operand : operands) {
+      arguments += (arguments.empty() ? "" : ", ") + to_text(operand);
+    }
+    return fmt::format("Math.{}({})", function->text, arguments);
+  }
+  switch (expression.op) {
+    case Op::number: return number_literal(expression);
+    case Op::variable: return expression.name;
+    case Op::call: return expression.name + "()";
+    case Op::in_state: return fmt::format("In({})", string_literal(expression.name));
+    case Op::event_value: return "_event.data";
+    case Op::event_field: return "_event.data." + expression.name;
+    case Op::negate: return "-" + as_operand(operands[0], value_precedence);
+    case Op::logical_not: return "!" + as_operand(operands[0], prefix_precedence);
+    case Op::conditional:
+      return fmt::format("{} ? {} : {}", as_operand(operands[0], conditional_precedence + 1),
+                         to_text(operands[1]), to_text(operands[2]));
+    default: return std::string(spelling_of(built_ins, expression.op)->text);
+  }
+}
+
+std::string to_text(const Log& log) {
+  const auto is_value = [&](std::size_t i) {
+    return i < log.parts.size() && std::holds_alternative<Formula>(log.parts[i]);
+  };
+  const int lowest_precedence =
+      log.parts.size() > 1 ? spelling_of(infixes, Op::add)->precedence + 1 : conditional_precedence;
+  // Without a string before them, two values would be added.
+  std::string text = is_value(0) && is_value(1) ? "''" : "";
+  for (const auto& part : log.parts) {
+    if (!text.empty()) text += " + ";
+    const auto* value = std::get_if<Formula>(&part);
+    text += value != nullptr ? as_operand(value->tree, lowest_precedence)
+                             : string_literal(std::get<std::string>(part));
+  }
+  return text;
+}
+
+}  // namespace fsm::detail

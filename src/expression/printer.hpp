@@ -1,0 +1,15 @@
+// Syntax to text.
+#pragma once
+
+#include <string>
+
+#include "expression/syntax.hpp"
+
+namespace fsm::detail {
+
+/// With only the parentheses that it needs. It parses back to the same tree.
+[[nodiscard]] std::string to_text(const Expression& expression);
+/// For `parse_log`.
+[[nodiscard]] std::string to_text(const Log& log);
+
+}  // namespace fsm::detail

@@ -1,0 +1,221 @@
+// Warnings about charts, and the chart as a file.
+#include <fmt/format.h>
+#include <fsm/inspect.hpp>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "inspect/access.hpp"
+#include "inspect/survey.hpp"
+#include "inspect/wording.hpp"
+#include "scxml/document.hpp"
+#include "scxml/reader.hpp"
+#include "scxml/writer.hpp"
+#include "support/text.hpp"
+
+namespace fsm::detail {
+namespace {
+
+constexpr std::size_t longest_message = 1000;
+
+class Checker {
+ public:
+  explicit Checker(const CompiledChart& chart)
+      : chart_(chart),
+        definition_(chart.definition),
+        survey_(survey(chart)),
+        is_used_(definition_.variables().size()) {}
+
+  std::vector<Diagnostic> run() && {
+    if (survey_.is_complete) {
+      check_reach();
+      check_shadows();
+      check_loops();
+      check_evictions();
+    } else {
+      warn(0, "the chart is too large for its states and transitions to be checked");
+    }
+    check_statements();
+    check_variables();
+    for (const Diagnostic& warning : definition_.warnings()) {
+      if (!shadowed_lines_.contains(warning.line)) warn(warning.line, warning.message);
+    }
+    std::ranges::stable_sort(warnings_, {}, &Diagnostic::line);
+    return std::move(warnings_);
+  }
+
+ private:
+  void warn(int line, std::string_view message) {
+    warnings_.push_back({definition_.file(), line, printable(message, longest_message)});
+  }
+  [[nodiscard]] const TransitionDef& written(const Edge& edge) const {
+    return definition_.transitions().at(edge.id);
+  }
+  [[nodiscard]] std::string name_of(Node node) const {
+    return quote(chart_.states[node].name.text());
+  }
+
+  void check_reach() {
+    // A chart without any is driven by direct changes.
+    const auto has_target = [](const Edge& edge) { return !edge.targets.empty(); };
+    if (std::ranges::none_of(chart_.edges, has_target)) return;
+    for (Node node = 1; node < chart_.states.size(); ++node) {
+      const Vertex& state = chart_.states[node];
+      const bool is_outermost = state.parent == root || survey_.states[state.parent].is_reached;
+      if (survey_.states[node].is_reached || state.is_history() || !is_outermost) continue;
+      warn(definition_.state(state.name.id()).line,
+           fmt::format("state {} is unreachable: no transition that can be taken leads to it",
+                       name_of(node)));
+    }
+  }
+
+  void check_shadows() {
+    for (const Edge& edge : chart_.edges) {
+      const Survey::EdgeFacts& facts = survey_.edges[edge.index];
+      if (facts.is_taken || facts.shadowed_by == nullptr) continue;
+      const TransitionDef& rival = written(*facts.shadowed_by);
+      warn(written(edge).line,
+           fmt::format("{} is never taken: it is shadowed by {}{}", show_transition(written(edge)),
+                       show_transition(rival),
+                       rival.line > 0 ? fmt::format(" (line {})", rival.line) : ""));
+      shadowed_lines_.insert(written(edge).line);
+    }
+  }
+
+  /// Whether one region might end a loop in another, by leaving their parallel state.
+  [[nodiscard]] bool can_regions_interrupt() const {
+    return std::ranges::any_of(chart_.edges, [&](const Edge& edge) {
+      const Vertex& source = chart_.states[edge.source];
+      const auto is_outside = [&](Node target) { return !chart_.contains(source.parent, target); };
+      const bool is_region = chart_.states[source.parent].shape == Shape::parallel;
+      return edge.immediate && source.scope.parallel && !edge.targets.empty() &&
+             (is_region || std::ranges::any_of(edge.targets, is_outside));
+    });
+  }
+
+  void check_loops() {
+    const bool spares_regions = can_regions_interrupt();
+    const auto next_of = [&](Node node) {
+      return spares_regions && chart_.states[node].scope.parallel ? root
+                                                                  : survey_.states[node].next;
+    };
+    std::vector<Node> walk_of(chart_.states.size(), root);
+    for (Node start = 1; start < chart_.states.size(); ++start) {
+      Node node = start;
+      for (; node != root && walk_of[node] == root; node = next_of(node)) walk_of[node] = start;
+      if (node == root || walk_of[node] != start) continue;
+
+      std::vector<std::string_view> loop{chart_.states[node].name.text()};
+      for (Node other = node; loop.size() == 1 || other != node;) {
+        other = next_of(other);
+        loop.push_back(chart_.states[other].name.text());
+      }
+      warn(written(*survey_.states[node].passage).line,
+           fmt::format("immediate transitions without a guard loop for ever: {}",
+                       fmt::join(loop, " -> ")));
+    }
+  }
+
+  void check_evictions() {
+    std::set<const Edge*> reported;
+    for (Node node = 1; node < chart_.states.size(); ++node) {
+      const Survey::StateFacts& facts = survey_.states[node];
+      if (!facts.is_entered_by_event || facts.evictor == nullptr) continue;
+      if (!reported.insert(facts.evictor).second) continue;
+      warn(written(*facts.evictor).line,
+           fmt::format("{} has no guard, so it evicts {} as soon as an event has led there; guard "
+                       "it, or give that state an exit condition",
+                       show_transition(written(*facts.evictor)), name_of(node)));
+    }
+  }
+
+  void check_statements() {
+    for (const Edge& edge : chart_.edges) check(edge.action);
+    for (const Vertex& state : chart_.states) {
+      check(state.initial_action);
+      for (const auto* routines : {&state.on_enter, &state.on_update, &state.on_exit}) {
+        for (const Routine& routine : *routines) check(routine);
+      }
+    }
+  }
+
+  void check(const Routine& routine) {
+    for (const Command& command : routine) {
+      if (const auto* assign = std::get_if<Command::Assign>(&command.what)) {
+        is_used_[index_of(assign->variable)] = true;
+      } else if (const auto* choice = std::get_if<Command::If>(&command.what)) {
+        for (const Command::If::Branch& branch : choice->branches) check(branch.body);
+      } else if (const auto* send = std::get_if<Command::Send>(&command.what)) {
+        if (definition_.listens_for(send->event.text())) continue;
+        warn(command.line,
+             fmt::format("event {} is {}, but no transition takes it", quote(send->event.text()),
+                         send->internal ? "raised" : "sent"));
+      }
+    }
+  }
+
+  void check_variables() {
+    for (const Operation& operation : chart_.operations) {
+      if (operation.op == Op::variable) is_used_[operation.subject] = true;
+    }
+    for (std::size_t i = 0; i < is_used_.size(); ++i) {
+      const VariableDef& variable = definition_.variables()[i];
+      if (is_used_[i]) continue;
+      warn(variable.line, fmt::format("variable {} is never used", quote(variable.name)));
+    }
+  }
+
+  const CompiledChart& chart_;
+  const Definition& definition_;
+  Survey survey_;
+  std::vector<bool> is_used_;  // By variable.
+  std::set<int> shadowed_lines_;
+  std::vector<Diagnostic> warnings_;
+};
+
+std::vector<Problem> to_problems(const std::vector<Diagnostic>& diagnostics, bool are_errors,
+                                 const std::string& file, std::string_view bytes) {
+  std::vector<Problem> problems;
+  if (diagnostics.empty()) return problems;
+  const std::vector<std::string> lines = decode_lines(bytes);
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const auto index = static_cast<std::size_t>(diagnostic.line) - 1;
+    problems.push_back({{printable(file, std::string::npos), diagnostic.line,
+                         printable(diagnostic.message, longest_message)},
+                        are_errors,
+                        index < lines.size() ? printable(trim(lines[index])) : ""});
+  }
+  return problems;
+}
+
+}  // namespace
+}  // namespace fsm::detail
+
+namespace fsm {
+
+std::vector<Diagnostic> check(const Chart& chart) {
+  return detail::Checker(detail::Access::to(chart)).run();
+}
+
+std::vector<Problem> check_file(const std::filesystem::path& path) {
+  const std::u8string name = path.u8string();
+  const std::string file(name.begin(), name.end());
+  std::string bytes;
+  try {
+    bytes = detail::read_chart_file(path);
+    return detail::to_problems(check(Chart::parse(bytes, file)), false, file, bytes);
+  } catch (const ChartError& error) {
+    return detail::to_problems(error.diagnostics(), true, file, bytes);
+  } catch (const Error& error) {
+    std::string message = error.what();
+    if (message.starts_with(file + ": ")) message.erase(0, file.size() + 2);
+    return detail::to_problems({{file, 0, message}}, true, file, {});
+  }
+}
+
+std::string to_scxml(const Chart& chart) {
+  return detail::write_scxml(detail::Access::to(chart).definition);
+}
+
+}  // namespace fsm

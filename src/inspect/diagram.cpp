@@ -1,0 +1,127 @@
+#include "inspect/diagram.hpp"
+
+#include <fmt/format.h>
+#include <fsm/inspect.hpp>
+
+#include "expression/printer.hpp"
+#include "inspect/access.hpp"
+#include "inspect/wording.hpp"
+#include "support/fail.hpp"
+
+namespace fsm::detail {
+namespace {
+
+std::string show(const Formula& formula) { return printable(to_text(formula.tree)); }
+
+std::string label_of(const Definition::Transition& transition) {
+  std::vector<std::string> parts;
+  const std::string events = show_events(transition);
+  if (!events.empty()) parts.push_back(transition.polled ? events + ", each update" : events);
+  if (transition.is_immediate()) parts.emplace_back("at once");
+  if (transition.after) parts.push_back("after " + show_seconds(*transition.after));
+  if (transition.after_expr) {
+    parts.push_back(fmt::format("after ({}) s", show(*transition.after_expr)));
+  }
+  if (transition.when) parts.push_back(fmt::format("[{}]", show(*transition.when)));
+  if (parts.empty()) parts.emplace_back("each update");
+  if (transition.force) parts.emplace_back("(forced)");
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+std::string write(const Diagram& diagram, DiagramFormat format) {
+  if (format > DiagramFormat::dot) fail(ErrorCode::invalid_argument, "there is no such format");
+  return format == DiagramFormat::dot ? write_dot(diagram) : write_mermaid(diagram);
+}
+
+}  // namespace
+
+std::string Diagram::End::id() const {
+  if (kind == Kind::state) return fmt::format("s{}", node);
+  return fmt::format("{}{}", kind == Kind::any ? "any" : "port", node);
+}
+
+Diagram::Diagram(const CompiledChart& compiled) : chart(compiled), boxes(chart.states.size()) {
+  const Definition& definition = chart.definition;
+  const auto label = [&](const Edge* edge) {
+    return label_of(definition.transitions().at(edge->id));
+  };
+  for (Node node = root; node < chart.states.size(); ++node) {
+    const Vertex& state = chart.states[node];
+    boxes[node].name = node == root ? "machine" : printable(state.name.text());
+    if (const auto& condition = definition.state(state.name.id()).exit_when) {
+      boxes[node].notes.push_back("stays until " + show(*condition));
+    }
+    // A priority list reads only with its order.
+    const bool is_list = state.any_state_edges.size() > 1;
+    for (std::size_t rank = 1; const Edge* edge : state.any_state_edges) {
+      add_arrows(*edge, is_list ? fmt::format("{}. {}", rank++, label(edge)) : label(edge));
+    }
+    for (const Edge* edge : state.edges) add_arrows(*edge, label(edge));
+    if (!state.is_history()) continue;
+    for (const Node target : state.initial) arrows.push_back({{node}, {target}, nullptr, {}});
+  }
+}
+
+std::vector<Node> Diagram::children(Node parent) const {
+  std::vector<Node> found;
+  const std::vector<Vertex>& states = chart.states;
+  for (Node child = parent + 1; child < states[parent].end; child = states[child].end) {
+    found.push_back(child);
+  }
+  return found;
+}
+
+void Diagram::add_arrows(const Edge& edge, const std::string& label) {
+  const auto end_at = [&](Node node, Node other) -> End {
+    if (!is_parent(node) || !chart.contains(node, other)) return {node};
+    boxes[node].has_port = true;
+    return {node, End::Kind::port};
+  };
+  const auto start_for = [&](Node target) -> End {
+    if (!edge.any || !is_parent(edge.source)) return end_at(edge.source, target);
+    boxes[edge.source].has_any = true;
+    return {edge.source, End::Kind::any};
+  };
+  if (edge.targets.empty()) {
+    const End place = start_for(edge.source);
+    arrows.push_back({place, place, &edge, label});
+  }
+  for (const Node target : edge.targets) {
+    arrows.push_back({start_for(target), end_at(target, edge.source), &edge, label});
+  }
+}
+
+}  // namespace fsm::detail
+
+namespace fsm {
+
+using detail::Access;
+using detail::Diagram;
+
+std::string draw(const Chart& chart, DiagramFormat format) {
+  return detail::write(Diagram(Access::to(chart)), format);
+}
+
+std::string draw(FSMSystem& machine, DiagramFormat format) {
+  const Chart chart = machine.chart();
+  Diagram diagram(Access::to(chart));
+  for (const StateName state : chart.states()) {
+    diagram.boxes[diagram.chart.node_of(state.id())].is_marked = machine.is_in(state.id());
+  }
+  return detail::write(diagram, format);
+}
+
+std::string draw(Crowd& crowd, DiagramFormat format) {
+  const Chart chart = crowd.chart();
+  Diagram diagram(Access::to(chart));
+  const std::span<const std::uint32_t> counts = crowd.counts();
+  for (const StateName state : chart.states()) {
+    const std::uint32_t count = counts[detail::index_of(state.id())];
+    Diagram::Box& box = diagram.boxes[diagram.chart.node_of(state.id())];
+    box.notes.insert(box.notes.begin(), fmt::format("{} agent{}", count, count == 1 ? "" : "s"));
+    box.is_marked = count > 0;
+  }
+  return detail::write(diagram, format);
+}
+
+}  // namespace fsm

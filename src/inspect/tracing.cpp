@@ -1,0 +1,153 @@
+// Starting and stopping traces, and writing them as files. trace_reader.cpp reads those.
+#include <fsm/limits.hpp>
+#include <fsm/trace.hpp>
+
+#include <map>
+
+#include "crowd/population.hpp"
+#include "inspect/access.hpp"
+#include "inspect/wording.hpp"
+#include "scxml/escapes.hpp"
+#include "scxml/writer.hpp"
+#include "step/recorder.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+#include "system/machine.hpp"
+
+namespace fsm::detail {
+namespace {
+
+using Record = Recorder::Record;
+
+class TraceWriter {
+ public:
+  TraceWriter(const Definition& definition, const NameTable& events)
+      : definition_(definition), events_(events) {
+    for (const TransitionId id : transitions_as_written(definition)) {
+      indices_.emplace(id, indices_.size());
+    }
+  }
+
+  std::string write(const Recorder& recorder, Ticks now, std::optional<AgentId> agent) && {
+    pugi::xml_document document;
+    pugi::xml_node trace = document.append_child("trace");
+    trace.append_attribute("version") = 1;
+    if (agent) trace.append_attribute("agent") = std::to_string(*agent).c_str();
+    trace.append_attribute("dropped") = std::to_string(recorder.dropped()).c_str();
+    trace.append_child("chart")
+        .append_child(pugi::node_cdata)
+        .set_value(write_scxml(definition_).c_str());
+    write_record(trace, recorder.beginning());
+    for (const Record& record : recorder.records()) write_record(trace, record);
+    const Record& last =
+        recorder.records().empty() ? recorder.beginning() : recorder.records().back();
+    if (now > last.time) write_record(trace, {.time = now, .leaves = leaves_});
+    return to_text(document);
+  }
+
+ private:
+  void write_record(pugi::xml_node trace, const Record& record) {
+    const bool is_event = record.kind == Record::Kind::event;
+    pugi::xml_node element = trace.append_child(
+        record.kind == Record::Kind::change ? "change" : (is_event ? "event" : "transition"));
+    const auto set = [&](const char* attribute, const std::string& text) {
+      if (!text.empty()) element.append_attribute(attribute) = text.c_str();
+    };
+    set("time", format_number(to_seconds(record.time)));
+    set("from", name_in(definition_.state_names(), record.from));
+    set("to", name_in(definition_.state_names(), record.to));
+    set(is_event ? "name" : "event", name_in(events_, record.event));
+    set("data", escape_text(record.data));
+    if (is_event && record.outcome != Outcome::handled) {
+      set("outcome", record.outcome == Outcome::waiting ? "waiting" : "ignored");
+    }
+    if (record.transition != TransitionId::none) {
+      const auto found = indices_.find(record.transition);
+      set("index", found != indices_.end() ? std::to_string(found->second) : "removed");
+    }
+    if (record.leaves != leaves_) element.append_attribute("active") = list(record.leaves).c_str();
+    leaves_ = record.leaves;
+
+    for (const auto& [id, number] : record.values) {
+      const VariableDef& variable = definition_.variables()[index_of(id)];
+      pugi::xml_node value = element.append_child("set");
+      value.append_attribute("name") = escape_name(variable.name).c_str();
+      value.append_attribute("value") = show_value(variable.type, number).c_str();
+    }
+  }
+
+  template <class Id>
+  static std::string name_in(const NameTable& names, Id id) {
+    return index_of(id) < names.size() ? escape_name(names[index_of(id)].text) : "";
+  }
+
+  /// Without those that an edit has removed since.
+  [[nodiscard]] std::string list(const std::vector<StateId>& states) const {
+    std::string text;
+    for (const StateId id : states) {
+      const Definition::State& state = definition_.state(id);
+      if (state.exists) text += (text.empty() ? "" : " ") + escape_name(state.name);
+    }
+    return text;
+  }
+
+  const Definition& definition_;
+  const NameTable& events_;
+  std::map<TransitionId, std::size_t> indices_;
+  std::vector<StateId> leaves_;
+};
+
+void check_capacity(std::size_t capacity) {
+  if (capacity == 0 || capacity > limits::trace_records) {
+    fail(ErrorCode::invalid_argument, "a trace keeps from 1 to {} records, not {}",
+         limits::trace_records, capacity);
+  }
+}
+
+}  // namespace
+}  // namespace fsm::detail
+
+namespace fsm {
+
+using detail::Access;
+using detail::Recorder;
+
+void start_trace(FSMSystem& machine, std::size_t capacity) {
+  detail::check_capacity(capacity);
+  detail::Machine& inner = Access::to(machine);
+  inner.set_recorder(std::make_unique<Recorder>(inner.agent(), capacity));
+}
+
+void start_trace(Crowd& crowd, const Agents& agents, std::size_t capacity) {
+  detail::check_capacity(capacity);
+  Access::to(crowd).start_trace(agents, capacity);
+}
+
+void stop_trace(FSMSystem& machine) noexcept { Access::to(machine).set_recorder(nullptr); }
+
+void stop_trace(Crowd& crowd, const Agents& agents) noexcept {
+  Access::to(crowd).stop_trace(agents);
+}
+
+std::string trace_text(FSMSystem& machine) {
+  detail::Machine& inner = Access::to(machine);
+  Recorder* recorder = inner.stepper().recorder;
+  if (recorder == nullptr) detail::fail(ErrorCode::wrong_moment, "the machine is not being traced");
+  const Chart chart = machine.chart();
+  if (!machine.is_stepping()) recorder->sample(inner.agent());
+  return detail::TraceWriter(Access::to(chart).definition, inner.event_names())
+      .write(*recorder, inner.agent().clock, {});
+}
+
+std::string trace_text(Crowd& crowd, AgentId agent) {
+  detail::Population& population = Access::to(crowd);
+  Recorder* recorder = population.recorder_of(agent);
+  if (recorder == nullptr) {
+    detail::fail(ErrorCode::wrong_moment, "agent {} is not being traced", agent);
+  }
+  if (crowd.contains(agent)) recorder->sample(population.inspect(agent));
+  return detail::TraceWriter(population.chart->definition, population.event_names())
+      .write(*recorder, crowd.contains(agent) ? population.clock : 0, agent);
+}
+
+}  // namespace fsm
