@@ -107,6 +107,7 @@ struct Move {
   Node departed = root;                   ///< The new `previous`, unless root.
   std::array<std::uint16_t, 2> timers{};  ///< To restart; the spare timer fills what is left.
   std::uint16_t due_timer = 0;
+ std::uint16_t decision = 0;  ///< For Kind::ask, unless 0: one of Shortcuts::guarded may have the answer.
   StateId from = StateId::none;
   StateId to = StateId::none;
   Ticks delay = 0;
@@ -138,8 +139,31 @@ struct Derivation {
   std::uint32_t slot = 0;  ///< States that are never active together share one.
 };
 
-struct Shortcuts {
+/// Each decision has `width` terms. Their results, as the bits of a number, pick one of its choices.
+struct Decisions {
   static constexpr std::size_t max_terms = 10;
+
+  std::size_t width = 0;
+  std::vector<Term> terms;
+  std::vector<std::uint32_t> first_choice;
+  std::vector<const Move*> choices;
+  /// Some of the decision's terms read a lane or a derived value, so they have no Term::word.
+  std::vector<std::uint8_t> reads_beyond_words;
+
+  /// `key(term)` reads the term's source. There is no branch to mispredict in here.
+  /// `count` is `width`, which a caller may have as a constant.
+  template <class Count, class Key>
+  [[nodiscard]] const Move& choose(std::size_t decision, Count count, const Key& key) const noexcept {
+    const Term* const own = terms.data() + decision * count;
+    std::size_t results = 0;
+    for (std::size_t i = count; i-- > 0;) {
+      results = 2 * results + static_cast<std::size_t>(own[i].holds(key(own[i])));
+    }
+    return *choices[first_choice[decision] + results];
+  }
+};
+
+struct Shortcuts {
 
   /// `event_columns` moves for each node. Too large a chart has no columns.
   std::vector<Move> on_event;
@@ -148,15 +172,11 @@ struct Shortcuts {
   std::vector<std::uint64_t> ignored_events;
   Move start;
 
-  /// The polled round. Each node has `terms_per_node` terms; their results, as the bits of a
-  /// number, pick one of its choices.
+  const Move* idle = nullptr;  ///< Of a lane without a leaf.
+
   std::vector<Source> sources;
-  std::vector<Term> terms;
-  std::size_t terms_per_node = 0;
-  std::vector<std::uint32_t> first_choice;
-  std::vector<const Move*> choices;
-  /// By node: some of its terms read a lane or a derived value, so they have no Term::word.
-  std::vector<std::uint8_t> reads_beyond_words;
+  Decisions polled;   ///< By node.
+  Decisions guarded;  ///< For events.
 
   /// In document order of their states.
   std::vector<Derivation> derivations;
@@ -173,7 +193,7 @@ struct Shortcuts {
     std::vector<Entry> kept_entries;
   };
   std::forward_list<KeptRoute> routes;
-  std::forward_list<Move> polled_moves;
+  std::forward_list<Move> moves;
   std::forward_list<Change> changes;
   std::forward_list<Recall> recalls;
 
@@ -183,18 +203,6 @@ struct Shortcuts {
   [[nodiscard]] const Move& on(Node leaf, EventId event) const noexcept {
     const auto column = static_cast<std::uint32_t>(event);
     return column < event_columns ? row(leaf)[column] : ask_the_step;
-  }
-
-  /// `key(term)` reads the term's source. There is no branch to mispredict in here.
-  /// `count` is terms_per_node, which a caller may have as a constant.
-  template <class Count, class Key>
-  [[nodiscard]] const Move& choose(Node leaf, Count count, const Key& key) const noexcept {
-    const Term* const own = terms.data() + leaf * count;
-    std::size_t results = 0;
-    for (std::size_t i = count; i-- > 0;) {
-      results = 2 * results + static_cast<std::size_t>(own[i].holds(key(own[i])));
-    }
-    return *choices[first_choice[leaf] + results];
   }
 };
 

@@ -51,7 +51,7 @@ void Mover::choose_starts(Indices agents, Ticks clock) noexcept {
   std::fill_n(events_.begin(), agents.size(), EventId::none);
   // A silent start fills only the first lane.
   std::fill_n(moves_.begin(), agents.size() * chart_.lane_count,
-              shortcuts.choices[shortcuts.first_choice[root]]);
+              shortcuts.idle);
   for (std::size_t i = 0; i < agents.size(); ++i) moves_[i * chart_.lane_count] = &shortcuts.start;
 }
 
@@ -102,10 +102,8 @@ void Mover::choose_answers(Indices agents, Ticks clock, EventId event,
     for (std::size_t i = 0; i < agents.size(); ++i) {
       const std::size_t column = index_of(fired[i]);
       moves[i * lane_count] =
-          column < columns ? &table[leaves[agents[i]] * columns + column] : &ask_the_step;
-    }
-  }
-}
+          column < columns ? &table[leaves[agents[i]] * columns + column] : &ask_the_step; } }
+ if (chart_.shortcuts.guarded.width > 0) decide_answers(); }
 
 /// Calls `visit` with a function from an index to the source's key.
 template <class Visit>
@@ -130,6 +128,23 @@ void Mover::read_source(Source source, const Visit& visit) const {
   }
 }
 
+std::int64_t Mover::read_key(const Term& term, std::uint32_t index) const noexcept {
+  std::int64_t key = 0;
+  read_source(chart_.shortcuts.sources[term.source], [&](const auto& key_at) { key = key_at(index); });
+  return key;
+}
+
+void Mover::decide_answers() noexcept {
+  const Decisions& guarded = chart_.shortcuts.guarded;
+  const std::size_t lane_count = chart_.lane_count;
+  for (std::size_t i = 0; i < agents_.size(); ++i) {
+    for (const Move*& move : std::span(moves_).subspan(i * lane_count, lane_count)) {
+      if (move->decision == 0) continue;
+      move = &guarded.choose(move->decision, guarded.width, [&](const Term& term) { return read_key(term, agents_[i]); });
+    }
+  }
+}
+
 template <class Count, class Key>
 void Mover::choose_by_terms(Count count, const Key& key) noexcept {
   const Shortcuts& shortcuts = chart_.shortcuts;
@@ -139,7 +154,7 @@ void Mover::choose_by_terms(Count count, const Key& key) noexcept {
     const Node* const leaves = columns_.lane(lane);
     const Move** const moves = &moves_[lane];
     for (std::size_t i = 0; i < agents.size(); ++i) {
-      moves[i * lane_count] = &shortcuts.choose(leaves[agents[i]], count,
+      moves[i * lane_count] = &shortcuts.polled.choose(leaves[agents[i]], count,
                                                 [&](const Term& term) { return key(term, i); });
     }
   }
@@ -152,12 +167,7 @@ void Mover::choose_polled(Indices agents, Ticks start, Ticks until) noexcept {
   clock_ = alarm_limit_ = until;
   std::fill_n(events_.begin(), agents.size(), EventId::none);
   if (keys_.empty()) {
-    choose_by_terms(shortcuts.terms_per_node, [&](const Term& term, std::size_t position) {
-      std::int64_t key = 0;
-      read_source(shortcuts.sources[term.source],
-                  [&](const auto& key_at) { key = key_at(agents[position]); });
-      return key;
-    });
+    choose_by_terms(shortcuts.polled.width, [&](const Term& term, std::size_t position) { return read_key(term, agents[position]); });
     return;
   }
   const std::size_t source_count = shortcuts.sources.size();
@@ -166,7 +176,7 @@ void Mover::choose_polled(Indices agents, Ticks start, Ticks until) noexcept {
       for (std::size_t i = 0; i < agents.size(); ++i) keys[i * source_count] = key_at(agents[i]);
     });
   }
-  with_small_constant<Shortcuts::max_terms>(shortcuts.terms_per_node, [&](auto count) {
+  with_small_constant<Decisions::max_terms>(shortcuts.polled.width, [&](auto count) {
     choose_by_terms(count, [=, keys = keys_.data()](const Term& term, std::size_t position) {
       return (keys + position * source_count)[term.source];
     });

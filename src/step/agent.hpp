@@ -77,6 +77,19 @@ class Agent {
   [[nodiscard]] const Move& recalled(const Move& move) const noexcept {
     return move.recall != nullptr ? move.recall->move_for(nodes_[move.recall->place]) : move;
   }
+  /// How a decision would turn out at that time.
+  [[nodiscard]] const Move& decide(const Decisions& decisions, std::size_t decision, Ticks time) const noexcept {
+    if (decisions.reads_beyond_words[decision] != 0) return ask_the_step;
+    return decisions.choose(decision, decisions.width, [&, timers = chart_->timer_count](const Term& term) {
+      const std::int64_t word = words_[term.word];
+      const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < timers);
+      return (elapsed(word, time) & is_timer) | (ordered_bits(word) & ~is_timer);
+    });
+  }
+  /// The move for an event, once its guards are looked at.
+  [[nodiscard]] const Move& decided(const Move& move) const noexcept {
+    return move.decision != 0 ? decide(chart_->shortcuts.guarded, move.decision, clock) : move;
+  }
   /// Seconds; 0 if the state is not active.
   [[nodiscard]] double time_in(Node state) const noexcept {
     return is_active(state) ? to_seconds(elapsed(timer(chart_->states[state].timer), clock)) : 0;

@@ -74,9 +74,9 @@ bool Stepper::can_fire(const Event& event) {
 inline const Move& Stepper::shortcut(Node leaf, Trigger trigger) const noexcept {
   const Move* move = &ask_the_step;
   if (trigger.kind == Trigger::Kind::event) {
-    move = &chart().shortcuts.on(leaf, trigger.event);
+    move = &agent_.decided(chart().shortcuts.on(leaf, trigger.event));
   } else if (trigger.kind == Trigger::Kind::polled && agent_.waiting == nullptr) {
-    move = &polled_move(leaf, agent_.clock);
+    move = &agent_.decide(chart().shortcuts.polled, leaf, agent_.clock);
   }
   return host_.can_refuse && move->kind != Move::Kind::stay ? ask_the_step : agent_.recalled(*move);
 }

@@ -158,18 +158,6 @@ class Stepper {
     is_stepping_ = false;
   }
 
-  /// What the polled round would do for an active leaf at that time, if nothing is waiting.
-  [[nodiscard]] const Move& polled_move(Node leaf, Ticks clock) const noexcept {
-    const Shortcuts& shortcuts = chart().shortcuts;
-    if (shortcuts.reads_beyond_words[leaf] != 0) return ask_the_step;
-    return shortcuts.choose(
-        leaf, shortcuts.terms_per_node, [&, timers = chart().timer_count](const Term& term) {
-          const std::int64_t word = agent_.words()[term.word];
-          const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < timers);
-          return (elapsed(word, clock) & is_timer) | (ordered_bits(word) & ~is_timer);
-        });
-  }
-
   /// For a polled edge taken now, in an update that began at `start`.
   [[nodiscard]] Ticks polled_entry_moment(const Edge& edge, Ticks start) const noexcept {
     if (edge.timer == no_timer) return agent_.clock;

@@ -119,6 +119,10 @@ Outcome Machine::fire_aloud(const Move& move, EventId event) {
     return fire_plain(move, event);
   const auto tell = [this](FSMState::Hooks hook, void (FSMState::*call)(const Change&)) {
     return [=, this](StateId state, const Change& change) {
+      // The exit hook may have added a listener.
+      if (hook == FSMState::enter_hook && !is_at_rest_) [[unlikely]] {
+        return entered_in_full(state, change);
+      }
       const StateHooks& hooks = hooks_[state];
       if ((hooks.used & hook) != 0) [[likely]]
         stepper_.guarded([&] { (*hooks.object.*call)(change); });
@@ -132,10 +136,13 @@ Outcome Machine::fire_aloud(const Move& move, EventId event) {
 }
 
 Outcome Machine::fire_plain(const Move& listed, EventId event) {
-  const Move& move = agent().recalled(listed);
+  const Move& move = agent().recalled(agent().decided(listed));
+ if (move.is_silent && !is_heard_) return fire_silently(move);
   if (!move.is_plain) return fire_otherwise(event);
-  if (move.kind == Move::Kind::route) take_plain(move, agent().clock);
-  return move.outcome;
+  if (move.kind == Move::Kind::stay) return Outcome::ignored;
+ // A hook may end the chart's life, and the move's with it.
+ take_plain(move, agent().clock);
+ return Outcome::handled;
 }
 
 void Machine::take_plain(const Move& move, Ticks since) {
@@ -144,6 +151,10 @@ void Machine::take_plain(const Move& move, Ticks since) {
         move, since, [this](const Vertex& state, const Change& change) { exited(state, change); },
         [this](const Vertex& state, const Change& change) { entered(state, change); });
   });
+}
+
+void Machine::entered_in_full(StateId state, const Change& change) noexcept {
+ entered(chart_->states[chart_->node_of(state)], change);
 }
 
 void Machine::catch_up() {
@@ -226,7 +237,7 @@ inline bool Machine::update_by_shortcut(Ticks until) {
     return false;
   }
   for (const Node leaf : own.lanes()) {
-    const Move& listed = stepper_.polled_move(leaf, until);
+    const Move& listed = own.decide(own.chart().shortcuts.polled, leaf, until);
     if (listed.is_plain && listed.kind == Move::Kind::stay) [[likely]]
       continue;
     const Move& move = own.recalled(listed);

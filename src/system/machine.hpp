@@ -68,10 +68,7 @@ class Machine final : private Host {
     if (is_heard_) return fire_aloud(move, event);
     if (!move.is_silent) [[unlikely]]
       return fire_plain(move, event);
-    apply_silently(move, agent().lanes()[0]);
-    row_ = move.next_row;
-    return move.outcome;
-  }
+    return fire_silently(move); }
   Outcome fire(const Event& event);
   Outcome change_state(StateId target, Force force);
   void send(const Event& event, Ticks delay, std::string_view id);
@@ -154,6 +151,11 @@ class Machine final : private Host {
       own.timer(timers[0]) = own.timer(timers[1]) = now;
     });
   }
+  Outcome fire_silently(const Move& move) noexcept {
+    apply_silently(move, agent().lanes()[0]);
+    row_ = move.next_row;
+    return move.outcome;
+  }
   Outcome fire_aloud(const Move& move, EventId event);
   FSM_NOINLINE Outcome fire_plain(const Move& listed, EventId event);
   void take_plain(const Move& move, Ticks since);
@@ -167,7 +169,8 @@ class Machine final : private Host {
     const Inbox* box = inbox_.load(std::memory_order_acquire);
     return box != nullptr && box->has_posts();
   }
-  FSM_NOINLINE void catch_up();
+  FSM_NOINLINE void entered_in_full(StateId state, const Change& change) noexcept;
+ FSM_NOINLINE void catch_up();
   void update_in_full(double dt, Ticks until);
   void suspend_shortcuts() noexcept {
     is_at_rest_ = false;
