@@ -49,6 +49,7 @@ struct CompiledChart {
   std::uint32_t observed_timers = 0;  ///< The chart reads only this many, the first ones.
 
   bool has_immediates = false;
+  bool has_polled_edges = false;
   bool has_update_actions = false;
   bool has_exit_conditions = false;
   bool sends_delayed = false;

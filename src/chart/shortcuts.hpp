@@ -107,7 +107,8 @@ struct Move {
   Node departed = root;                   ///< The new `previous`, unless root.
   std::array<std::uint16_t, 2> timers{};  ///< To restart; the spare timer fills what is left.
   std::uint16_t due_timer = 0;
- std::uint16_t decision = 0;  ///< For Kind::ask, unless 0: one of Shortcuts::guarded may have the answer.
+  std::uint16_t decision =
+      0;  ///< For Kind::ask, unless 0: one of Shortcuts::guarded may have the answer.
   StateId from = StateId::none;
   StateId to = StateId::none;
   Ticks delay = 0;
@@ -139,7 +140,8 @@ struct Derivation {
   std::uint32_t slot = 0;  ///< States that are never active together share one.
 };
 
-/// Each decision has `width` terms. Their results, as the bits of a number, pick one of its choices.
+/// Each decision has `width` terms. Their results, as the bits of a number, pick one of its
+/// choices.
 struct Decisions {
   static constexpr std::size_t max_terms = 10;
 
@@ -153,7 +155,8 @@ struct Decisions {
   /// `key(term)` reads the term's source. There is no branch to mispredict in here.
   /// `count` is `width`, which a caller may have as a constant.
   template <class Count, class Key>
-  [[nodiscard]] const Move& choose(std::size_t decision, Count count, const Key& key) const noexcept {
+  [[nodiscard]] const Move& choose(std::size_t decision, Count count,
+                                   const Key& key) const noexcept {
     const Term* const own = terms.data() + decision * count;
     std::size_t results = 0;
     for (std::size_t i = count; i-- > 0;) {
@@ -164,7 +167,6 @@ struct Decisions {
 };
 
 struct Shortcuts {
-
   /// `event_columns` moves for each node. Too large a chart has no columns.
   std::vector<Move> on_event;
   std::uint32_t event_columns = 0;

@@ -131,6 +131,7 @@ class Compiler {
     owner.scope.any_state |= edge.any;
     owner.scope.immediate |= edge.immediate;
     chart_.has_immediates |= edge.immediate;
+    chart_.has_polled_edges |= edge.polled;
   }
 
   /// Its parent is filled already.

@@ -62,11 +62,14 @@ LeafRehearsal::LeafRehearsal(CompiledChart& chart)
 /// The leaf and its ancestors beneath `top`.
 template <class Visit>
 void LeafRehearsal::each_up_to(Node top, const Visit& visit) const {
-  for (Node node = leaf_; node != top; node = chart_.states[node].parent) visit(node, chart_.states[node]);
+  for (Node node = leaf_; node != top; node = chart_.states[node].parent)
+    visit(node, chart_.states[node]);
 }
 
 void LeafRehearsal::stand_at(Node leaf) {
-  const auto cost_of = [](const Vertex& state) { return 1 + state.edges.size() + state.any_state_edges.size(); };
+  const auto cost_of = [](const Vertex& state) {
+    return 1 + state.edges.size() + state.any_state_edges.size();
+  };
   leaf_ = leaf;
   agent_ = &mover_.stand_at(leaf);
   ignored_ = nullptr;
@@ -75,7 +78,8 @@ void LeafRehearsal::stand_at(Node leaf) {
 }
 
 template <class IsEnabled, class MayLeave>
-Finding LeafRehearsal::find(Trigger trigger, const IsEnabled& is_enabled, const MayLeave& may_leave) {
+Finding LeafRehearsal::find(Trigger trigger, const IsEnabled& is_enabled,
+                            const MayLeave& may_leave) {
   spent_ += search_cost_;
   // Nothing happens in a lane without a leaf, or to a finished machine.
   if (leaf_ == root || chart_.states[leaf_].is_top_final()) return {};
@@ -109,12 +113,14 @@ LeafRehearsal::ExitConditions LeafRehearsal::read_exit_conditions() {
 
 std::vector<Clause> LeafRehearsal::wake_clauses() {
   std::vector<Clause> clauses;
-  for (const Trigger trigger : {Trigger{Trigger::Kind::polled}, Trigger{Trigger::Kind::immediate}}) {
+  for (const Trigger trigger :
+       {Trigger{Trigger::Kind::polled}, Trigger{Trigger::Kind::immediate}}) {
     for (const auto& [edge, logic] : read_guards(trigger)) {
       if (!has_budget()) return {Clause{}};
       // One that holds is never taken, even with no other enabled.
       const auto only_this = [wanted = edge](const Edge& other) { return &other == wanted; };
-      if (edge->any && !contains_effect(logic) && !find(trigger, only_this, consent).candidate) continue;
+      if (edge->any && !contains_effect(logic) && !find(trigger, only_this, consent).candidate)
+        continue;
       for (Clause& clause : reader_.wake_clauses(logic, trigger.kind == Trigger::Kind::immediate)) {
         clauses.push_back(std::move(clause));
       }
@@ -124,7 +130,8 @@ std::vector<Clause> LeafRehearsal::wake_clauses() {
 }
 
 /// The first Decisions::max_terms of them. Derived values are worked out only in updates.
-void LeafRehearsal::collect_atoms(const Logic& logic, Trigger trigger, std::vector<Atom>& atoms) const {
+void LeafRehearsal::collect_atoms(const Logic& logic, Trigger trigger,
+                                  std::vector<Atom>& atoms) const {
   for (const Logic& operand : logic.operands) collect_atoms(operand, trigger, atoms);
   if (logic.kind != Logic::Kind::atom || atoms.size() == Decisions::max_terms) return;
   const bool is_derived = chart_.shortcuts.sources[logic.atom.source].kind == Source::Kind::derived;
@@ -137,7 +144,8 @@ Decision LeafRehearsal::decide(Trigger trigger) {
   const ExitConditions exit_conditions = guards.empty() ? ExitConditions() : read_exit_conditions();
   Decision decision;
   for (const auto& guard : guards) collect_atoms(guard.second, trigger, decision.atoms);
-  for (const auto& condition : exit_conditions) collect_atoms(condition.second, trigger, decision.atoms);
+  for (const auto& condition : exit_conditions)
+    collect_atoms(condition.second, trigger, decision.atoms);
 
   const std::size_t count = std::size_t{1} << decision.atoms.size();
   decision.choices.assign(count, nullptr);
@@ -157,7 +165,8 @@ Decision LeafRehearsal::decide(Trigger trigger) {
       each_up_to(domain, [&](Node node, const Vertex& state) {
         // A state in another region might refuse.
         supposed.is_enough &= state.shape != Shape::parallel || !chart_.has_exit_conditions;
-        if (consents && state.exit_when != no_expr) consents = supposed.evaluate(exit_conditions.at(node));
+        if (consents && state.exit_when != no_expr)
+          consents = supposed.evaluate(exit_conditions.at(node));
       });
       return consents;
     };
@@ -174,14 +183,16 @@ Decision LeafRehearsal::decide(Trigger trigger) {
   return decision;
 }
 
-const Move* LeafRehearsal::choice_for(const Finding& finding, Trigger trigger, std::map<const Edge*, const Move*>& known) {
+const Move* LeafRehearsal::choice_for(const Finding& finding, Trigger trigger,
+                                      std::map<const Edge*, const Move*>& known) {
   const bool is_event = trigger.kind == Trigger::Kind::event;
   // The transition that was passed over would begin to wait.
   if (is_event && !finding.candidate && finding.passed_over != nullptr) return &ask_the_step;
   const Edge* edge = finding.candidate ? finding.candidate->edge : nullptr;
   const Move*& choice = is_event && edge == nullptr ? ignored_ : known[edge];
   if (choice == nullptr) {
-    choice = &chart_.shortcuts.moves.emplace_front(mover_.answer(finding, is_event ? chart_.event_name(trigger.event) : EventName()));
+    choice = &chart_.shortcuts.moves.emplace_front(
+        mover_.answer(finding, is_event ? chart_.event_name(trigger.event) : EventName()));
   }
   return choice;
 }

@@ -13,7 +13,8 @@
 
 namespace fsm::detail {
 
-/// A move for each way in which some atoms can turn out; their results are the bits of its position.
+/// A move for each way in which some atoms can turn out; their results are the bits of its
+/// position.
 struct Decision {
   std::vector<Atom> atoms;
   std::vector<const Move*> choices{&ask_the_step};
@@ -45,7 +46,8 @@ class LeafRehearsal {
   [[nodiscard]] Guards read_guards(Trigger trigger);
   [[nodiscard]] ExitConditions read_exit_conditions();
   void collect_atoms(const Logic& logic, Trigger trigger, std::vector<Atom>& atoms) const;
-  [[nodiscard]] const Move* choice_for(const Finding& finding, Trigger trigger, std::map<const Edge*, const Move*>& known);
+  [[nodiscard]] const Move* choice_for(const Finding& finding, Trigger trigger,
+                                       std::map<const Edge*, const Move*>& known);
 
   CompiledChart& chart_;
   Derivations derived_;

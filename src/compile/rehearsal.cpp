@@ -16,13 +16,15 @@ Term term_of(const CompiledChart& chart, const Atom& atom) {
   const auto low = static_cast<std::uint64_t>(atom.low);
   Term term{low, static_cast<std::uint64_t>(atom.high) - low, atom.source};
   if (source.kind == Source::Kind::timer) term.word = source.index;
-  if (source.kind == Source::Kind::variable) term.word = Agent::word_of(chart, id_at<VariableId>(source.index));
+  if (source.kind == Source::Kind::variable)
+    term.word = Agent::word_of(chart, id_at<VariableId>(source.index));
   return term;
 }
 
 Decisions pack(const CompiledChart& chart, const std::vector<Decision>& decisions) {
   Decisions packed;
-  for (const Decision& decision : decisions) packed.width = std::max(packed.width, decision.atoms.size());
+  for (const Decision& decision : decisions)
+    packed.width = std::max(packed.width, decision.atoms.size());
   for (const Decision& decision : decisions) {
     for (const Atom& atom : decision.atoms) packed.terms.push_back(term_of(chart, atom));
     packed.terms.resize(packed.terms.size() + packed.width - decision.atoms.size());
@@ -66,7 +68,8 @@ void rehearse_events(CompiledChart& chart, LeafRehearsal& rehearsal) {
   std::fill_n(shortcuts.on_event.begin(), shortcuts.event_columns, *shortcuts.idle);
   shortcuts.ignored_events.resize(chart.states.size());
   each_leaf(chart, rehearsal, [&](Node leaf) {
-    for (std::size_t event = 0; event < shortcuts.event_columns && rehearsal.has_budget(); ++event) {
+    for (std::size_t event = 0; event < shortcuts.event_columns && rehearsal.has_budget();
+         ++event) {
       Move& move = shortcuts.on_event[leaf * std::size_t{shortcuts.event_columns} + event];
       Decision decision = rehearsal.decide({Trigger::Kind::event, id_at<EventId>(event)});
       if (decision.atoms.empty()) {
@@ -89,7 +92,8 @@ void rehearse(CompiledChart& chart) {
   Shortcuts& shortcuts = chart.shortcuts;
   const std::size_t nodes = chart.states.size();
   const std::size_t events = chart.event_prefixes.size();
-  shortcuts.event_columns = nodes * events <= max_event_moves ? static_cast<std::uint32_t>(events) : 0;
+  shortcuts.event_columns =
+      nodes * events <= max_event_moves ? static_cast<std::uint32_t>(events) : 0;
   shortcuts.on_event.resize(nodes * shortcuts.event_columns);
   shortcuts.acts_in_batches = can_act_in_batches(chart);
 

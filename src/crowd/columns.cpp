@@ -1,5 +1,7 @@
 #include "crowd/columns.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -55,6 +57,16 @@ void Columns::add_alarms() {
   pending_ = Column<Pending>(stride_);
   alarms_ = Column<Ticks>(stride_);
   std::fill_n(alarms_.data(), stride_, never);
+}
+
+void Columns::prefetch_due(std::span<const std::uint32_t> agents, Ticks until) const noexcept {
+  constexpr std::size_t line = 64;
+  for (const std::uint32_t index : agents) {
+    const auto* next = reinterpret_cast<const std::byte*>(pending_[index].delayed);
+    if (alarms_[index] > until || next == nullptr) continue;
+    for (std::size_t offset = 0; offset < sizeof(Held); offset += line)
+      hwy::Prefetch(next + offset);
+  }
 }
 
 void Columns::load(std::uint32_t index, Agent& agent) const noexcept {

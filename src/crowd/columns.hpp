@@ -87,6 +87,8 @@ class Columns {
 
   /// From when each agent needs the step whatever its guards say. May be null.
   [[nodiscard]] const Ticks* alarms() const noexcept { return alarms_.data(); }
+  /// Delayed events lie scattered in memory. This asks for those of many agents at once.
+  void prefetch_due(std::span<const std::uint32_t> agents, Ticks until) const noexcept;
   /// The alarm of an agent with a waiting transition.
   static constexpr Ticks ringing = 0;
 

@@ -50,8 +50,7 @@ void Mover::choose_starts(Indices agents, Ticks clock) noexcept {
   alarm_limit_ = Columns::ringing;
   std::fill_n(events_.begin(), agents.size(), EventId::none);
   // A silent start fills only the first lane.
-  std::fill_n(moves_.begin(), agents.size() * chart_.lane_count,
-              shortcuts.idle);
+  std::fill_n(moves_.begin(), agents.size() * chart_.lane_count, shortcuts.idle);
   for (std::size_t i = 0; i < agents.size(); ++i) moves_[i * chart_.lane_count] = &shortcuts.start;
 }
 
@@ -102,8 +101,11 @@ void Mover::choose_answers(Indices agents, Ticks clock, EventId event,
     for (std::size_t i = 0; i < agents.size(); ++i) {
       const std::size_t column = index_of(fired[i]);
       moves[i * lane_count] =
-          column < columns ? &table[leaves[agents[i]] * columns + column] : &ask_the_step; } }
- if (chart_.shortcuts.guarded.width > 0) decide_answers(); }
+          column < columns ? &table[leaves[agents[i]] * columns + column] : &ask_the_step;
+    }
+  }
+  if (chart_.shortcuts.guarded.width > 0) decide_answers();
+}
 
 /// Calls `visit` with a function from an index to the source's key.
 template <class Visit>
@@ -130,7 +132,8 @@ void Mover::read_source(Source source, const Visit& visit) const {
 
 std::int64_t Mover::read_key(const Term& term, std::uint32_t index) const noexcept {
   std::int64_t key = 0;
-  read_source(chart_.shortcuts.sources[term.source], [&](const auto& key_at) { key = key_at(index); });
+  read_source(chart_.shortcuts.sources[term.source],
+              [&](const auto& key_at) { key = key_at(index); });
   return key;
 }
 
@@ -140,7 +143,8 @@ void Mover::decide_answers() noexcept {
   for (std::size_t i = 0; i < agents_.size(); ++i) {
     for (const Move*& move : std::span(moves_).subspan(i * lane_count, lane_count)) {
       if (move->decision == 0) continue;
-      move = &guarded.choose(move->decision, guarded.width, [&](const Term& term) { return read_key(term, agents_[i]); });
+      move = &guarded.choose(move->decision, guarded.width,
+                             [&](const Term& term) { return read_key(term, agents_[i]); });
     }
   }
 }
@@ -154,8 +158,8 @@ void Mover::choose_by_terms(Count count, const Key& key) noexcept {
     const Node* const leaves = columns_.lane(lane);
     const Move** const moves = &moves_[lane];
     for (std::size_t i = 0; i < agents.size(); ++i) {
-      moves[i * lane_count] = &shortcuts.polled.choose(leaves[agents[i]], count,
-                                                [&](const Term& term) { return key(term, i); });
+      moves[i * lane_count] = &shortcuts.polled.choose(
+          leaves[agents[i]], count, [&](const Term& term) { return key(term, i); });
     }
   }
 }
@@ -167,7 +171,9 @@ void Mover::choose_polled(Indices agents, Ticks start, Ticks until) noexcept {
   clock_ = alarm_limit_ = until;
   std::fill_n(events_.begin(), agents.size(), EventId::none);
   if (keys_.empty()) {
-    choose_by_terms(shortcuts.polled.width, [&](const Term& term, std::size_t position) { return read_key(term, agents[position]); });
+    choose_by_terms(shortcuts.polled.width, [&](const Term& term, std::size_t position) {
+      return read_key(term, agents[position]);
+    });
     return;
   }
   const std::size_t source_count = shortcuts.sources.size();

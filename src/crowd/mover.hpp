@@ -46,9 +46,9 @@ class Mover {
   template <class Count, class Key>
   void choose_by_terms(Count count, const Key& key) noexcept;
   void decide_answers() noexcept;
- [[nodiscard]] std::int64_t read_key(const Term& term, std::uint32_t index) const noexcept;
- template <class Visit>
- void read_source(Source source, const Visit& visit) const;
+  [[nodiscard]] std::int64_t read_key(const Term& term, std::uint32_t index) const noexcept;
+  template <class Visit>
+  void read_source(Source source, const Visit& visit) const;
   bool move_plainly(const Move& listed, std::uint32_t index, EventId event,
                     AgentChange& row) noexcept;
   template <bool HasRegions, std::size_t TimerWrites>

@@ -203,6 +203,7 @@ void Population::update_chunk(Batch chunk, double dt, Ticks until) {
   if (!shortcuts.derivations.empty()) worker_.derive(chunk, until, dt);
   each_batch_found(kernels.wake(screen_, columns.alarms(), until, chunk, found_.data()),
                    [&](Indices agents) {
+                     if (columns.alarms() != nullptr) columns.prefetch_due(agents, until);
                      mover_.choose_polled(agents, clock, until);
                      move_or_step(agents, [&](std::uint32_t) {
                        if (shortcuts.acts_in_batches) {

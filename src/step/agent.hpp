@@ -78,13 +78,15 @@ class Agent {
     return move.recall != nullptr ? move.recall->move_for(nodes_[move.recall->place]) : move;
   }
   /// How a decision would turn out at that time.
-  [[nodiscard]] const Move& decide(const Decisions& decisions, std::size_t decision, Ticks time) const noexcept {
+  [[nodiscard]] const Move& decide(const Decisions& decisions, std::size_t decision,
+                                   Ticks time) const noexcept {
     if (decisions.reads_beyond_words[decision] != 0) return ask_the_step;
-    return decisions.choose(decision, decisions.width, [&, timers = chart_->timer_count](const Term& term) {
-      const std::int64_t word = words_[term.word];
-      const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < timers);
-      return (elapsed(word, time) & is_timer) | (ordered_bits(word) & ~is_timer);
-    });
+    return decisions.choose(
+        decision, decisions.width, [&, timers = chart_->timer_count](const Term& term) {
+          const std::int64_t word = words_[term.word];
+          const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < timers);
+          return (elapsed(word, time) & is_timer) | (ordered_bits(word) & ~is_timer);
+        });
   }
   /// The move for an event, once its guards are looked at.
   [[nodiscard]] const Move& decided(const Move& move) const noexcept {
@@ -112,6 +114,19 @@ class Agent {
     return true;
   }
 
+  /// Visits the node and the vertex of each active state, in document order.
+  template <class Visit>
+  void each_active(const Visit& visit) const {
+    // A hook that adds a variable moves the lanes, so each is read afresh.
+    for (std::size_t lane = 0; lane < chart_->lane_count; ++lane) {
+      const Node leaf = nodes_[lane];
+      if (leaf == root) continue;
+      const Vertex& state = chart_->states[leaf];
+      if (state.lane_after_exit != root) each_in_lane(state.lane_after_exit, visit);
+      visit(leaf, state);
+    }
+  }
+
   Ticks clock = 0;
   std::uint64_t random = 0;
   Held* delayed = nullptr;  ///< By due time, ties in the order sent.
@@ -119,6 +134,13 @@ class Agent {
   Node previous = root;
 
  private:
+  template <class Visit>
+  void each_in_lane(Node node, const Visit& visit) const {
+    const Vertex& state = chart_->states[node];
+    if (state.lane_after_exit != root) each_in_lane(state.lane_after_exit, visit);
+    visit(node, state);
+  }
+
   void allocate(std::size_t variable_count);
 
   std::uint32_t variable_count_ = 0;

@@ -9,17 +9,6 @@
 #include "support/fail.hpp"
 
 namespace fsm::detail {
-namespace {
-
-/// Visits the states whose first lane is this leaf's, outermost first.
-template <class Visit>
-void each_in_lane(const CompiledChart& chart, Node node, const Visit& visit) {
-  if (node == root) return;
-  each_in_lane(chart, chart.states[node].lane_after_exit, visit);
-  visit(node);
-}
-
-}  // namespace
 
 Stepper::Stepper(const CompiledChart& chart, Host& host)
     : agent_(chart, chart.initial_values.size()), host_(host) {}
@@ -304,23 +293,13 @@ void Stepper::deliver_delayed(Ticks until) {
 
 void Stepper::run_updates() {
   if (!is_running()) return;
-  const CompiledChart& current = chart();
-  // A hook that adds a variable moves the lanes, so each is read afresh.
-  const auto each_active = [&](const auto& visit) {
-    for (std::size_t lane = 0; lane < current.lane_count; ++lane) {
-      each_in_lane(current, agent_.lanes()[lane], visit);
-    }
-  };
-  each_active([&](Node node) {
-    const Vertex& state = current.states[node];
-    for (const Routine& routine : state.on_update) {
+  agent_.each_active([&](Node node, const Vertex& state) {
+    for (const Routine& routine : state.on_update)
       run(routine, node, {state.name, state.name, {}, no_data});
-    }
     if (host_.wants_updates) guarded([&] { host_.updated(state, dt_); });
   });
-  if (host_.wants_updates) {
-    each_active([&](Node node) { guarded([&] { host_.reason(current.states[node]); }); });
-  }
+  if (host_.wants_updates)
+    agent_.each_active([&](Node, const Vertex& state) { guarded([&] { host_.reason(state); }); });
 }
 
 /// Counts one more step. Past the limit it reports the states of the last few and drops the queues.

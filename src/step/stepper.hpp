@@ -4,6 +4,7 @@
 //   microstep.cpp   selecting transitions and taking them
 //   actions.cpp     running statements
 //   adoption.cpp    carrying an agent over to an edited chart
+//   plain_moves.hpp the little that is left of the step where the shortcuts have the answer
 #pragma once
 
 #include <fsm/event.hpp>
@@ -122,41 +123,18 @@ class Stepper {
   /// Changes nothing, and starts nothing.
   [[nodiscard]] bool can_fire(const Event& event);
 
-  // For an agent that is at rest with one leaf, outside `call`. These are `take` without all that
-  // such a move lacks. The host's functions must not throw; if they queue anything, `catch_up` must
-  // follow.
+  // Outside `call`; see plain_moves.hpp.
 
+  /// A move for each lane that has one, in their order.
+  template <std::size_t Count, class Exited, class Entered>
+  void take_plain(std::span<const Move* const, Count> moves, Ticks since, const Exited& exited,
+                  const Entered& entered) noexcept;
+  /// For an agent with one leaf.
   template <class Exited, class Entered>
-  void take_plain(const Move& move, Ticks since, const Exited& exited,
-                  const Entered& entered) noexcept {
-    const Route& route = *move.route;
-    const Change& change = *move.change;
-    const Vertex* const states = chart().states.data();
-    is_stepping_ = true;
-    if (!move.is_silent) record_histories(agent_, route.exits);
-    for (const Node node : route.exits) {
-      exited(states[node], change);
-      agent_.lanes()[0] = states[node].parent;
-    }
-    if (move.departed != root) agent_.previous = move.departed;
-    for (const Entry& entry : route.entries) {
-      agent_.lanes()[0] = entry.state;
-      agent_.timer(states[entry.state].timer) = since;
-      entered(states[entry.state], change);
-    }
-    is_stepping_ = false;
-  }
-
-  template <class Exited, class Entered>
-  void take_hop(const Move& move, const Exited& exited, const Entered& entered) noexcept {
-    is_stepping_ = true;
-    exited(move.from, *move.change);
-    if (move.departed != root) agent_.previous = move.departed;
-    agent_.lanes()[0] = move.leaf;
-    agent_.timer(move.timers[0]) = agent_.clock;
-    entered(move.to, *move.change);
-    is_stepping_ = false;
-  }
+  void take_hop(const Move& move, const Exited& exited, const Entered& entered) noexcept;
+  /// For a chart without update actions.
+  template <class Act, class Reason>
+  void update_plainly(double dt, const Act& act, const Reason& reason) noexcept;
 
   /// For a polled edge taken now, in an update that began at `start`.
   [[nodiscard]] Ticks polled_entry_moment(const Edge& edge, Ticks start) const noexcept {

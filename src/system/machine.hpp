@@ -1,6 +1,7 @@
 // What stands behind an FSMSystem.
 //
-//   machine.cpp         calls that step, and the hooks that the step calls
+//   machine.cpp         calls that step
+//   machine_hooks.cpp   calling hooks, for the step and from the shortcuts
 //   machine_edits.cpp   edits, and moving to the chart that they make
 //   machine_snapshots.cpp  saving and restoring
 #pragma once
@@ -68,7 +69,8 @@ class Machine final : private Host {
     if (is_heard_) return fire_aloud(move, event);
     if (!move.is_silent) [[unlikely]]
       return fire_plain(move, event);
-    return fire_silently(move); }
+    return fire_silently(move);
+  }
   Outcome fire(const Event& event);
   Outcome change_state(StateId target, Force force);
   void send(const Event& event, Ticks delay, std::string_view id);
@@ -163,14 +165,17 @@ class Machine final : private Host {
   void take_quickly(const Move& move, const Take& take);
   [[nodiscard]] bool is_reentered() noexcept;
   Outcome fire_otherwise(EventId event);
-  [[nodiscard]] std::optional<Outcome> fire_silently_in_regions(EventId event) noexcept;
-  [[nodiscard]] bool update_by_shortcut(Ticks until);
+  [[nodiscard]] std::optional<Outcome> fire_in_regions(EventId event);
+  template <std::size_t Count>
+  void tell_plain(std::span<const Move* const, Count> moves, Ticks since) noexcept;
+  [[nodiscard]] bool poll_by_shortcut(Ticks start, Ticks until);
+  FSM_NOINLINE void finish_update(double dt, Ticks start);
   [[nodiscard]] bool has_posts() const noexcept {
     const Inbox* box = inbox_.load(std::memory_order_acquire);
     return box != nullptr && box->has_posts();
   }
   FSM_NOINLINE void entered_in_full(StateId state, const Change& change) noexcept;
- FSM_NOINLINE void catch_up();
+  FSM_NOINLINE void catch_up();
   void update_in_full(double dt, Ticks until);
   void suspend_shortcuts() noexcept {
     is_at_rest_ = false;

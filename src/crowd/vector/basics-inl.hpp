@@ -47,14 +47,14 @@ HWY_INLINE Halves load_elapsed(const Ticks* moments, Ticks clock) {
 }
 
 /// The bits of `test(i)` for a group's vectors.
-template <class Test>
-HWY_INLINE std::uint64_t group_bits(const Test& test) {
+template <class Lanes, class Test>
+HWY_INLINE std::uint64_t group_bits(Lanes lanes, const Test& test) {
   static_assert(std::endian::native == std::endian::little);
   std::uint64_t all = 0;
   HWY_UNROLL(16)
-  for (std::size_t i = 0; i < group_size; i += width) {
+  for (std::size_t i = 0; i < group_size; i += hn::MaxLanes(Lanes())) {
     std::uint64_t bits = 0;
-    hn::StoreMaskBits(tag, test(i), reinterpret_cast<std::uint8_t*>(&bits));
+    hn::StoreMaskBits(lanes, test(i), reinterpret_cast<std::uint8_t*>(&bits));
     all |= bits << i;
   }
   return all;

@@ -89,7 +89,7 @@ std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, Batch r
     }
     for (const ScreenLane& lane : screen.lanes) screen_with(screen, lane, block, woken.data());
     for (std::size_t group = 0; alarms != nullptr && group < group_count(block.size); ++group) {
-      woken[group] |= ~group_bits([&](std::size_t i) HWY_ATTR {
+      woken[group] |= ~group_bits(tag, [&](std::size_t i) HWY_ATTR {
         return hn::Lt(load_elapsed(alarms + block.first + group * group_size + i, clock).upper,
                       hn::Zero(tag));
       });
@@ -98,11 +98,13 @@ std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, Batch r
 }
 
 std::size_t find_in(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found) {
+  const hn::ScalableTag<Node> narrow;
   return list_by_block(range, found, [&](Batch block, BlockBits& inside) HWY_ATTR {
     for (std::size_t group = 0; group < group_count(block.size); ++group) {
-      inside[group] = group_bits([&](std::size_t i) HWY_ATTR {
-        const Vector nodes = load_widened(lane + block.first + group * group_size + i);
-        return hn::AndNot(hn::Lt(nodes, hn::Set(tag, low)), hn::Lt(nodes, hn::Set(tag, end)));
+      inside[group] = group_bits(narrow, [&](std::size_t i) HWY_ATTR {
+        const auto nodes = hn::LoadU(narrow, lane + block.first + group * group_size + i);
+        return hn::Lt(hn::Sub(nodes, hn::Set(narrow, low)),
+                      hn::Set(narrow, static_cast<Node>(end - low)));
       });
     }
     // The last group reaches beyond the range.

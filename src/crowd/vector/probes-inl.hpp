@@ -142,7 +142,7 @@ void run_pass(const Screen& screen, const ScreenLane& lane, std::size_t position
   const Node* const leaves = lane.leaves + block.first;
 
   for (std::size_t group = 0; group < group_count(block.size); ++group) {
-    woken[group] |= ~group_bits([&](std::size_t offset) HWY_ATTR {
+    woken[group] |= ~group_bits(tag, [&](std::size_t offset) HWY_ATTR {
       const std::size_t i = group * group_size + offset;
       const KeyPair pair =
           Selects ? select_keys(keys + i, inputs,
