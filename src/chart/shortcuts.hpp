@@ -63,7 +63,8 @@ struct Term {
   std::uint64_t low = std::uint64_t{1} << 63;
   std::uint64_t width = 0;
   std::uint32_t source = 0;
-  std::uint32_t word = 0;  ///< Where an Agent keeps a variable or a timer.
+  std::uint32_t word = 0;       ///< Where an Agent keeps a variable or a timer.
+  std::int64_t timer_mask = 0;  ///< All ones for a timer.
 
   [[nodiscard]] bool holds(std::int64_t key) const noexcept {
     return static_cast<std::uint64_t>(key) - low <= width;

@@ -15,7 +15,10 @@ Term term_of(const CompiledChart& chart, const Atom& atom) {
   const Source source = chart.shortcuts.sources[atom.source];
   const auto low = static_cast<std::uint64_t>(atom.low);
   Term term{low, static_cast<std::uint64_t>(atom.high) - low, atom.source};
-  if (source.kind == Source::Kind::timer) term.word = source.index;
+  if (source.kind == Source::Kind::timer) {
+    term.word = source.index;
+    term.timer_mask = -1;
+  }
   if (source.kind == Source::Kind::variable)
     term.word = Agent::word_of(chart, id_at<VariableId>(source.index));
   return term;

@@ -2,27 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <type_traits>
 
 #include "step/stepper.hpp"
+#include "support/constants.hpp"
 
 namespace fsm::detail {
 namespace {
 
 /// With more sources, reading only those that an agent's leaf needs is quicker than reading all.
 constexpr std::size_t max_gathered_sources = 24;
-
-/// Calls `visit` with `count`: as a constant if it is small, so that loops over it are unrolled.
-template <std::size_t Most, class Visit>
-void with_small_constant(std::size_t count, const Visit& visit) {
-  if constexpr (Most == 0) {
-    visit(count);
-  } else if (count == Most) {
-    visit(std::integral_constant<std::size_t, Most>());
-  } else {
-    with_small_constant<Most - 1>(count, visit);
-  }
-}
 
 }  // namespace
 

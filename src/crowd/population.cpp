@@ -167,8 +167,7 @@ std::span<const AgentId> Population::agents_in(Node state) {
   each_chunk(roster.end(), [&](Batch chunk) {
     const std::size_t count =
         kernels.find_in(columns.lane(vertex.lane), state, vertex.end, chunk, found_.data());
-    listed_.keep_until(std::transform(found_.data(), found_.data() + count,
-                                      listed_.make_room(count), roster.ids()));
+    listed_.keep_until(roster.write_ids(std::span(found_).first(count), listed_.make_room(count)));
   });
   return listed_.view();
 }

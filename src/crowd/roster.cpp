@@ -47,6 +47,14 @@ Roster::Roster(std::uint32_t size, std::uint32_t capacity, std::uint32_t first_a
   taken_.fill(size);
 }
 
+AgentId* Roster::write_ids(std::span<const std::uint32_t> indices, AgentId* out) const noexcept {
+  if (has_generations_) return std::transform(indices.begin(), indices.end(), out, ids());
+  // With nothing to look up, this loop is vectorised.
+  return std::transform(
+      indices.begin(), indices.end(), out,
+      [first = first_agent_](std::uint32_t index) { return AgentId{first + index}; });
+}
+
 void Roster::check_room(std::size_t count) const {
   if (count > capacity_ - taken_.size()) {
     fail(ErrorCode::limit, "the crowd is full: {} more do not fit beside its {} of {} agents",
@@ -70,6 +78,7 @@ void Roster::undo_add(std::uint32_t index) noexcept {
 }
 
 void Roster::remove(std::uint32_t index) noexcept {
+  has_generations_ = true;
   if (++generations_[index] == last_generation) {
     living_.erase(index);
   } else {
@@ -87,6 +96,7 @@ void Roster::assign(const std::byte* living, const std::byte* generations, std::
   living_.each_missing(0, end, [&](std::uint32_t index) {
     if (generations_[index] == last_generation) taken_.insert(index);
   });
+  has_generations_ = true;
   first_agent_ = first_agent;
   end_ = end;
   lowest_free_ = 0;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "crowd/column.hpp"
@@ -93,6 +94,8 @@ class Roster {
   [[nodiscard]] const IndexSet& living() const noexcept { return living_; }
 
   [[nodiscard]] IdMaker ids() const noexcept { return {generations_.data(), first_agent_}; }
+  /// Returns the end of what it wrote.
+  AgentId* write_ids(std::span<const std::uint32_t> indices, AgentId* out) const noexcept;
   [[nodiscard]] bool contains(AgentId agent) const noexcept {
     const std::uint32_t index = unchecked_index(agent);
     return index < end_ && living_.contains(index) && ids()(index) == agent;
@@ -126,7 +129,8 @@ class Roster {
   std::uint32_t capacity_;
   std::uint32_t first_agent_;
   std::uint32_t end_;
-  std::uint32_t lowest_free_;  // No index below it is free.
+  std::uint32_t lowest_free_;     // No index below it is free.
+  bool has_generations_ = false;  // Some may not be 0.
   IndexSet living_;
   IndexSet taken_;  // The living, and the indices that have run out of generations.
   Column<std::uint32_t> generations_;

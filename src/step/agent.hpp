@@ -11,6 +11,7 @@
 
 #include "chart/compiled_chart.hpp"
 #include "step/event_store.hpp"
+#include "support/constants.hpp"
 #include "support/ids.hpp"
 #include "support/time.hpp"
 
@@ -77,16 +78,19 @@ class Agent {
   [[nodiscard]] const Move& recalled(const Move& move) const noexcept {
     return move.recall != nullptr ? move.recall->move_for(nodes_[move.recall->place]) : move;
   }
-  /// How a decision would turn out at that time.
+  /// How a decision would turn out at that time. Up to `Unrolled` terms get code of their own.
+  template <std::size_t Unrolled = 0>
   [[nodiscard]] const Move& decide(const Decisions& decisions, std::size_t decision,
                                    Ticks time) const noexcept {
     if (decisions.reads_beyond_words[decision] != 0) return ask_the_step;
-    return decisions.choose(
-        decision, decisions.width, [&, timers = chart_->timer_count](const Term& term) {
-          const std::int64_t word = words_[term.word];
-          const std::int64_t is_timer = -static_cast<std::int64_t>(term.word < timers);
-          return (elapsed(word, time) & is_timer) | (ordered_bits(word) & ~is_timer);
-        });
+    const auto key = [words = words_, time](const Term& term) {
+      const std::int64_t word = words[term.word];
+      const std::int64_t ordered = ordered_bits(word);
+      return ordered ^ ((ordered ^ elapsed(word, time)) & term.timer_mask);
+    };
+    return with_small_constant<Unrolled>(decisions.width, [&](auto width) -> const Move& {
+      return decisions.choose(decision, width, key);
+    });
   }
   /// The move for an event, once its guards are looked at.
   [[nodiscard]] const Move& decided(const Move& move) const noexcept {

@@ -274,6 +274,7 @@ class Stepper {
   // adoption.cpp
   void complete_adoption();
 
+  bool is_stepping_ = false;  // Beside the agent, since every update reads both.
   Agent agent_;
   Host& host_;
   std::unique_ptr<Work> work_;
@@ -286,7 +287,6 @@ class Stepper {
   Node origin_ = root;           // The first leaf that this macrostep departed from.
   Node previous_before_ = root;  // `previous` before that.
   Node last_source_ = root;      // The leaf or the owner of the last transition, for naming a loop.
-  bool is_stepping_ = false;
 };
 
 }  // namespace fsm::detail

@@ -43,10 +43,12 @@ constexpr double to_seconds(Ticks ticks) noexcept {
 [[nodiscard]] inline Ticks advanced(Ticks clock, double dt) {
   // A product that only its own rounding took past a whole tick must not gain another.
   constexpr double just_under_one = 1 - 0x1p-51;
-  const double exact = dt * ticks_per_second * just_under_one;
-  if (!(exact >= 0 && exact < static_cast<double>(clock_limit - clock))) throw_bad_dt(dt);
+  const double exact = dt * (ticks_per_second * just_under_one);
+  if (!(exact >= 0 && exact < static_cast<double>(clock_limit))) throw_bad_dt(dt);
   const auto whole = static_cast<Ticks>(exact);
-  return clock + whole + static_cast<Ticks>(static_cast<double>(whole) < exact);
+  const Ticks until = clock + whole + static_cast<Ticks>(static_cast<double>(whole) < exact);
+  if (until > clock_limit) throw_bad_dt(dt);
+  return until;
 }
 
 }  // namespace fsm::detail

@@ -168,7 +168,9 @@ class Machine final : private Host {
   [[nodiscard]] std::optional<Outcome> fire_in_regions(EventId event);
   template <std::size_t Count>
   void tell_plain(std::span<const Move* const, Count> moves, Ticks since) noexcept;
-  [[nodiscard]] bool poll_by_shortcut(Ticks start, Ticks until);
+  FSM_NOINLINE void update_with_hooks(double dt, Ticks until);
+  FSM_NOINLINE bool poll_by_shortcut(Ticks start, Ticks until);
+  FSM_NOINLINE bool take_polled(const Move& listed, Ticks start, Ticks until);
   FSM_NOINLINE void finish_update(double dt, Ticks start);
   [[nodiscard]] bool has_posts() const noexcept {
     const Inbox* box = inbox_.load(std::memory_order_acquire);

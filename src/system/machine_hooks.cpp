@@ -191,17 +191,26 @@ std::optional<Outcome> Machine::fire_in_regions(EventId event) {
 void Machine::update(double dt) {
   Agent& own = agent();
   const Ticks until = advanced(own.clock, dt);
-  const Ticks start = own.clock;
   if (!is_at_rest_ || is_paused || stepper_.is_stepping() || has_posts() ||
       (own.delayed != nullptr && own.delayed->due <= until)) [[unlikely]] {
     return update_in_full(dt, until);
   }
-  if (!wants_updates) {
-    if (!poll_by_shortcut(start, until)) [[unlikely]]
-      update_in_full(dt, until);
-    return;
+  if (wants_updates) return update_with_hooks(dt, until);
+  if (own.chart().lane_count == 1) [[likely]] {
+    const Move& move = own.decide<4>(own.chart().shortcuts.polled, own.first_leaf(), until);
+    if (!move.is_plain || move.kind != Move::Kind::stay) [[unlikely]] {
+      if (!take_polled(move, own.clock, until)) update_in_full(dt, until);
+      return;
+    }
+    own.clock = until;
+  } else if (!poll_by_shortcut(own.clock, until)) {
+    update_in_full(dt, until);
   }
+}
 
+void Machine::update_with_hooks(double dt, Ticks until) {
+  Agent& own = agent();
+  const Ticks start = own.clock;
   const CompiledChart& chart = own.chart();
   if (chart.has_update_actions || chart.has_immediates || own.is_finished())
     return update_in_full(dt, until);
@@ -225,19 +234,24 @@ void Machine::finish_update(double dt, Ticks start) {
 
 /// Says whether the shortcuts had the answer for an update without hooks. If not, nothing has
 /// changed.
-inline bool Machine::poll_by_shortcut(Ticks start, Ticks until) {
+bool Machine::poll_by_shortcut(Ticks start, Ticks until) {
   Agent& own = agent();
   for (const Node leaf : own.lanes()) {
-    const Move& listed = own.decide(own.chart().shortcuts.polled, leaf, until);
-    if (listed.is_plain && listed.kind == Move::Kind::stay) [[likely]]
-      continue;
-    const Move& move = own.recalled(listed);
-    if (!move.is_plain || can_refuse || own.chart().states[leaf].scope.parallel) return false;
-    own.clock = until;
-    take_plain(move, stepper_.polled_entry_moment(*move.route->edge, start));
-    return true;
+    const Move& move = own.decide(own.chart().shortcuts.polled, leaf, until);
+    if (!move.is_plain || move.kind != Move::Kind::stay) return take_polled(move, start, until);
   }
   own.clock = until;
+  return true;
+}
+
+/// Likewise, for a lane that does not simply stay.
+bool Machine::take_polled(const Move& listed, Ticks start, Ticks until) {
+  Agent& own = agent();
+  const Move& move = own.recalled(listed);
+  if (!move.is_plain || can_refuse || own.chart().states[own.first_leaf()].scope.parallel)
+    return false;
+  own.clock = until;
+  take_plain(move, stepper_.polled_entry_moment(*move.route->edge, start));
   return true;
 }
 
