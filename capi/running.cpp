@@ -24,15 +24,7 @@ int32_t fsm_resume(fsm_machine machine) {
 }
 
 int32_t fsm_fire(fsm_machine machine, int32_t event) {
-  return with_system(machine, [=](FSMSystem& self) {
-    try {
-      return self.fire(EventId{event});
-    } catch (const Error&) {
-      // Only the message depends on this check, so the calls that succeed are spared it.
-      static_cast<void>(to_event(event));
-      throw;
-    }
-  });
+  return with_system(machine, [=](FSMSystem& self) { return self.fire(to_event(event)); });
 }
 
 int32_t fsm_fire_with(fsm_machine machine, int32_t event, const fsm_event_data* data) {

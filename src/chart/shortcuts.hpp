@@ -106,6 +106,7 @@ struct Move {
 
   Node leaf = root;                       ///< Where the lane ends up.
   Node departed = root;                   ///< The new `previous`, unless root.
+  Node previous_mask = 0xFFFF;            ///< 0 unless `departed` is root.
   std::array<std::uint16_t, 2> timers{};  ///< To restart; the spare timer fills what is left.
   std::uint16_t due_timer = 0;
   std::uint16_t decision =

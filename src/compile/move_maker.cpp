@@ -151,6 +151,7 @@ Move MoveMaker::describe(const Route& route) {
   move.outcome = Outcome::handled;
   if (!route.entries.empty()) move.leaf = route.entries.back().state;
   move.departed = route.departed;
+  if (route.departed != root) move.previous_mask = 0;
   move.to = route.to.id();
   move.next_row = shortcuts.row(move.leaf);
   if (route.edge != nullptr && route.edge->timer != no_timer) {

@@ -37,11 +37,8 @@ constexpr Ticks entry_moment(Ticks due, Ticks update_start, Ticks now) noexcept 
 /// Applies a silent move. `restart(timers)` notes the moment of entry.
 template <class Restart>
 void apply_silently(const Move& move, Node& lane, Node& previous, const Restart& restart) noexcept {
-  // A branch here would be mispredicted all the time, and reading `previous` would make each move
-  // wait for the last. So a move that departs from nothing writes to the lane, which is set next.
-  const auto kept = -static_cast<std::uintptr_t>(move.departed != root);
-  *reinterpret_cast<Node*>((reinterpret_cast<std::uintptr_t>(&previous) & kept) |
-                           (reinterpret_cast<std::uintptr_t>(&lane) & ~kept)) = move.departed;
+  // A branch here would be mispredicted all the time.
+  previous = static_cast<Node>((previous & move.previous_mask) | move.departed);
   lane = move.leaf;
   restart(move.timers);
 }
