@@ -5,7 +5,6 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <stdexcept>
@@ -26,7 +25,7 @@ namespace {
 }  // namespace
 
 std::string read_file(const std::string& path, std::size_t limit) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(to_path(path), std::ios::binary);
   if (!file) fail(path, "open");
   std::string bytes;
   for (std::array<char, 1U << 16U> piece{}; file && bytes.size() <= limit;) {
@@ -42,13 +41,13 @@ void write_file(const std::string& path, std::string_view text) {
     if (std::cout << text << std::flush) return;
     throw std::runtime_error("cannot write to standard output");
   }
-  std::ofstream file(path, std::ios::binary);
+  std::ofstream file(to_path(path), std::ios::binary);
   if (!(file << text << std::flush)) fail(path, "write");
 }
 
 void protect(const std::string& input, const std::string& output) {
   std::error_code either_is_missing;
-  if (std::filesystem::equivalent(input, output, either_is_missing)) {
+  if (std::filesystem::equivalent(to_path(input), to_path(output), either_is_missing)) {
     throw std::runtime_error(output + ": this file is an input, so it cannot be the output");
   }
 }

@@ -2,10 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace fsm::cli {
+
+/// Arguments are UTF-8, whatever the system takes a plain string for.
+[[nodiscard]] inline std::filesystem::path to_path(const std::string& text) {
+  return std::u8string(text.begin(), text.end());
+}
 
 /// Stops soon after `limit` bytes.
 [[nodiscard]] std::string read_file(const std::string& path, std::size_t limit);

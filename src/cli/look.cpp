@@ -76,7 +76,7 @@ void draw(const DrawArguments& arguments) {
   protect(arguments.chart, arguments.output);
   const std::string format = format_for(arguments);
   std::optional<std::string> text =
-      fsm::draw(Chart::load(arguments.chart),
+      fsm::draw(Chart::load(to_path(arguments.chart)),
                 format == "mermaid" ? DiagramFormat::mermaid : DiagramFormat::dot);
   if (format == "svg") text = render_svg(*text);
   if (!text) throw std::runtime_error(fmt::format("{}. --format mermaid needs none.", no_graphviz));

@@ -118,7 +118,7 @@ void play(FSMSystem& machine, Script& script, const std::string& chart) {
 void run(const RunArguments& arguments) {
   protect(arguments.chart, arguments.trace);
   protect(arguments.script, arguments.trace);
-  const Chart chart = Chart::load(arguments.chart);
+  const Chart chart = Chart::load(to_path(arguments.chart));
   for (Diagnostic warning : chart.warnings()) {
     warning.message.insert(0, "warning: ");
     std::cerr << warning.to_string() << '\n';

@@ -13,6 +13,8 @@
 #include <system_error>
 #include <utility>
 
+#include "files.hpp"
+
 namespace fsm::cli {
 namespace {
 
@@ -24,10 +26,10 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 Script::Script(const std::string& path) : name_("<stdin>"), input_(&std::cin) {
   if (path.empty() || path == "-") return;
   std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
+  if (std::filesystem::is_directory(to_path(path), ignored)) {
     throw std::runtime_error(path + ": this is a directory, not a script");
   }
-  file_.open(path, std::ios::binary);
+  file_.open(to_path(path), std::ios::binary);
   if (!file_) {
     throw std::runtime_error(
         fmt::format("{}: cannot open the file: {}", path, std::generic_category().message(errno)));
