@@ -17,7 +17,7 @@
 namespace fsm::capi {
 
 struct Machine {
-  explicit Machine(FSMSystem made) : system(std::move(made)) {}
+  explicit Machine(FSMSystem&& made) : system(std::move(made)) {}
 
   FSMSystem system;
   /// What the running callback's event carries; null outside callbacks.
@@ -60,19 +60,28 @@ std::int32_t status_of(Access access, Handle handle, Kind expected) noexcept;
 /// Destroys a doomed machine unless one of its callbacks is still running. Returns `result`.
 std::int32_t finish_doomed(const Machine& machine, Handle handle, std::int32_t result) noexcept;
 
-/// For the machine's own thread. This is the path of fsm_fire: it writes nothing.
-template <class Call>
-std::int32_t with_machine(Handle handle, const Call& call) noexcept {
+/// For the machine's own thread; null for a bad handle. It writes nothing.
+inline Machine* find_machine(Handle handle) noexcept {
   Slot<Machine>* slot = machines.slot_of(handle);
-  if (slot == nullptr || !slot->holds(handle)) [[unlikely]] {
-    return fail_handle(handle, Kind::machine);
-  }
-  Machine& machine = slot->object();
+  return slot != nullptr && slot->holds(handle) ? &slot->object() : nullptr;
+}
+
+template <class Call>
+std::int32_t with_found(Machine& machine, Handle handle, const Call& call) noexcept {
   const std::int32_t result = guarded(call, machine);
   if (machine.doomed) [[unlikely]] {
     return finish_doomed(machine, handle, result);
   }
   return result;
+}
+
+template <class Call>
+std::int32_t with_machine(Handle handle, const Call& call) noexcept {
+  Machine* const machine = find_machine(handle);
+  if (machine == nullptr) [[unlikely]] {
+    return fail_handle(handle, Kind::machine);
+  }
+  return with_found(*machine, handle, call);
 }
 
 template <class Call>

@@ -23,8 +23,23 @@ int32_t fsm_resume(fsm_machine machine) {
   return with_system(machine, [](FSMSystem& self) { self.resume(); });
 }
 
+namespace {
+
+FSM_NOINLINE std::int32_t fire_guarded(fsm_machine handle, std::int32_t event,
+                                       Machine& machine) noexcept {
+  return with_found(machine, handle,
+                    [=](Machine& self) { return self.system.fire(to_event(event)); });
+}
+
+}  // namespace
+
 int32_t fsm_fire(fsm_machine machine, int32_t event) {
-  return with_system(machine, [=](FSMSystem& self) { return self.fire(to_event(event)); });
+  Machine* const found = find_machine(machine);
+  if (found == nullptr) [[unlikely]]
+    return fail_handle(machine, Kind::machine);
+  // This half needs no stack frame, which is a tenth of the call.
+  const std::optional<Outcome> outcome = found->system.try_fire(EventId{event});
+  return outcome ? static_cast<std::int32_t>(*outcome) : fire_guarded(machine, event, *found);
 }
 
 int32_t fsm_fire_with(fsm_machine machine, int32_t event, const fsm_event_data* data) {

@@ -12,6 +12,13 @@
 #define FSM_API __declspec(dllimport)
 #endif
 
+/* Keeps a slower path out of its caller, which then has fewer registers to save. */
+#ifdef _MSC_VER
+#define FSM_NOINLINE __declspec(noinline)
+#else
+#define FSM_NOINLINE __attribute__((noinline))
+#endif
+
 /* For the hottest functions: the caller goes straight to them, without a jump in between. */
 #if defined(__GNUC__) && !defined(__clang__) && defined(__ELF__)
 #define FSM_HOT __attribute__((noplt))

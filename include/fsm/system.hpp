@@ -148,10 +148,12 @@ class FSM_API FSMSystem final : public Catalog {
   /// Handles the event and all that follows from it.
   Outcome fire(const EventRef& event) {
     if (!event.is_id()) return fire_name(event.name());
-    const auto bit = static_cast<std::uint32_t>(event.id());
-    return bit < 64 && (ignored_events_ >> bit & 1) != 0 ? Outcome::ignored : fire_id(event.id());
+    return surely_ignores(event.id()) ? Outcome::ignored : fire_id(event.id());
   }
   Outcome fire(const EventRef& event, const EventData& data);
+  /// For wrappers that must guard `fire` against hooks and exceptions: fires the event only if it
+  /// is known that there will be neither. Otherwise it gives nothing, and has done nothing.
+  [[nodiscard]] std::optional<Outcome> try_fire(EventId event) noexcept;
   /// Queues the event for the next update. Safe from any thread.
   void post(const EventRef& event, const EventData& data = {});
   /// Fires the event once the machine's clock has advanced by `delay`. `id` is for `cancel`.
@@ -231,6 +233,10 @@ class FSM_API FSMSystem final : public Catalog {
   FSMState& object_of(const StateRef& state);
   [[noreturn]] void throw_wrong_class(const StateRef& state) const;
   [[nodiscard]] std::any& owner_slot() const noexcept;
+  [[nodiscard]] bool surely_ignores(EventId event) const noexcept {
+    const auto bit = static_cast<std::uint32_t>(event);
+    return bit < 64 && (ignored_events_ >> bit & 1) != 0;
+  }
   FSM_HOT Outcome fire_id(EventId event);
   FSM_HOT Outcome fire_name(const Name& event);
 

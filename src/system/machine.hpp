@@ -22,7 +22,6 @@
 #include "step/host.hpp"
 #include "step/inbox.hpp"
 #include "step/stepper.hpp"
-#include "support/noinline.hpp"
 #include "system/bindings.hpp"
 #include "system/hooks.hpp"
 
@@ -62,14 +61,24 @@ class Machine final : private Host {
 
   // Running.
 
+  /// Null unless the event's move is silent, and nothing listens.
+  [[nodiscard]] const Move* silent_move(EventId event) const noexcept {
+    if (is_heard_ || index_of(event) >= quick_events_) return nullptr;
+    const Move& move = row_[index_of(event)];
+    return move.is_silent ? &move : nullptr;
+  }
+  Outcome fire_silently(const Move& move) noexcept {
+    apply_silently(move, agent().lanes()[0]);
+    row_ = move.next_row;
+    return move.outcome;
+  }
   Outcome fire(EventId event) {
+    if (const Move* move = silent_move(event)) [[likely]]
+      return fire_silently(*move);
     if (index_of(event) >= quick_events_) [[unlikely]]
       return fire_otherwise(event);
     const Move& move = row_[index_of(event)];
-    if (is_heard_) return fire_aloud(move, event);
-    if (!move.is_silent) [[unlikely]]
-      return fire_plain(move, event);
-    return fire_silently(move);
+    return is_heard_ ? fire_aloud(move, event) : fire_plain(move, event);
   }
   Outcome fire(const Event& event);
   Outcome change_state(StateId target, Force force);
@@ -152,11 +161,6 @@ class Machine final : private Host {
     detail::apply_silently(move, lane, own.previous, [&, now = own.clock](const auto& timers) {
       own.timer(timers[0]) = own.timer(timers[1]) = now;
     });
-  }
-  Outcome fire_silently(const Move& move) noexcept {
-    apply_silently(move, agent().lanes()[0]);
-    row_ = move.next_row;
-    return move.outcome;
   }
   Outcome fire_aloud(const Move& move, EventId event);
   FSM_NOINLINE Outcome fire_plain(const Move& listed, EventId event);

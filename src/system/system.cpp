@@ -140,6 +140,13 @@ void FSMSystem::update(double dt) { machine_->update(dt); }
 
 Outcome FSMSystem::fire_id(EventId event) { return machine_->fire(event); }
 
+std::optional<Outcome> FSMSystem::try_fire(EventId event) noexcept {
+  if (surely_ignores(event)) return Outcome::ignored;
+  const detail::Move* move = machine_->silent_move(event);
+  if (move == nullptr) return std::nullopt;
+  return machine_->fire_silently(*move);
+}
+
 Outcome FSMSystem::fire_name(const Name& event) {
   const EventName known(machine_->event_names().find(event));
   return machine_->fire(known ? known.id() : event_id(event));

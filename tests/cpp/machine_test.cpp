@@ -71,6 +71,36 @@ TEST_F(Machines, FireAndChangeStateSayWhatHappened) {
   EXPECT_EQ(machine.revert(), Outcome::handled);
 }
 
+TEST(TryFire, FiresOnlyWhereNoHookWouldRun) {
+  fsm::FSMSystem door;
+  door.add_state("Shut").add_transition("open", "Open");
+  door.add_state("Open").add_transition("shut", "Shut");
+  EXPECT_EQ(door.try_fire(door.event_id("open")), std::nullopt) << "starting is a step";
+  door.start();
+  EXPECT_EQ(door.try_fire(door.event_id("shut")), Outcome::ignored);
+  EXPECT_EQ(door.try_fire(door.event_id("open")), Outcome::handled);
+  EXPECT_EQ(door.try_fire(fsm::EventId{99}), std::nullopt);
+  door.on_enter("Shut", [] {});
+  EXPECT_EQ(door.try_fire(door.event_id("shut")), std::nullopt);
+  EXPECT_EQ(door.current(), "Open");
+}
+
+TEST(Hooks, AListenerAddedByAnExitHookHearsThatEntry) {
+  struct Leaving : fsm::FSMState {
+    void on_exit(const fsm::Change& /*change*/) override {
+      system().on_enter("B", [this] { heard = true; });
+    }
+    bool heard = false;
+  };
+  fsm::FSMSystem machine;
+  const Leaving& leaving = machine.add_state<Leaving>("A");
+  machine.add_state("B");
+  machine.add_transition("A", "go", "B");
+  machine.start();
+  machine.fire("go");
+  EXPECT_TRUE(leaving.heard);
+}
+
 TEST_F(Machines, ChartActionsComeBeforeTheObjectAndThenTheListeners) {
   machine.add_state<Recorder>("C",
                               {.on_enter = trace.note("action"),
