@@ -42,7 +42,7 @@ guard.update(1)
 assert guard.current == Mode.Chase
 guard.fire(Key.O)
 
-patrol = guard.state(Mode.Patrol)
+patrol = guard.get_state(Mode.Patrol)
 print("D leads to", patrol.target_of(Key.D))
 patrol.remove_transition(Key.D)
 guard.remove_state(Mode.Chase)

@@ -17,8 +17,9 @@ Rows = NDArray[np.void]
 Column = NDArray[Any]
 AgentIds = NDArray[np.uint64]
 
-CHANGE = np.dtype(_structs.AgentChange)
-ACTION = np.dtype(_structs.AgentAction)
+# By way of `descr`, they print as plain lists of fields.
+CHANGE = np.dtype(np.dtype(_structs.AgentChange).descr)
+ACTION = np.dtype(np.dtype(_structs.AgentAction).descr)
 COLUMN_TYPES: dict[VariableType, np.dtype[Any]] = {
     "number": np.dtype(np.float64),
     "bool": np.dtype(np.bool_),

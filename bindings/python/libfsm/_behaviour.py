@@ -14,7 +14,7 @@ from ._library import Function, native
 from ._names import NameLike, encode_name
 from ._snapshots import Snapshots
 
-HAS_GIL: bool = getattr(sys, "_is_gil_enabled", lambda: True)()
+_HAS_GIL: bool = getattr(sys, "_is_gil_enabled", lambda: True)()
 
 _OnChange = TypeVar("_OnChange", bound=Callback)
 _OnUpdate = TypeVar("_OnUpdate", bound=Callable[[float], object] | Callable[[], object])
@@ -43,7 +43,7 @@ class Behaviour(Snapshots):
         self._bound: dict[tuple[bool, bytes], Hook] = {}
         self._lent: list[Hook] = []
         # Until a step can run Python code, the GIL alone keeps other threads out of it.
-        self._is_bare = HAS_GIL
+        self._is_bare = _HAS_GIL
 
     @overload
     def on_enter(self, state: NameLike) -> Callable[[_OnChange], _OnChange]: ...

@@ -19,7 +19,15 @@ from ._catalog import (
     Transition,
     VariableType,
 )
-from ._condition import Action, Callback, Condition, Guard, name_of, with_one_argument
+from ._condition import (
+    Action,
+    Callback,
+    Condition,
+    Guard,
+    check_runs_when_called,
+    name_of,
+    with_one_argument,
+)
 from ._convert import choice, encode, encode_list, number, seconds
 from ._errors import EditRefusedError, Error, InvalidArgumentError, UnknownNameError
 from ._library import Function, native
@@ -120,7 +128,7 @@ class Building(Behaviour):
                 self._call(native.fsm_attach, id, hooks or _structs.Hooks())
         return state
 
-    def state(self, name: NameLike) -> State:
+    def get_state(self, name: NameLike) -> State:
         """The object of a state."""
         with self._lock:
             id = self._states.id(name)
@@ -184,7 +192,8 @@ class Building(Behaviour):
     def remove_transition(self, transition: Transition) -> None:
         """Remove one that `add_transition` returned or `transitions` listed."""
         with self._lock:
-            if transition.id not in self._ids(native.fsm_transitions):
+            is_here = transition.id in self._ids(native.fsm_transitions)
+            if not is_here or self._transition(transition.id) != transition:
                 raise InvalidArgumentError(f"{transition} is not in this machine")
             self._call(native.fsm_remove_transition, transition.id)
             self._release_removed()
@@ -214,6 +223,8 @@ class Building(Behaviour):
             for method, callback in _callbacks.OF_STATE.items()
             if getattr(getattr(state, method), "__func__", None) is not getattr(State, method)
         }
+        for method in used:
+            check_runs_when_called(getattr(state, method))
         hook = self._hook(state) if used else Hook(self._host, state)
         with self._adding((name, route) for route in state._fsm_routes), self._lending(hook):
             yield _structs.Hooks(user=hook, **used) if used else None

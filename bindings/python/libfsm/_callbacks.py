@@ -5,11 +5,12 @@ leaves it with the machine's `Host`, and reports failure.
 """
 
 import dis
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from ctypes import string_at
 from typing import Any
 
 from . import _structs
+from ._errors import Diagnostic
 from ._host import Host
 from ._library import decode
 
@@ -25,23 +26,62 @@ class Hook:
         """A callable of one argument, or a `State`."""
 
 
+def _resumptions(function: Any) -> list[dis.Instruction]:
+    return [each for each in dis.get_instructions(function) if each.opname == "RESUME"]
+
+
+def _delegating() -> Iterator[None]:
+    yield from ()
+
+
 def _callback(prototype: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """Makes a C function of one whose body is a `try` statement.
 
     Python handles signals on entering a function, before its `try`, which is just where a Ctrl-C
-    that came during native code would be lost. It does not when RESUME says "after a yield from",
-    so the KeyboardInterrupt then arises inside the `try`.
+    that came during native code would be lost. It does not on resuming after a `yield from`. So the
+    function begins with the instruction that this interpreter's compiler emits there, and the
+    KeyboardInterrupt arises inside the `try`. test_interrupts.py checks that on any version.
     """
 
     def decorate(function: Any) -> Any:
-        code = function.__code__
-        resume = next(each for each in dis.get_instructions(code) if each.opname == "RESUME")
-        patched = bytearray(code.co_code)
-        patched[resume.offset + 1] = 2
-        function.__code__ = code.replace(co_code=bytes(patched))
+        match _resumptions(function), _resumptions(_delegating):
+            case [entry], [_, after_yield_from]:
+                patched = bytearray(function.__code__.co_code)
+                patched[entry.offset + 1] = after_yield_from.arg or 0
+                function.__code__ = function.__code__.replace(co_code=bytes(patched))
         return prototype(function)
 
     return decorate
+
+
+@_callback(_structs.LogHook)
+def collect_line(found: list[object], text: bytes) -> int:
+    try:
+        found.append(decode(text))
+    except BaseException as error:
+        found.append(error)
+    return 0
+
+
+@_callback(_structs.ErrorHook)
+def collect_error(found: list[object], diagnostic: Any) -> int:
+    try:
+        found.append(to_diagnostic(diagnostic.contents))
+    except BaseException as error:
+        found.append(error)
+    return 0
+
+
+def collected(found: list[Any]) -> tuple[Any, ...]:
+    """What those two gathered, unless they were interrupted."""
+    for each in found:
+        if isinstance(each, BaseException):
+            raise each
+    return tuple(found)
+
+
+def to_diagnostic(found: _structs.Diagnostic) -> Diagnostic:
+    return Diagnostic(decode(found.file), found.line, decode(found.message))
 
 
 @_callback(_structs.ChangeHook)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 from . import _structs
 from ._library import Function, native, read_list, read_text
-from ._names import Name, NameLike, NameTable, encode_name
+from ._names import EventTable, Name, NameLike, NameTable, encode_name
 from ._resource import Resource
 
 # In the order of the C interface's numbers.
@@ -72,7 +72,7 @@ class Catalog(Resource):
         super().__init__(handle)
         self._may_send = may_send
         self._states = NameTable(handle, native.fsm_state_id, native.fsm_state_name)
-        self._events = NameTable(handle, native.fsm_event_id, native.fsm_event_name)
+        self._events = EventTable(handle)
         self._variables = NameTable(handle, native.fsm_variable_id, native.fsm_variable_name)
 
     @property

@@ -3,13 +3,14 @@
 import os
 import re
 from ctypes import c_uint64
-from typing import Any, Self
+from typing import Self
 
 from . import _structs
+from ._callbacks import collect_error, collected, to_diagnostic
 from ._catalog import Catalog
 from ._convert import encode, unsigned
 from ._errors import ChartError, Diagnostic, InvalidArgumentError
-from ._library import Function, checked_text, decode, last_error, native, read_list
+from ._library import Function, checked_text, last_error, native, read_list
 
 # Text has been decoded already, whatever encoding it declares.
 _DECLARED_ENCODING = re.compile(r"""^(\ufeff?\s*<\?xml[^>]*encoding\s*=\s*["'])[\w.-]+""")
@@ -18,15 +19,6 @@ _DECLARED_ENCODING = re.compile(r"""^(\ufeff?\s*<\?xml[^>]*encoding\s*=\s*["'])[
 def _may_send(scxml: bytes) -> bool:
     """Without a <send>, hooks need not ask for data that Python did not give. In any encoding."""
     return b"send" in scxml.replace(b"\0", b"")
-
-
-def _diagnostic(found: _structs.Diagnostic) -> Diagnostic:
-    return Diagnostic(decode(found.file), found.line, decode(found.message))
-
-
-def _collect(errors: list[Diagnostic], error: Any) -> int:
-    errors.append(_diagnostic(error.contents))
-    return 0
 
 
 class Chart(Catalog):
@@ -75,7 +67,7 @@ class Chart(Catalog):
         """What is legal but probably a mistake."""
         with self._lock:
             found = read_list(_structs.Diagnostic, native.fsm_chart_warnings, self._handle)
-            return tuple(map(_diagnostic, found))
+            return tuple(map(to_diagnostic, found))
 
     def __repr__(self) -> str:
         if self._is_closed:
@@ -91,13 +83,13 @@ class Chart(Catalog):
 
     @classmethod
     def _make(cls, function: Function, *arguments: object, may_send: bool) -> Self:
-        errors: list[Diagnostic] = []
+        errors: list[object] = []
         handle = c_uint64()
-        options = _structs.ChartOptions(on_error=_structs.ErrorHook(_collect), user=errors)
+        options = _structs.ChartOptions(on_error=collect_error, user=errors)
         if function(*arguments, options, handle) < 0:
             error = last_error()
             if isinstance(error, ChartError):
-                error.diagnostics = tuple(errors)
+                error.diagnostics = collected(errors)
             raise error
         chart = cls.__new__(cls)
         Catalog.__init__(chart, handle.value, may_send=may_send)

@@ -70,12 +70,17 @@ def name_of(call: object) -> str:
     return name if name.isascii() and name.isidentifier() else "callable"
 
 
-def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
-    """Lets a hook leave out its parameter, and refuses one that could never be called."""
+def check_runs_when_called(call: object) -> None:
     if not callable(call):
         raise TypeError(f"a hook must be callable, not {type(call).__name__}")
-    if inspect.iscoroutinefunction(call) or inspect.isgeneratorfunction(call):
+    kinds = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
+    if any(is_kind(each) for is_kind in kinds for each in (call, type(call).__call__)):
         raise TypeError(f"{name_of(call)} would never run: a hook cannot be async or a generator")
+
+
+def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
+    """Lets a hook leave out its parameter, and refuses one that could never be called."""
+    check_runs_when_called(call)
     try:
         signature = inspect.signature(call)
     except ValueError:  # Some built-in functions have none.

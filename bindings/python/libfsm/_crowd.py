@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from . import _structs
 from ._arrays import ACTION, CHANGE, Rows, copy_of
 from ._convert import Duration, encode, encode_optional, seconds, unsigned
-from ._errors import InvalidArgumentError, StepError, UnknownNameError
+from ._errors import InvalidArgumentError, StepError
 from ._events import pack
 from ._library import Function, checked, decode, last_error, native, read_list
 from ._library import native_without_gil as parallel
-from ._names import NameLike
+from ._names import NameLike, encode_name
 from ._population import Agents, Population, agent_id
 
 
@@ -44,9 +44,7 @@ class Crowd(Population):
         self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
     ) -> Rows:
         """Handle the event at once. `data` is `_event.data`, and `amount=3` is its `.amount`."""
-        id, selection = self._heard_event(event), self._select(agents)
-        if id is None:
-            return np.empty(0, CHANGE)
+        id, selection = self._id(self._events, event), self._select(agents)
         return self._step(parallel.fsm_crowd_fire, id, *selection, pack(data, numbers))
 
     def fire_each(self, events: ArrayLike) -> Rows:
@@ -62,9 +60,9 @@ class Crowd(Population):
         self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
     ) -> None:
         """Queue the event for the next update. Agents that are gone by then are skipped."""
-        id, selection = self._heard_event(event), self._select(agents)
-        if id is not None:
-            checked(native.fsm_crowd_post(self._handle, id, *selection, pack(data, numbers)))
+        name, is_member = encode_name(event), isinstance(event, Enum)
+        rest = *self._select(agents), pack(data, numbers)
+        checked(native.fsm_crowd_post_named(self._handle, name, is_member, *rest))
 
     def send(
         self,
@@ -78,10 +76,8 @@ class Crowd(Population):
         **numbers: float,
     ) -> Rows:
         """Fire the event once the clock has advanced by `delay`. `id` is for `cancel`."""
-        heard = self._heard_event(event)
+        heard = self._id(self._events, event)
         rest = seconds(delay, "delay"), *self._select(agents), encode_optional(id)
-        if heard is None:
-            return np.empty(0, CHANGE)
         return self._step(parallel.fsm_crowd_send, heard, *rest, pack(data, numbers))
 
     def cancel(self, id: str, agents: Agents = None) -> None:
@@ -121,10 +117,8 @@ class Crowd(Population):
         self, agent: SupportsIndex, event: NameLike, /, data: float | None = None, **numbers: float
     ) -> bool:
         """Whether a transition of the agent would take the event now."""
-        id, packed = self._heard_event(event), pack(data, numbers)
-        return id is not None and bool(
-            self._call(native.fsm_crowd_can_fire, agent_id(agent), id, packed)
-        )
+        id, packed = self._id(self._events, event), pack(data, numbers)
+        return bool(self._call(native.fsm_crowd_can_fire, agent_id(agent), id, packed))
 
     # What the last call that stepped reported.
 
@@ -151,15 +145,6 @@ class Crowd(Population):
     def logs(self) -> tuple[tuple[int, str], ...]:
         """Each line that the chart logged in the last step, after its agent."""
         return self._messages(native.fsm_crowd_logs)
-
-    def _heard_event(self, event: NameLike) -> int | None:
-        """None for an enum member that the chart does not know, which is no typo."""
-        try:
-            return self.event_id(event)
-        except UnknownNameError:
-            if isinstance(event, Enum):
-                return None
-            raise
 
     def _step(self, function: Function, *arguments: object) -> Rows:
         report = _structs.Report()

@@ -42,7 +42,7 @@ class Host:
         self._states = states
         self._events = events
         self._sends_data = False
-        self._events_with_data: set[int] = set()
+        self._events_with_data: set[str] = set()
         self._named: dict[tuple[int, int, int], Change] = {}
         self._failure: BaseException | None = None
         self._last_key = 0
@@ -65,14 +65,14 @@ class Host:
             state = self._states.name_or_none
             change = Change(state(from_), state(to), self._events.name_or_none(event))
             self._named[key] = change
-        if event != _structs.NONE and (self._sends_data or event in self._events_with_data):
+        if event != _structs.NONE and (self._sends_data or change.event in self._events_with_data):
             data = self._read_data()
             return change if data is NO_DATA else Change(*change[:3], data)
         self.changes[key] = change
         return change
 
     def pack(
-        self, event: int, data: object, numbers: Mapping[str, float]
+        self, event: str, data: object, numbers: Mapping[str, float]
     ) -> _structs.EventData | None:
         """Keeps `data` alive until a sweep finds that the library has let go of the event."""
         if data is None and not numbers:

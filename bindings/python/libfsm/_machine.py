@@ -1,20 +1,19 @@
 """One state machine."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from ctypes import c_uint64
 from enum import Enum
 from typing import Any
 
 from . import _structs
-from ._behaviour import HAS_GIL
 from ._building import Building
 from ._catalog import Waiting, as_variable
 from ._chart import Chart, handle_of
 from ._convert import Duration, encode, encode_optional, number, seconds, seed_pointer, unsigned
-from ._errors import UnknownNameError
+from ._errors import InvalidArgumentError
 from ._events import OUTCOMES, Outcome
 from ._library import Function, checked, native, undeclared
-from ._names import Name, NameLike, Names, encode_name, texts_of
+from ._names import Name, NameLike, Names, encode_name, text_of, texts_of
 
 _fire = undeclared("fsm_fire")
 
@@ -62,10 +61,12 @@ class Machine(Building):
         self._argument = self._host.argument
         self._event_ids = self._events.ids
         self.owner = owner
+        if isinstance(states, Set | Mapping):
+            raise TypeError(f"states must be names in order, not a {type(states).__name__}")
         for state in texts_of(states):
             self._call(native.fsm_add_state, encode(state), None)
-        for from_, on, to in transitions:
-            self.add_transition(None if from_ is None else texts_of(from_), on, to)
+        for row in transitions:
+            self._add_row(row)
         if initial is not None:
             self.set_initial(initial)
 
@@ -112,9 +113,8 @@ class Machine(Building):
             **numbers: `amount=3` is `change.data["amount"]`, and the chart's `_event.data.amount`.
         """
         # This is the hot path, so it calls as little as it can.
-        try:
-            id = self._event_ids[event] if type(event) is str else self._event_id(event)
-        except KeyError:
+        id = self._event_ids.get(event) if type(event) is str else None
+        if id is None:
             id = self._event_id(event)
         if numbers or data is not None:
             return OUTCOMES[self._run_with(native.fsm_fire_with, id, data, numbers)]
@@ -136,10 +136,10 @@ class Machine(Building):
 
     def post(self, event: NameLike, /, data: object = None, **numbers: float) -> None:
         """Queue the event for the next update. From another thread, this waits for no hook."""
-        # Under the GIL, another thread can only be here while the step is in a hook.
-        id = self._find_event(event) if HAS_GIL else self._event_id(event)
+        name, is_member = encode_name(event), isinstance(event, Enum)
         with self._host.objects_lock:
-            checked(native.fsm_post(self._handle, id, self._pack(id, data, numbers)))
+            packed = self._pack(text_of(event), data, numbers)
+            checked(native.fsm_post_named(self._handle, name, is_member, packed))
 
     def send(
         self,
@@ -255,7 +255,10 @@ class Machine(Building):
         return self._read_number(native.fsm_time_in_state, id)
 
     def can_fire(self, event: NameLike, /, data: object = None, **numbers: float) -> bool:
-        """Whether a transition would take the event now. It calls guards, and changes nothing."""
+        """Whether a transition would take the event now; never before the start.
+
+        It calls guards, and changes nothing.
+        """
         return bool(self._run_with(native.fsm_can_fire, self._event_id(event), data, numbers))
 
     def __repr__(self) -> str:
@@ -267,24 +270,22 @@ class Machine(Building):
         note = ", finished" if self.is_finished else ", paused" if self.is_paused else ""
         return f"<{kind} in {' and '.join(self.active)}{note}>"
 
+    def _add_row(self, row: Sequence[Names | None]) -> None:
+        if isinstance(row, str) or not isinstance(row, Sequence) or len(row) != 3:
+            raise TypeError(f"a transition is (source, event, target), not {row!r}")
+        sources, events = texts_of(row[0]), texts_of(row[1])
+        if sources and not any(map(self.has_state, sources)) and any(map(self.has_state, events)):
+            raise InvalidArgumentError(
+                f"a transition is (source, event, target), but {row!r} has a state in second place"
+                " and none in first"
+            )
+        self.add_transition(None if row[0] is None else sources, events, row[2])
+
     def _event_id(self, event: NameLike) -> int:
         id = self._event_ids.get(event._name_) if isinstance(event, Enum) else None
-        if id is not None:
-            return id
-        with self._lock:
-            return self._find_event(event)
+        return self._id(self._events, event) if id is None else id
 
-    def _find_event(self, event: NameLike) -> int:
-        try:
-            return self._events.id(event)
-        except UnknownNameError as error:
-            if not isinstance(event, Enum):
-                raise error.with_traceback(None) from None
-        # A member of an enum is no typo.
-        checked(native.fsm_add_event(self._handle, encode_name(event)))
-        return self._events.id(event)
-
-    def _pack(self, event: int, data: object, numbers: Mapping[str, float]) -> object:
+    def _pack(self, event: str, data: object, numbers: Mapping[str, float]) -> object:
         if data is not None:
             self._is_bare = False
         return self._host.pack(event, data, numbers)
@@ -307,4 +308,5 @@ class Machine(Building):
         *arguments: object,
     ) -> int:
         with self._lock:
-            return self._run(function, event, *arguments, self._pack(event, data, numbers))
+            packed = self._pack(self._events.name(event), data, numbers)
+            return self._run(function, event, *arguments, packed)

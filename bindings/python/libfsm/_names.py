@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from ._convert import encode
-from ._library import Function, checked, checked_text
+from ._library import Function, checked, checked_text, native
 from ._structs import NONE
 
 NameLike = str | Enum
@@ -62,7 +62,7 @@ class NameTable:
         text = name if type(name) is str else text_of(name)
         found = self.ids.get(text)
         if found is None:
-            found = self.ids[text] = checked(self._find_id(self._handle, encode(text)))
+            found = self.ids[text] = checked(self._finder(name)(self._handle, encode(text)))
         return found
 
     def name(self, id: int) -> Name:
@@ -73,3 +73,18 @@ class NameTable:
 
     def name_or_none(self, id: int) -> Name | None:
         return None if id == NONE else self.name(id)
+
+    def _finder(self, name: NameLike) -> Function:
+        return self._find_id
+
+
+class EventTable(NameTable):
+    """A member of an enum is no typo, so it is an event even if the chart does not name it."""
+
+    __slots__ = ()
+
+    def __init__(self, handle: int) -> None:
+        super().__init__(handle, native.fsm_event_id, native.fsm_event_name)
+
+    def _finder(self, name: NameLike) -> Function:
+        return native.fsm_enum_event_id if isinstance(name, Enum) else self._find_id

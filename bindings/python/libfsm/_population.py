@@ -79,8 +79,6 @@ class Population(Snapshots):
         handle = c_uint64()
         checked(native.fsm_crowd_create(chart_handle, options, handle))
         super().__init__(handle.value, may_send=chart._may_send)
-        # Known beforehand, so that `post` need not wait for a step to look one up.
-        self._events.ids.update((str(name), self._events.id(name)) for name in chart.events)
 
     def chart(self) -> Chart:
         """The chart that the agents run."""
@@ -178,8 +176,7 @@ class Population(Snapshots):
 
     def event_id(self, event: NameLike) -> int:
         """The id to compare with `changes["event"]`, or to give to `fire_each`."""
-        id = self._events.ids.get(event) if type(event) is str else None
-        return self._id(self._events, event) if id is None else id
+        return self._id(self._events, event)
 
     def action_id(self, action: NameLike) -> int:
         """The id to compare with `host_actions["action"]`."""

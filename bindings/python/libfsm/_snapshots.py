@@ -5,20 +5,13 @@ from ctypes import CDLL, c_char, c_uint64
 from typing import Any, ClassVar
 
 from . import _structs
+from ._callbacks import collect_line, collected
 from ._catalog import Catalog
 from ._convert import array_of
-from ._library import Function, decode
+from ._library import Function
 from ._names import encode_name
 
 Bytes = bytes | bytearray | memoryview
-
-
-def _collect(lines: list[str], line: bytes) -> int:
-    lines.append(decode(line))
-    return 0
-
-
-_ON_REPORT = _structs.LogHook(_collect)
 
 
 class Snapshots(Catalog):
@@ -83,18 +76,18 @@ class Snapshots(Catalog):
         *subject: int,
     ) -> tuple[str, ...]:
         pairs = [(encode_name(old), encode_name(new)) for old, new in (renames or {}).items()]
-        lines: list[str] = []
+        lines: list[object] = []
         options = _structs.RestoreOptions(
             fall_back=bool(fall_back),
             renames=array_of(_structs.Rename, pairs),
             rename_count=len(pairs),
-            on_report=_ON_REPORT,
+            on_report=collect_line,
             user=lines,
         )
         view = memoryview(snapshot)
         start = bytes(snapshot) if view.readonly else _start_of(view)
         self._run(function, *subject, start, view.nbytes, options)
-        return tuple(lines)
+        return collected(lines)
 
 
 def _start_of(buffer: bytearray | memoryview) -> object:

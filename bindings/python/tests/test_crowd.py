@@ -133,7 +133,25 @@ def test_events_for_later_and_for_each(crowd):
     assert crowd.update(1)["agent"].tolist() == [100, 101]
     assert crowd.fire_each([-1, -1, -1, crowd.event_id("go"), -1, -1])["agent"].tolist() == [103]
     assert crowd.can_fire(100, "go")
-    assert len(crowd.fire(Enum("Key", "unheard").unheard)) == 0
+
+
+@pytest.mark.parametrize("how", ["fire", "post"])
+def test_an_enum_member_is_an_event_though_the_chart_does_not_name_it(crowd, toggle, how):
+    key = Enum("Key", "unheard")
+    getattr(crowd, how)(key.unheard)
+    assert len(crowd.update(0)) == 0
+    assert crowd.event_names[crowd.event_id(key.unheard)] == "unheard"
+    with pytest.raises(libfsm.UnknownNameError):
+        getattr(crowd, how)("misspelt")
+
+
+def test_a_posted_event_that_only_a_wildcard_takes_has_a_name(toggle):
+    toggle.add_transition("A", "hit", "B")
+    crowd = Crowd(toggle.chart(), 1)
+    crowd.start()
+    crowd.post("hit.fire")
+    changes = crowd.update(0)
+    assert crowd.event_names[changes["event"]].tolist() == ["hit.fire"]
 
 
 def test_a_failure_stops_only_its_agent(toggle):

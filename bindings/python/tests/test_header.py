@@ -115,8 +115,6 @@ def test_every_function_is_used():
     functions = _signatures.RETURNING_INT.keys() | _signatures.RETURNING_TEXT.keys()
     # NumPy allocates the columns, so the package never has to ask for one.
     unused = {"fsm_crowd_column"}
-    # It passes every event by id.
-    unused |= {"fsm_enum_event_id", "fsm_post_named", "fsm_crowd_post_named"}
-    # These are only declared.
-    unused |= {name for name in functions if re.search("check|scxml|draw|explain|trace", name)}
+    # It posts by name, which needs no lookup on the posting thread.
+    unused |= {"fsm_post", "fsm_crowd_post"}
     assert functions - set(re.findall(r"fsm_\w+", source)) == unused

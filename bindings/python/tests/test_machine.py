@@ -116,7 +116,7 @@ def test_inspection(toggle):
     assert toggle.state_info("Inner") == ("Inner", "normal", "B", (), (), (added,))
     assert (toggle.events, toggle.actions) == (("go",), ("ready",))
     toggle.remove_transition(added)
-    assert toggle.state("Inner").transitions == ()
+    assert toggle.get_state("Inner").transitions == ()
     assert repr(toggle.chart()) == "<Chart: 3 states, 2 transitions>"
 
 
@@ -175,7 +175,11 @@ def test_life_cycle(toggle):
     toggle.on_exit("B", changes.append)
     toggle.fire("go")
     toggle.update(timedelta(milliseconds=250))
-    assert (toggle.clock, toggle.state("B").time_in_state, toggle.is_in("B")) == (0.25, 0.25, True)
+    assert (toggle.clock, toggle.get_state("B").time_in_state, toggle.is_in("B")) == (
+        0.25,
+        0.25,
+        True,
+    )
     toggle.stop()
     assert (changes[0][:3], repr(toggle)) == (("B", None, None), "<Machine, not started>")
     assert Machine(seed=toggle.seed).random() == toggle.random()
@@ -212,3 +216,49 @@ def test_restoring_into_an_edited_chart(toggle):
         edited.restore(toggle.save())
     (line,) = edited.restore(toggle.save(), renames={"B": "C"})
     assert (edited.current, "B" in line) == ("C", True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"transitions": [["go", "A", "B"]]}, "state in second place"),
+        ({"transitions": [{"trigger": "go", "source": "A", "dest": "B"}]}, "source, event, target"),
+        ({"transitions": [("A", "B")]}, "source, event, target"),
+        ({"transitions": ("A_B", "go", "B")}, "source, event, target"),
+        ({"states": {"A", "B"}}, "in order, not a set"),
+        ({"states": {"A": State()}}, "not a dict"),
+    ],
+)
+def test_tables_of_another_shape_are_refused(arguments, message):
+    with pytest.raises((TypeError, libfsm.InvalidArgumentError), match=message):
+        Machine(**{"states": ["A", "B"]} | arguments)
+
+
+def test_a_hook_that_would_never_run_is_refused(toggle):
+    class Waiting(State):
+        async def on_enter(self, change):
+            pass
+
+        async def __call__(self):
+            pass
+
+    for add in toggle.attach, toggle.on_enter:
+        with pytest.raises(TypeError, match="never run"):
+            add("A", Waiting())
+
+
+def test_a_transition_of_another_machine_is_not_taken_for_one_of_this(toggle):
+    other = Machine(states=["A"]).add_transition("A", "wait", "A")
+    with pytest.raises(libfsm.InvalidArgumentError):
+        toggle.remove_transition(other)
+    assert len(toggle.transitions) == 2
+
+
+@pytest.mark.parametrize("how", ["fire", "post"])
+def test_an_enum_member_needs_no_edit_of_a_shared_chart(toggle, how):
+    machine, heard = Machine(toggle.chart()), []
+    machine.on_ignored(lambda change: heard.append((change.event, change.data["n"])))
+    getattr(machine, how)(Enum("Key", "unheard").unheard, n=3)
+    machine.update(0)
+    assert heard == [("unheard", 3)]
+    assert machine.chart().events == ("go",)

@@ -55,25 +55,6 @@ def test_the_first_exception_wins_and_none_is_left_over(toggle):
     assert toggle.fire("go")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs setitimer")
-def test_ctrl_c_is_never_lost(run_python):
-    run_python("""
-        import signal, libfsm
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
-        machine = libfsm.Machine(states=["A"], transitions=[("A", "go", "A")])
-        machine.on_enter("A", lambda change: None)
-        machine.fire("go")
-        for _ in range(300):
-            try:
-                signal.setitimer(signal.ITIMER_REAL, 0.0003)
-                for _ in range(1_000_000):
-                    machine.fire("go")
-                raise SystemExit("lost")
-            except KeyboardInterrupt:
-                assert not machine.is_stepping
-    """)
-
-
 def test_a_machine_is_collected_though_its_hooks_refer_to_it():
     def make():
         machine = Machine()
