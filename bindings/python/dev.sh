@@ -38,7 +38,8 @@ use_checkout() {
 
 # Arguments go to pytest.
 test:python() {
-  need_python numpy pytest matplotlib tqdm pip build scikit_build_core
+  need_tools dot:graphviz
+  need_python numpy pytest distributed matplotlib tqdm pip build scikit_build_core
   use_checkout
   "$python" -m pytest -q "$@"
 }

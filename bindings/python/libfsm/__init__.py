@@ -16,6 +16,7 @@ from ._errors import (
     EditRefusedError,
     Error,
     FileError,
+    GraphvizError,
     InvalidArgumentError,
     LimitError,
     MismatchError,
@@ -32,6 +33,7 @@ from ._library import instruction_sets, version
 from ._machine import Machine
 from ._names import Name, NameLike
 from ._state import State
+from ._trace import Trace
 
 __version__ = version()
 
@@ -47,6 +49,7 @@ __all__ = [
     "Error",
     "EventData",
     "FileError",
+    "GraphvizError",
     "InvalidArgumentError",
     "LimitError",
     "Machine",
@@ -62,6 +65,7 @@ __all__ = [
     "StateInfo",
     "StateKind",
     "StepError",
+    "Trace",
     "Transition",
     "UnknownNameError",
     "VariableType",

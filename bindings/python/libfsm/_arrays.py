@@ -1,7 +1,8 @@
 """NumPy arrays on their way to and from a crowd."""
 
+import sys
 from collections.abc import Iterable
-from ctypes import memmove
+from ctypes import c_char, c_void_p
 from typing import Any
 
 import numpy as np
@@ -28,14 +29,21 @@ COLUMN_TYPES: dict[VariableType, np.dtype[Any]] = {
 }
 
 _CACHE_LINE = 64
+_AllMemory = c_char * sys.maxsize
 
 
-def copy_of(source: Any, count: int, dtype: Any) -> NDArray[Any]:
-    """An array that owns a copy of what `source` points at."""
-    array = np.empty(count, dtype)
-    if count:
-        memmove(array.ctypes.data, source, array.nbytes)
-    return array
+def copy_of(address: int | None, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """An array that owns a copy of the elements at this address."""
+    if not count or not address:
+        return np.empty(0, dtype)
+    # NumPy's own copy would go field by field, and its `ctypes` costs more than a small step.
+    source = memoryview(_AllMemory.from_address(address))[: count * dtype.itemsize]
+    return np.frombuffer(bytearray(source), dtype)
+
+
+def address_in(struct: Any, field: str) -> c_void_p:
+    """A live view of a pointer in a struct."""
+    return c_void_p.from_buffer(struct, getattr(type(struct), field).offset)
 
 
 def new_column(type: VariableType, capacity: int) -> Column:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from . import _callbacks
 from ._callbacks import Hook
+from ._catalog import ShownIds
 from ._condition import Callback, with_one_argument
 from ._errors import Error
 from ._host import Host
-from ._library import Function, native
+from ._library import native
 from ._names import NameLike, encode_name
 from ._snapshots import Snapshots
 
@@ -25,6 +26,17 @@ class _Listener(NamedTuple):
     given: object
     state: int | None
     hook: Hook
+    add: str
+
+
+_LISTENER_CALLBACKS = {
+    "fsm_on_enter": _callbacks.notify,
+    "fsm_on_exit": _callbacks.notify,
+    "fsm_on_update": _callbacks.update,
+    "fsm_on_change": _callbacks.notify,
+    "fsm_on_ignored": _callbacks.notify,
+    "fsm_on_log": _callbacks.log,
+}
 
 
 class Behaviour(Snapshots):
@@ -34,8 +46,8 @@ class Behaviour(Snapshots):
     function without a required parameter is called without the argument.
     """
 
-    def __init__(self, handle: int, *, may_send: bool) -> None:
-        super().__init__(handle, may_send=may_send)
+    def __init__(self, handle: int, *, may_send: bool, shown_ids: ShownIds | None) -> None:
+        super().__init__(handle, may_send=may_send, shown_ids=shown_ids)
         self._host = Host(handle, self._states, self._events)
         if may_send:
             self._host.expect_data_in_any_event()
@@ -51,7 +63,7 @@ class Behaviour(Snapshots):
     def on_enter(self, state: NameLike, listener: _OnChange) -> _OnChange: ...
     def on_enter(self, state: NameLike, listener: Any = ...) -> Any:
         """Call `listener(change)` whenever the state is entered."""
-        return self._listen_to(state, native.fsm_on_enter, _callbacks.notify, listener)
+        return self._listen_to(state, "fsm_on_enter", listener)
 
     @overload
     def on_exit(self, state: NameLike) -> Callable[[_OnChange], _OnChange]: ...
@@ -59,7 +71,7 @@ class Behaviour(Snapshots):
     def on_exit(self, state: NameLike, listener: _OnChange) -> _OnChange: ...
     def on_exit(self, state: NameLike, listener: Any = ...) -> Any:
         """Call `listener(change)` whenever the state is left."""
-        return self._listen_to(state, native.fsm_on_exit, _callbacks.notify, listener)
+        return self._listen_to(state, "fsm_on_exit", listener)
 
     @overload
     def on_update(self, state: NameLike) -> Callable[[_OnUpdate], _OnUpdate]: ...
@@ -67,21 +79,21 @@ class Behaviour(Snapshots):
     def on_update(self, state: NameLike, listener: _OnUpdate) -> _OnUpdate: ...
     def on_update(self, state: NameLike, listener: Any = ...) -> Any:
         """Call `listener(dt)` in each update while the state is active."""
-        return self._listen_to(state, native.fsm_on_update, _callbacks.update, listener)
+        return self._listen_to(state, "fsm_on_update", listener)
 
     def on_change(self, listener: _OnChange) -> _OnChange:
         """Call `listener(change)` for every leaf entered, at any depth, which is `change.to`."""
-        self._listen(None, native.fsm_on_change, _callbacks.notify, listener)
+        self._listen(None, "fsm_on_change", listener)
         return listener
 
     def on_ignored(self, listener: _OnChange) -> _OnChange:
         """Call `listener(change)` for every event that nothing took."""
-        self._listen(None, native.fsm_on_ignored, _callbacks.notify, listener)
+        self._listen(None, "fsm_on_ignored", listener)
         return listener
 
     def on_log(self, listener: _OnLog) -> _OnLog:
         """Call `listener(text)` with what the chart logs, which is otherwise dropped."""
-        self._listen(None, native.fsm_on_log, _callbacks.log, listener)
+        self._listen(None, "fsm_on_log", listener)
         return listener
 
     def remove_listener(self, listener: object, state: NameLike | None = None) -> bool:
@@ -115,20 +127,23 @@ class Behaviour(Snapshots):
         self._is_bare = False
         return Hook(self._host, call)
 
-    def _listen_to(self, state: NameLike, add: Function, callback: object, listener: Any) -> Any:
+    def _listen_to(self, state: NameLike, add: str, listener: Any) -> Any:
         id = self._id(self._states, state)
         if listener is ...:
-            return lambda listener: self._listen_to(state, add, callback, listener)
-        self._listen(id, add, callback, listener)
+            return lambda listener: self._listen_to(state, add, listener)
+        self._listen(id, add, listener)
         return listener
 
-    def _listen(self, state: int | None, add: Function, callback: object, listener: Any) -> None:
+    def _listen(self, state: int | None, add: str, listener: Any) -> None:
+        self._add_listener(state, add, listener, with_one_argument(listener))
+
+    def _add_listener(self, state: int | None, add: str, given: object, adapted: object) -> None:
         subject = () if state is None else (state,)
         with self._lock:
-            hook = self._hook(with_one_argument(listener))
+            hook = self._hook(adapted)
             with self._lending(hook):
-                id = self._call(add, *subject, callback, hook)
-                self._listeners[id] = _Listener(listener, state, hook)
+                id = self._call(getattr(native, add), *subject, _LISTENER_CALLBACKS[add], hook)
+                self._listeners[id] = _Listener(given, state, hook, add)
 
     @contextmanager
     def _lending(self, hook: Hook) -> Iterator[None]:
@@ -144,7 +159,10 @@ class Behaviour(Snapshots):
     def _bind(self, name: bytes, call: Any, *, is_guard: bool) -> Any:
         if call is ...:
             return lambda call: self._bind(name, call, is_guard=is_guard)
-        adapted = with_one_argument(call)
+        self._bind_adapted(name, with_one_argument(call), is_guard=is_guard)
+        return call
+
+    def _bind_adapted(self, name: bytes, adapted: object, *, is_guard: bool) -> None:
         with self._lock:
             # A name keeps its hook, so the library never holds one that was replaced.
             hook = self._bound.setdefault((is_guard, name), self._hook(adapted))
@@ -153,4 +171,3 @@ class Behaviour(Snapshots):
             else:
                 self._call(native.fsm_bind_action, name, _callbacks.notify, hook)
             hook.call = adapted
-        return call

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from ctypes import pointer
@@ -15,6 +14,7 @@ from ._catalog import (
     STATE_KINDS,
     TRANSITION_FLAGS,
     VARIABLE_TYPES,
+    ShownIds,
     StateKind,
     Transition,
     VariableType,
@@ -24,7 +24,6 @@ from ._condition import (
     Callback,
     Condition,
     Guard,
-    check_runs_when_called,
     name_of,
     with_one_argument,
 )
@@ -32,15 +31,12 @@ from ._convert import choice, encode, encode_list, number, seconds
 from ._errors import EditRefusedError, Error, InvalidArgumentError, UnknownNameError
 from ._library import Function, native
 from ._names import NameLike, Names, encode_name, texts_of
-from ._state import Route, State, TransitionOptions
+from ._state import Route, State, TransitionOptions, overridden_hooks
 
 if TYPE_CHECKING:
     from ._machine import Machine
 
 _State = TypeVar("_State", bound=State)
-
-# For all machines, since one's chart may become another's.
-_call_numbers = itertools.count(1)
 
 
 def _removed(_: object) -> None:
@@ -54,9 +50,10 @@ class Building(Behaviour):
     the next step checks those.
     """
 
-    def __init__(self, handle: int, *, may_send: bool) -> None:
-        super().__init__(handle, may_send=may_send)
+    def __init__(self, handle: int, *, may_send: bool, shown_ids: ShownIds | None) -> None:
+        super().__init__(handle, may_send=may_send, shown_ids=shown_ids)
         self._objects: dict[int, Hook] = {}
+        self._last_call_number: int | None = None
         # The callables that are written into the expressions of each state and transition.
         self._state_calls: dict[int, list[Hook]] = {}
         self._transition_calls: dict[int, list[Hook]] = {}
@@ -111,7 +108,7 @@ class Building(Behaviour):
 
         with self._lock, self._new_calls() as calls:
             options.exit_when = self._spell(exit_when, calls, is_guard=True)
-            with self._installing(name, state) as hooks:
+            with self._installing(name, state, overridden_hooks(state)) as hooks:
                 options.hooks = None if hooks is None else pointer(hooks)
                 id = self._call(native.fsm_add_state, encode_name(name), options)
             if calls:
@@ -122,10 +119,7 @@ class Building(Behaviour):
 
     def attach(self, name: NameLike, state: _State) -> _State:
         """Give a state that exists this object, in place of any that it had."""
-        with self._lock:
-            id = self._states.id(name)
-            with self._installing(name, state) as hooks:
-                self._call(native.fsm_attach, id, hooks or _structs.Hooks())
+        self._attach(name, state, overridden_hooks(state))
         return state
 
     def get_state(self, name: NameLike) -> State:
@@ -211,20 +205,20 @@ class Building(Behaviour):
         value, type_id = number(initial, "initial"), choice(type, VARIABLE_TYPES, "type")
         self._call(native.fsm_add_variable, encode_name(name), value, type_id)
 
+    def _attach(self, name: NameLike, state: State, methods: list[str]) -> None:
+        with self._lock:
+            id = self._states.id(name)
+            with self._installing(name, state, methods) as hooks:
+                self._call(native.fsm_attach, id, hooks or _structs.Hooks())
+
     @contextmanager
-    def _installing(self, name: NameLike, state: State) -> Iterator[_structs.Hooks | None]:
+    def _installing(
+        self, name: NameLike, state: State, methods: list[str]
+    ) -> Iterator[_structs.Hooks | None]:
         """Gives the object's hooks to register, and if that succeeds makes it the state's."""
-        if not isinstance(state, State):
-            raise TypeError(f"expected an instance of State, not {state!r}")
         if state._fsm_place is not None:
             raise EditRefusedError(f"{state!r} is in a machine already")
-        used = {
-            method: callback
-            for method, callback in _callbacks.OF_STATE.items()
-            if getattr(getattr(state, method), "__func__", None) is not getattr(State, method)
-        }
-        for method in used:
-            check_runs_when_called(getattr(state, method))
+        used = {method: _callbacks.OF_STATE[method] for method in methods}
         hook = self._hook(state) if used else Hook(self._host, state)
         with self._adding((name, route) for route in state._fsm_routes), self._lending(hook):
             yield _structs.Hooks(user=hook, **used) if used else None
@@ -286,12 +280,21 @@ class Building(Behaviour):
         """The guard or action as text, with each callable bound to a name of its own."""
 
         def spell_call(call: Callback) -> str:
-            name = f"_{name_of(call)}_{next(_call_numbers)}"
+            name = f"_{name_of(call)}_{self._next_call_number()}"
             self._bind(name.encode(), call, is_guard=is_guard)
             calls.append(self._bound[is_guard, name.encode()])
             return f"{name}()"
 
         return None if code is None else encode(Condition(code)._spell(spell_call))
+
+    def _next_call_number(self) -> int:
+        if self._last_call_number is None:
+            # The chart may have come from another machine, with the names that that one made.
+            names = [*self.actions, *(name.decode() for _, name in self._bound)]
+            endings = (name.rpartition("_")[2] for name in names)
+            self._last_call_number = max(map(int, filter(str.isdecimal, endings)), default=0)
+        self._last_call_number += 1
+        return self._last_call_number
 
     @contextmanager
     def _new_calls(self) -> Iterator[list[Hook]]:

@@ -65,12 +65,17 @@ class Waiting(NamedTuple):
     transition: Transition | None
 
 
+ShownIds = tuple[dict[str, int], dict[str, int], dict[str, int]]
+"""The ids that crowds show for states, events and actions."""
+
+
 class Catalog(Resource):
     """Lists what a chart is made of."""
 
-    def __init__(self, handle: int, *, may_send: bool) -> None:
+    def __init__(self, handle: int, *, may_send: bool, shown_ids: ShownIds | None) -> None:
         super().__init__(handle)
         self._may_send = may_send
+        self._shown_ids = shown_ids  # None while they are the library's own.
         self._states = NameTable(handle, native.fsm_state_id, native.fsm_state_name)
         self._events = EventTable(handle)
         self._variables = NameTable(handle, native.fsm_variable_id, native.fsm_variable_name)
@@ -124,6 +129,17 @@ class Catalog(Resource):
 
     def _actions(self) -> NameTable:
         return NameTable(self._handle, native.fsm_action_id, native.fsm_action_name)
+
+    def _own_ids(self) -> ShownIds:
+        def ids(table: NameTable, list_ids: Function) -> dict[str, int]:
+            return {str(table.name(id)): id for id in self._ids(list_ids)}
+
+        with self._lock:
+            return (
+                ids(self._states, native.fsm_states),
+                ids(self._events, native.fsm_events),
+                ids(self._actions(), native.fsm_actions),
+            )
 
     def _id(self, table: NameTable, name: NameLike) -> int:
         with self._lock:

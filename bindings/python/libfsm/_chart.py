@@ -3,12 +3,13 @@
 import os
 import re
 from ctypes import c_uint64
-from typing import Self
+from typing import Any, Self
 
 from . import _structs
 from ._callbacks import collect_error, collected, to_diagnostic
-from ._catalog import Catalog
+from ._catalog import Catalog, ShownIds
 from ._convert import encode, unsigned
+from ._drawing import Drawing
 from ._errors import ChartError, Diagnostic, InvalidArgumentError
 from ._library import Function, checked_text, last_error, native, read_list
 
@@ -21,7 +22,7 @@ def _may_send(scxml: bytes) -> bool:
     return b"send" in scxml.replace(b"\0", b"")
 
 
-class Chart(Catalog):
+class Chart(Drawing):
     """States and transitions, compiled once for any number of machines, crowds and threads.
 
     Make one with `Chart.load`, `Chart.parse` or `Machine.chart`. Machines and crowds go on working
@@ -69,6 +70,23 @@ class Chart(Catalog):
             found = read_list(_structs.Diagnostic, native.fsm_chart_warnings, self._handle)
             return tuple(map(to_diagnostic, found))
 
+    def check(self) -> tuple[str, ...]:
+        """Look for unreachable states, shadowed transitions and the like: a line for each."""
+        return tuple(self._read_text(native.fsm_chart_check).split("\n")[:-1])
+
+    def to_scxml(self) -> str:
+        """A chart file with the same names and behaviour. A callable is a `name()` to be bound."""
+        return self._read_text(native.fsm_chart_to_scxml)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._unpickle, (self.to_scxml(), self._shown_ids or self._own_ids())
+
+    def __copy__(self) -> Self:
+        return self._of(self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self._of(self)
+
     def __repr__(self) -> str:
         if self._is_closed:
             return "<Chart, closed>"
@@ -79,7 +97,15 @@ class Chart(Catalog):
     @classmethod
     def _of(cls, source: Catalog) -> Self:
         with source._lock:
-            return cls._make(native.fsm_get_chart, source._handle, may_send=source._may_send)
+            chart = cls._make(native.fsm_get_chart, source._handle, may_send=source._may_send)
+        chart._shown_ids = source._shown_ids
+        return chart
+
+    @classmethod
+    def _unpickle(cls, scxml: str, shown_ids: ShownIds) -> Self:
+        chart = cls.parse(scxml, "<to_scxml()>")
+        chart._shown_ids = shown_ids
+        return chart
 
     @classmethod
     def _make(cls, function: Function, *arguments: object, may_send: bool) -> Self:
@@ -92,7 +118,7 @@ class Chart(Catalog):
                 error.diagnostics = collected(errors)
             raise error
         chart = cls.__new__(cls)
-        Catalog.__init__(chart, handle.value, may_send=may_send)
+        Catalog.__init__(chart, handle.value, may_send=may_send, shown_ids=None)
         return chart
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from types import MethodType
 from typing import Any
 
 from ._events import Change
@@ -87,9 +88,25 @@ def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
         return call
     parameters = signature.parameters.values()
     if all(p.default is not p.empty or p.kind is p.VAR_KEYWORD for p in parameters):
-        return lambda _: call()
+        return with_arguments(call, takes_argument=False)
     try:
         signature.bind(None)
     except TypeError:
         raise TypeError(f"a hook takes one argument or none: {name_of(call)}{signature}") from None
     return call
+
+
+def with_arguments(call: Callable[..., object], takes_argument: bool) -> Callable[[Any], object]:
+    """`with_one_argument`, where the answer is known."""
+    return call if takes_argument else MethodType(_call_without_argument, call)
+
+
+def given_callable(adapted: object) -> tuple[object, bool]:
+    """The arguments from which `with_arguments` made this."""
+    if isinstance(adapted, MethodType) and adapted.__func__ is _call_without_argument:
+        return adapted.__self__, False
+    return adapted, True
+
+
+def _call_without_argument(call: Callable[[], object], _: object) -> object:
+    return call()

@@ -1,6 +1,6 @@
 """Many agents on one chart, stepped in one call."""
 
-from ctypes import POINTER, c_int32
+from ctypes import POINTER, c_double, c_int32
 from enum import Enum
 from typing import SupportsIndex
 
@@ -8,14 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _structs
-from ._arrays import ACTION, CHANGE, Rows, copy_of
+from ._arrays import ACTION, CHANGE, Rows, address_in, copy_of
+from ._chart import Chart
 from ._convert import Duration, encode, encode_optional, seconds, unsigned
 from ._errors import InvalidArgumentError, StepError
 from ._events import pack
-from ._library import Function, checked, decode, last_error, native, read_list
+from ._library import Function, checked, decode, last_error, native, read_list, undeclared
 from ._library import native_without_gil as parallel
 from ._names import NameLike, encode_name
 from ._population import Agents, Population, agent_id
+from ._trace import DEFAULT_RECORDS, Trace, record_count
+
+_update = undeclared("fsm_crowd_update", parallel)
 
 
 class Crowd(Population):
@@ -38,7 +42,9 @@ class Crowd(Population):
 
     def update(self, dt: Duration) -> Rows:
         """Advance every agent by `dt` seconds."""
-        return self._step(parallel.fsm_crowd_update, seconds(dt, "dt"))
+        step = c_double(dt if type(dt) is float else seconds(dt, "dt"))
+        with self._lock:
+            return self._changes(_update(self._argument, step, self._report))
 
     def fire(
         self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
@@ -54,7 +60,10 @@ class Crowd(Population):
         if given.ndim != 1 or not is_whole or ((ids := given.astype(np.int32)) != given).any():
             raise InvalidArgumentError("events must be one row of ids from event_id, or -1")
         count = unsigned(len(ids), 31, "the count of events")
-        return self._step(parallel.fsm_crowd_fire_each, ids.ctypes.data_as(POINTER(c_int32)), count)
+        with self._lock:
+            own = self._event_ids.own_ids(ids, self._handle, native.fsm_enum_event_id)
+            first = own.ctypes.data_as(POINTER(c_int32))
+            return self._step(parallel.fsm_crowd_fire_each, first, count)
 
     def post(
         self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
@@ -86,7 +95,7 @@ class Crowd(Population):
 
     def change_state(self, target: NameLike, agents: Agents = None, *, force: bool = False) -> Rows:
         """Go to a state without a declared transition. Unless forced, wait for busy states."""
-        arguments = self.state_id(target), *self._select(agents), bool(force)
+        arguments = self._id(self._states, target), *self._select(agents), bool(force)
         return self._step(parallel.fsm_crowd_change_state, *arguments)
 
     def revert(self, agents: Agents = None, *, force: bool = False) -> Rows:
@@ -125,16 +134,17 @@ class Crowd(Population):
     @property
     def changes(self) -> Rows:
         """Another copy of what the last step returned."""
-        with self._lock:
-            report = self._report()
-            return copy_of(report.changes, report.change_count, CHANGE)
+        return self._step(native.fsm_crowd_report)
 
     @property
     def host_actions(self) -> Rows:
         """The `name()` statements of the last step, as rows of `agent`, `index` and `action`."""
         with self._lock:
-            report = self._report()
-            return copy_of(report.actions, report.action_count, ACTION)
+            report = _structs.Report()
+            self._call(native.fsm_crowd_report, report)
+            rows = copy_of(address_in(report, "actions").value, report.action_count, ACTION)
+            self._action_ids.translate(rows["action"])
+            return rows
 
     @property
     def failures(self) -> tuple[tuple[int, str], ...]:
@@ -146,21 +156,56 @@ class Crowd(Population):
         """Each line that the chart logged in the last step, after its agent."""
         return self._messages(native.fsm_crowd_logs)
 
-    def _step(self, function: Function, *arguments: object) -> Rows:
-        report = _structs.Report()
-        with self._lock:
-            count = function(self._handle, *arguments, report)
-            if count >= 0:
-                return copy_of(report.changes, count, CHANGE)
+    # Debugging.
+
+    def explain(self, agent: SupportsIndex) -> str:
+        """A line for each transition of the agent's active states, and why it is not taken."""
+        return self._read_text(native.fsm_crowd_explain, agent_id(agent)).removesuffix("\n")
+
+    def start_trace(self, agents: Agents, records: int = DEFAULT_RECORDS) -> None:
+        """Begin a new trace for each of the agents, as for a machine. It outlasts its agent."""
+        self._call(native.fsm_crowd_start_trace, *self._select(agents), record_count(records))
+
+    def trace(self, agent: SupportsIndex) -> Trace:
+        """What has been recorded of the agent so far. Tracing goes on."""
+        return Trace(self._read_text(native.fsm_crowd_trace_text, agent_id(agent)))
+
+    def stop_trace(self, agents: Agents = None) -> None:
+        """Discard the traces of these agents."""
+        self._call(native.fsm_crowd_stop_trace, *self._select(agents))
+
+    def _blank(self) -> object:
+        return Crowd(self.chart(), 1)
+
+    def _take_apart(self) -> tuple[Chart, int, bytes]:
+        chart = self.chart()
+        # The crowd may know more events than its chart.
+        events = {str(name): id for id, name in enumerate(self.event_names) if name is not None}
+        chart._shown_ids = dict(self._state_ids.shown), events, dict(self._action_ids.shown)
+        return chart, self.capacity, self.save()
+
+    def _put_together(self, parts: tuple[Chart, int, bytes]) -> None:
+        chart, capacity, snapshot = parts
+        Crowd.__init__(self, chart, capacity=capacity)
+        self.restore(snapshot)
+
+    def _changes(self, count: int) -> Rows:
+        """Follows a call that filled the report and gave this result."""
+        if count < 0:
             error = last_error()
             if isinstance(error, StepError):
                 error.failures, error.changes = self.failures, self.changes
             raise error
+        rows = copy_of(self._changes_address.value, count, CHANGE)
+        if self._is_renumbered:
+            self._state_ids.translate(rows["from_"])
+            self._state_ids.translate(rows["to"])
+            self._event_ids.translate(rows["event"])
+        return rows
 
-    def _report(self) -> _structs.Report:
-        report = _structs.Report()
-        self._call(native.fsm_crowd_report, report)
-        return report
+    def _step(self, function: Function, *arguments: object) -> Rows:
+        with self._lock:
+            return self._changes(function(self._handle, *arguments, self._report))
 
     def _messages(self, function: Function) -> tuple[tuple[int, str], ...]:
         with self._lock:

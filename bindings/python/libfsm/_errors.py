@@ -83,6 +83,10 @@ class MismatchError(SnapshotError):
     """Part of a snapshot has no place in this chart."""
 
 
+class GraphvizError(Error):
+    """Graphviz, which makes SVG, is not installed or failed."""
+
+
 class ClosedError(Error):
     """The chart, machine or crowd has been closed."""
 

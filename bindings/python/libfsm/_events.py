@@ -91,13 +91,13 @@ def pack(
     value: object, numbers: Mapping[str, float], key: int | None = None
 ) -> _structs.EventData | None:
     """An event's data for C. `key` stands for a Python object."""
+    if value is None and not numbers and key is None:
+        return None
     fields: list[tuple[bytes | None, float]] = [
         (encode(name), number(each, f"the keyword {name!r} of an event"))
         for name, each in numbers.items()
     ]
     if value is not None:
         fields.append((None, number(value, "the data of the event")))
-    if not fields and key is None:
-        return None
     array = array_of(_structs.Field, fields)
     return _structs.EventData(field_count=len(fields), fields=array, object=key)

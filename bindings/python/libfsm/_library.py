@@ -43,12 +43,12 @@ native = _load(ctypes.PyDLL)
 native_without_gil = _load(ctypes.CDLL)
 
 
-def undeclared(name: str) -> Function:
+def undeclared(name: str, library: ctypes.CDLL = native) -> Function:
     """The function without the conversion of arguments, which is half the cost of a call.
 
     The caller passes small ints, and for all else what a ctypes type's `from_param` gives.
     """
-    return native[name]
+    return library[name]
 
 
 def decode(text: bytes) -> str:

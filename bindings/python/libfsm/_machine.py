@@ -6,19 +6,20 @@ from enum import Enum
 from typing import Any
 
 from . import _structs
-from ._building import Building
 from ._catalog import Waiting, as_variable
 from ._chart import Chart, handle_of
 from ._convert import Duration, encode, encode_optional, number, seconds, seed_pointer, unsigned
-from ._errors import InvalidArgumentError
+from ._copying import Copying, Parts
+from ._errors import InvalidArgumentError, UnknownNameError
 from ._events import OUTCOMES, Outcome
 from ._library import Function, checked, native, undeclared
 from ._names import Name, NameLike, Names, encode_name, text_of, texts_of
+from ._trace import DEFAULT_RECORDS, Trace, record_count
 
 _fire = undeclared("fsm_fire")
 
 
-class Machine(Building):
+class Machine(Copying):
     """One state machine, built in code or from a chart. Its variables are `machine["name"]`.
 
     A call that steps starts a machine that is not started. An exception from a hook comes out of
@@ -57,7 +58,10 @@ class Machine(Building):
         )
         handle = c_uint64()
         checked(native.fsm_create(options, handle))
-        super().__init__(handle.value, may_send=chart is not None and chart._may_send)
+        may_send, shown_ids = (
+            (False, None) if chart is None else (chart._may_send, chart._shown_ids)
+        )
+        super().__init__(handle.value, may_send=may_send, shown_ids=shown_ids)
         self._argument = self._host.argument
         self._event_ids = self._events.ids
         self.owner = owner
@@ -113,8 +117,9 @@ class Machine(Building):
             **numbers: `amount=3` is `change.data["amount"]`, and the chart's `_event.data.amount`.
         """
         # This is the hot path, so it calls as little as it can.
-        id = self._event_ids.get(event) if type(event) is str else None
-        if id is None:
+        try:
+            id = self._event_ids[event] if type(event) is str else self._event_id(event)
+        except KeyError:
             id = self._event_id(event)
         if numbers or data is not None:
             return OUTCOMES[self._run_with(native.fsm_fire_with, id, data, numbers)]
@@ -261,6 +266,27 @@ class Machine(Building):
         """
         return bool(self._run_with(native.fsm_can_fire, self._event_id(event), data, numbers))
 
+    # Debugging.
+
+    def explain(self) -> str:
+        """A line for each transition of the active states, which says why it is not being taken.
+
+        It changes nothing, and calls none of your code.
+        """
+        return self._read_text(native.fsm_explain).removesuffix("\n")
+
+    def start_trace(self, records: int = DEFAULT_RECORDS) -> None:
+        """Begin a new trace of the last `records` events, transitions and changes of variables."""
+        self._call(native.fsm_start_trace, record_count(records))
+
+    def trace(self) -> Trace:
+        """What has been recorded so far. Tracing goes on."""
+        return Trace(self._read_text(native.fsm_trace_text))
+
+    def stop_trace(self) -> None:
+        """Discard the trace, if there is one."""
+        self._call(native.fsm_stop_trace)
+
     def __repr__(self) -> str:
         kind = type(self).__name__
         if self._is_closed:
@@ -269,6 +295,13 @@ class Machine(Building):
             return f"<{kind}, not started>"
         note = ", finished" if self.is_finished else ", paused" if self.is_paused else ""
         return f"<{kind} in {' and '.join(self.active)}{note}>"
+
+    def _blank(self) -> object:
+        return Machine()
+
+    def _put_together(self, parts: Parts) -> None:
+        Machine.__init__(self, parts.chart)
+        super()._put_together(parts)
 
     def _add_row(self, row: Sequence[Names | None]) -> None:
         if isinstance(row, str) or not isinstance(row, Sequence) or len(row) != 3:
@@ -283,7 +316,11 @@ class Machine(Building):
 
     def _event_id(self, event: NameLike) -> int:
         id = self._event_ids.get(event._name_) if isinstance(event, Enum) else None
-        return self._id(self._events, event) if id is None else id
+        try:
+            return self._id(self._events, event) if id is None else id
+        except UnknownNameError as error:
+            # `fire` asks while it handles the miss in its cache.
+            raise error from None
 
     def _pack(self, event: str, data: object, numbers: Mapping[str, float]) -> object:
         if data is not None:

@@ -1,7 +1,7 @@
 """The part of `Crowd` that holds its agents and their variables, and answers questions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from ctypes import POINTER, c_int32, c_uint32, c_uint64
+from ctypes import POINTER, byref, c_int32, c_uint32, c_uint64, c_void_p
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -15,6 +15,7 @@ from ._convert import array_of, encode_optional, number, seed_pointer, unsigned
 from ._errors import InvalidArgumentError
 from ._library import Function, checked, checked_text, native, native_without_gil
 from ._names import Name, NameLike, NameTable
+from ._numbering import Numbering
 from ._snapshots import Bytes, Snapshots
 
 Agents = SupportsIndex | Iterable[Any] | None
@@ -78,7 +79,16 @@ class Population(Snapshots):
 
         handle = c_uint64()
         checked(native.fsm_crowd_create(chart_handle, options, handle))
-        super().__init__(handle.value, may_send=chart._may_send)
+        super().__init__(handle.value, may_send=chart._may_send, shown_ids=chart._shown_ids)
+        self._argument = c_uint64.from_param(handle.value)
+        report = _structs.Report()
+        self._report = byref(report)
+        self._changes_address = _arrays.address_in(report, "changes")
+        own = self._own_ids()
+        self._state_ids, self._event_ids, self._action_ids = map(
+            Numbering, (self._states, self._events, self._actions()), own, self._shown_ids or own
+        )
+        self._is_renumbered = self._shown_ids not in (None, own)
 
     def chart(self) -> Chart:
         """The chart that the agents run."""
@@ -172,30 +182,33 @@ class Population(Snapshots):
 
     def state_id(self, state: NameLike) -> int:
         """The id to compare with `changes["from_"]` and `changes["to"]`."""
-        return self._id(self._states, state)
+        with self._lock:
+            return self._state_ids.id(self._states.id(state))
 
     def event_id(self, event: NameLike) -> int:
         """The id to compare with `changes["event"]`, or to give to `fire_each`."""
-        return self._id(self._events, event)
+        with self._lock:
+            return self._event_ids.id(self._events.id(event))
 
     def action_id(self, action: NameLike) -> int:
         """The id to compare with `host_actions["action"]`."""
-        return self._id(self._actions(), action)
+        with self._lock:
+            return self._action_ids.id(self._actions().id(action))
 
     @property
     def state_names(self) -> NDArray[np.object_]:
         """Names by id, and None for -1: `crowd.state_names[changes["to"]]`."""
-        return self._name_array(self._states, native.fsm_states)
+        return self._name_array(self._states, self._state_ids, native.fsm_states)
 
     @property
     def event_names(self) -> NDArray[np.object_]:
         """Names by id, and None for -1."""
-        return self._name_array(self._events, native.fsm_events)
+        return self._name_array(self._events, self._event_ids, native.fsm_events)
 
     @property
     def action_names(self) -> NDArray[np.object_]:
         """Names by id."""
-        return self._name_array(self._actions(), native.fsm_actions)
+        return self._name_array(self._actions(), self._action_ids, native.fsm_actions)
 
     # Queries about one agent, as for a machine.
 
@@ -213,11 +226,13 @@ class Population(Snapshots):
 
     def is_in(self, agent: SupportsIndex, state: NameLike) -> bool:
         """Whether the state, a leaf or a parent, is active in the agent."""
-        return bool(self._call(native.fsm_crowd_is_in, agent_id(agent), self.state_id(state)))
+        return bool(
+            self._call(native.fsm_crowd_is_in, agent_id(agent), self._id(self._states, state))
+        )
 
     def time_in_state(self, agent: SupportsIndex, state: NameLike) -> float:
         """Seconds since entry. Only for a state whose time the chart reads: no other is kept."""
-        id = self.state_id(state)
+        id = self._id(self._states, state)
         return self._read_number(native.fsm_crowd_time_in_state, agent_id(agent), id)
 
     def is_started(self, agent: SupportsIndex) -> bool:
@@ -236,11 +251,11 @@ class Population(Snapshots):
 
     def agents_in(self, state: NameLike) -> AgentIds:
         """The ids of the agents in which the state, a leaf or a parent, is active."""
-        return self._read_array(c_uint64, native.fsm_crowd_agents_in, self.state_id(state))
+        return self._read_array(c_uint64, native.fsm_crowd_agents_in, self._id(self._states, state))
 
     def count_in(self, state: NameLike) -> int:
         """The number of agents in which the state is active."""
-        return self._call(native.fsm_crowd_count_in, self.state_id(state))
+        return self._call(native.fsm_crowd_count_in, self._id(self._states, state))
 
     def counts(self) -> dict[Name, int]:
         """`count_in` for every state, in document order."""
@@ -290,6 +305,8 @@ class Population(Snapshots):
         """The `agents` and `count` of a C call."""
         if agents is None:
             return None, _structs.ALL_AGENTS
+        if type(agents) is int:
+            return c_uint64(agent_id(agents)), 1
         if not isinstance(agents, np.ndarray):
             agents = list(agents) if isinstance(agents, Iterable) else [agents]
             if agents and isinstance(agents[0], bool | np.bool_):
@@ -310,9 +327,12 @@ class Population(Snapshots):
     def _read_array(self, element: Any, function: Function, *arguments: object) -> NDArray[Any]:
         with self._lock:
             first = POINTER(element)()
-            return _arrays.copy_of(first, self._call(function, *arguments, first), element)
+            count = self._call(function, *arguments, first)
+            return _arrays.copy_of(c_void_p.from_buffer(first).value, count, np.dtype(element))
 
-    def _name_array(self, table: NameTable, list_ids: Function) -> NDArray[np.object_]:
+    def _name_array(
+        self, table: NameTable, numbering: Numbering, list_ids: Function
+    ) -> NDArray[np.object_]:
         with self._lock:
-            ids = {*self._ids(list_ids), *table.ids.values()}
-            return _arrays.name_array({id: table.name(id) for id in ids})
+            names = {numbering.id(id): table.name(id) for id in self._ids(list_ids)}
+            return _arrays.name_array({id: Name(k) for k, id in numbering.shown.items()} | names)

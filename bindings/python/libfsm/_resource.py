@@ -2,9 +2,9 @@
 
 from ctypes import c_double
 from threading import RLock
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, ClassVar, Self
 
-from ._library import Function, checked
+from ._library import Function, checked, read_text
 
 
 class Resource:
@@ -40,9 +40,6 @@ class Resource:
     def __del__(self) -> None:
         self._free()
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(f"a {type(self).__name__} cannot be pickled or copied")
-
     def _free(self) -> None:
         # This uses no global, since those may be gone when the interpreter exits.
         if not self._is_closed:
@@ -58,6 +55,10 @@ class Resource:
         result = ctype()
         self._call(function, *arguments, result)
         return int(result.value)
+
+    def _read_text(self, function: Function, *arguments: object) -> str:
+        with self._lock:
+            return read_text(function, self._handle, *arguments)
 
     def _read_number(self, function: Function, *arguments: object) -> float:
         result = c_double()

@@ -1,20 +1,23 @@
 """Saving and restoring, for machines and crowds."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
 from ctypes import CDLL, c_char, c_uint64
 from typing import Any, ClassVar
 
 from . import _structs
 from ._callbacks import collect_line, collected
-from ._catalog import Catalog
 from ._convert import array_of
+from ._drawing import Drawing
 from ._library import Function
 from ._names import encode_name
 
 Bytes = bytes | bytearray | memoryview
 
+_NoBytes = c_char * 0
 
-class Snapshots(Catalog):
+
+class Snapshots(Drawing):
     """A snapshot has all that decides the future, in bytes that are the same on every platform."""
 
     _library: ClassVar[CDLL]
@@ -50,6 +53,33 @@ class Snapshots(Catalog):
         self._run(self._library.fsm_hash, result)
         return result.value
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        # What a subclass or the user has added is whatever a new object lacks.
+        state: Any = super().__getstate__()
+        attributes, slots = state if isinstance(state, tuple) else (state, {})
+        with self._lock:
+            parts, ours = self._take_apart(), {"_room", *vars(self._blank())} - {"owner"}
+            return parts, {k: v for k, v in attributes.items() if k not in ours}, slots
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        parts, attributes, slots = state
+        self._put_together(parts)
+        vars(self).update(attributes)
+        for name, value in slots.items():
+            setattr(self, name, value)
+
+    @abstractmethod
+    def _blank(self) -> object:
+        """A new object of the library's own class."""
+
+    @abstractmethod
+    def _take_apart(self) -> Any:
+        """All that `_put_together` needs."""
+
+    @abstractmethod
+    def _put_together(self, parts: Any) -> None:
+        """Stands for `__init__`."""
+
     def _run(self, function: Function, *arguments: object) -> int:
         """Makes a call that, for a machine, may run hooks."""
         return self._call(function, *arguments)
@@ -75,15 +105,13 @@ class Snapshots(Catalog):
         function: Function,
         *subject: int,
     ) -> tuple[str, ...]:
-        pairs = [(encode_name(old), encode_name(new)) for old, new in (renames or {}).items()]
         lines: list[object] = []
         options = _structs.RestoreOptions(
-            fall_back=bool(fall_back),
-            renames=array_of(_structs.Rename, pairs),
-            rename_count=len(pairs),
-            on_report=collect_line,
-            user=lines,
+            fall_back=bool(fall_back), on_report=collect_line, user=lines
         )
+        if renames:
+            pairs = [(encode_name(old), encode_name(new)) for old, new in renames.items()]
+            options.renames, options.rename_count = array_of(_structs.Rename, pairs), len(pairs)
         view = memoryview(snapshot)
         start = bytes(snapshot) if view.readonly else _start_of(view)
         self._run(function, *subject, start, view.nbytes, options)
@@ -92,4 +120,4 @@ class Snapshots(Catalog):
 
 def _start_of(buffer: bytearray | memoryview) -> object:
     """A pointer that keeps the buffer from being resized."""
-    return (c_char * 0).from_buffer(buffer)
+    return _NoBytes.from_buffer(buffer)

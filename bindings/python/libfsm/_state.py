@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
+from ._callbacks import OF_STATE
 from ._catalog import Transition
-from ._condition import Action, Guard
+from ._condition import Action, Guard, check_runs_when_called
 from ._convert import Duration
 from ._errors import WrongMomentError
 from ._events import Change
@@ -117,6 +118,13 @@ class State:
         state = machine._id(machine._states, self.name)
         return machine._state_name(native.fsm_target_of, state, encode_name(event))
 
+    def __getstate__(self) -> object:
+        # A copy is in no machine, until the copy of that machine takes it in.
+        state: Any = super().__getstate__()
+        attributes, slots = state if isinstance(state, tuple) else (state, None)
+        attributes = {k: v for k, v in (attributes or {}).items() if k != "_fsm_place"}
+        return attributes if slots is None else (attributes, slots)
+
     def __repr__(self) -> str:
         name = ", not in a machine" if self._fsm_place is None else f" {self.name!r}"
         return f"<{type(self).__name__}{name}>"
@@ -125,3 +133,15 @@ class State:
         if self._fsm_place is None:
             raise WrongMomentError(f"this {type(self).__name__} is not in a machine")
         return self._fsm_place
+
+
+def overridden_hooks(state: State) -> list[str]:
+    if not isinstance(state, State):
+        raise TypeError(f"expected an instance of State, not {state!r}")
+    hooks = []
+    for name in OF_STATE:
+        method = getattr(state, name)
+        if getattr(method, "__func__", None) is not getattr(State, name):
+            check_runs_when_called(method)
+            hooks.append(name)
+    return hooks

@@ -1,6 +1,5 @@
 """Exceptions in hooks, lifetimes, threads, and importing."""
 
-import copy
 import gc
 import os
 import subprocess
@@ -119,11 +118,6 @@ def test_closing(sentry):
             closed.has_state("Idle")
     with pytest.raises(libfsm.ClosedError):
         crowd["health"]
-
-
-def test_a_copy_cannot_share_the_native_object(toggle):
-    with pytest.raises(TypeError):
-        copy.copy(toggle)
 
 
 def test_exiting_with_everything_alive_and_threads_in_hooks(run_python):

@@ -19,6 +19,7 @@ TABLE = [
     ("Patrol", "Rest", "Idle"),
     ("Chase", "Rest", "Idle"),
 ]
+HOOK_CALLS = 786_414
 
 
 @cache
@@ -44,7 +45,7 @@ class Counter:
         self.calls += 1
 
 
-def run_libfsm(hooks, from_file=False):
+def make_machine(hooks, from_file=False):
     if from_file:
         machine = libfsm.Machine(libfsm.Chart.load(Path(__file__).with_name("fire.scxml")))
     else:
@@ -54,6 +55,11 @@ def run_libfsm(hooks, from_file=False):
     for state in STATES if hooks else []:
         machine.on_enter(state, counter.count_change)
         machine.on_exit(state, counter.count_change)
+    return machine, counter
+
+
+def run_libfsm(hooks, from_file=False):
+    machine, counter = make_machine(hooks, from_file)
     cost, outcomes = time_events(machine.fire)
     return cost, counter.calls if hooks else outcomes.count(libfsm.Outcome.HANDLED)
 
@@ -79,6 +85,6 @@ def row(name, checksum, target, hooks, **options):
 
 ROWS = [
     row("fire/bare/python", 393_207, 20, hooks=False),
-    row("fire/hooks/python", 786_414, 10, hooks=True),
-    row("fire/hooks/python-file", 786_414, None, hooks=True, from_file=True),
+    row("fire/hooks/python", HOOK_CALLS, 10, hooks=True),
+    row("fire/hooks/python-file", HOOK_CALLS, None, hooks=True, from_file=True),
 ]

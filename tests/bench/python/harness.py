@@ -29,7 +29,7 @@ def xorshift32(state):
 
 
 def print_line(name, cost, unit, baseline, speed, target):
-    print(f"{name:<30}{cost:>8} {unit:<12}{baseline:>20}{speed:>9}  {target}", flush=True)
+    print(f"{name:<33}{cost:>8} {unit:<12}{baseline:>20}{speed:>9}  {target}", flush=True)
 
 
 def cost_of(row, name, run):

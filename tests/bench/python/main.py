@@ -5,6 +5,7 @@ import re
 
 import fire
 import sentry
+import snapshot
 from harness import run_rows
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -12,7 +13,8 @@ parser.add_argument("filter", nargs="?", default="", help="a regex for the rows 
 parser.add_argument("--once", action="store_true", help="one round each, to verify the checksums")
 arguments = parser.parse_args()
 
-rows = [row for row in fire.ROWS + sentry.ROWS if re.search(arguments.filter, row.name)]
+rows = fire.ROWS + sentry.ROWS + snapshot.ROWS
+rows = [row for row in rows if re.search(arguments.filter, row.name)]
 if not rows:
     parser.error("no row matches")
 run_rows(rows, arguments.once)

@@ -1,4 +1,4 @@
-"""100,000 sentries as a crowd, against the same logic written by hand in NumPy."""
+"""Sentries as a crowd, against the same logic written by hand in NumPy."""
 
 from functools import cache, partial
 from itertools import islice
@@ -17,9 +17,9 @@ IDLE, PATROL, CHASE, ATTACK, FLEE, DEAD = range(6)
 
 
 @cache
-def traits():
-    draws = [draw >> 8 for draw in islice(xorshift32(777), 4 * AGENTS)]
-    u = np.array(draws, np.float32).reshape(AGENTS, 4).T.copy() / np.float32(1 << 24)
+def traits(agents):
+    draws = [draw >> 8 for draw in islice(xorshift32(777), 4 * agents)]
+    u = np.array(draws, np.float32).reshape(agents, 4).T.copy() / np.float32(1 << 24)
     return u[0] * 60, 2 + u[1] * 8, u[2] * 110, 1 + u[3] * 4
 
 
@@ -29,29 +29,34 @@ def wrap(values, period):
     return (exact - period * np.floor(exact / period)).astype(np.float32)
 
 
-def time_sentries(dt, distance, health, update):
+def time_sentries(dt, frames, distance, health, update):
     """`update` steps all agents, and returns the number of leaves that they entered."""
-    phase, speed, health_phase, drain = traits()
+    phase, speed, health_phase, drain = traits(len(distance))
     elapsed = entered = 0
-    for frame in range(FRAMES):
+    for frame in range(frames):
         time = np.float32(frame * dt)
         distance[:] = np.abs(wrap(phase + speed * time, 60) - 30)
         health[:] = 100 - wrap(health_phase + drain * time, 110)
         start = perf_counter_ns()
         entered += update()
         elapsed += perf_counter_ns() - start
-    return elapsed / (AGENTS * FRAMES), entered
+    return elapsed / (len(distance) * frames), entered
 
 
-def run_libfsm(dt):
-    with libfsm.Crowd(libfsm.Chart.load(CHART), AGENTS) as crowd:
-        crowd.start()
-        return time_sentries(dt, crowd["distance"], crowd["health"], lambda: len(crowd.update(dt)))
+def time_crowd(crowd, dt, frames):
+    crowd.start()
+    columns = crowd["distance"], crowd["health"]
+    return time_sentries(dt, frames, *columns, lambda: len(crowd.update(dt)))
 
 
-def run_numpy(dt):
-    state = np.full(AGENTS, IDLE, np.uint8)
-    seconds, distance, health = np.zeros((3, AGENTS), np.float32)
+def run_libfsm(dt, agents, frames):
+    with libfsm.Crowd(libfsm.Chart.load(CHART), agents) as crowd:
+        return time_crowd(crowd, dt, frames)
+
+
+def run_numpy(dt, agents, frames):
+    state = np.full(agents, IDLE, np.uint8)
+    seconds, distance, health = np.zeros((3, agents), np.float32)
 
     def update():
         np.add(seconds, np.float32(dt), out=seconds)
@@ -71,15 +76,19 @@ def run_numpy(dt):
         seconds[changed] = 0
         return len(changed)
 
-    return time_sentries(dt, distance, health, update)
+    return time_sentries(dt, frames, distance, health, update)
 
 
-def row(name, dt, checksum, target):
-    ours, theirs = partial(run_libfsm, dt), partial(run_numpy, dt)
-    return Row(name, "ns/agent", checksum, ours, "NumPy", theirs, target, rounds=5)
+def row(name, dt, checksum, target=None, agents=AGENTS, frames=FRAMES, rounds=5):
+    ours, theirs = (partial(run, dt, agents, frames) for run in (run_libfsm, run_numpy))
+    return Row(name, "ns/agent", checksum, ours, "NumPy", theirs, target, rounds)
 
 
 ROWS = [
     row("sentry/calm/python", 1 / 64, 535_342, 6),
     row("sentry/churn/python", 1 / 4, 7_733_226, 4),
+    row("size/1/python", 1 / 64, 4, agents=1),
+    row("size/100/python", 1 / 64, 551, agents=100),
+    row("size/10000/python", 1 / 64, 53_740, agents=10_000),
+    row("size/1000000/python", 1 / 64, 830_929, agents=1_000_000, frames=64, rounds=3),
 ]

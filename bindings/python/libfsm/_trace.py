@@ -1,0 +1,64 @@
+"""What a machine or an agent did, and the page that replays it."""
+
+import os
+from dataclasses import dataclass
+from typing import Self
+
+from ._convert import encode, unsigned
+from ._drawing import render_svg
+from ._errors import GraphvizError, InvalidArgumentError
+from ._library import native_without_gil, read_text
+
+DEFAULT_RECORDS = 100_000
+
+
+def record_count(records: int) -> int:
+    if records == 0:
+        raise InvalidArgumentError("a trace needs room for at least one record")
+    return unsigned(records, 31, "records")
+
+
+@dataclass(frozen=True, repr=False)
+class Trace:
+    """Recorded events, transitions and variables, with their chart. A notebook shows its page."""
+
+    text: str
+    """The contents of a trace file."""
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a file from `save` or from `fsm run --trace`."""
+        with open(path, encoding="utf-8") as file:
+            return cls(file.read())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the file that `fsm view` reads."""
+        _write(path, self.text)
+
+    def page(self) -> str:
+        """One HTML page that replays the trace offline. Without Graphviz it has no arrows."""
+        text = encode(self.text)
+        try:
+            svg = encode(render_svg(read_text(native_without_gil.fsm_trace_dot, text)))
+        except GraphvizError:
+            svg = None
+        return read_text(native_without_gil.fsm_trace_page, text, svg)
+
+    def save_page(self, path: str | os.PathLike[str]) -> None:
+        """Write `page` to a file."""
+        _write(path, self.page())
+
+    def __repr__(self) -> str:
+        return f"<Trace of {len(self.text):,} characters>"
+
+    def _repr_html_(self) -> str:
+        import html
+
+        # A frame keeps the page's styles and keys apart from the notebook's.
+        options = 'sandbox="allow-scripts" style="width: 100%; height: 640px; border: 0"'
+        return f'<iframe {options} srcdoc="{html.escape(self.page())}"></iframe>'
+
+
+def _write(path: str | os.PathLike[str], text: str) -> None:
+    with open(path, "wb") as file:
+        file.write(text.encode())

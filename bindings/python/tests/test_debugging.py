@@ -1,0 +1,121 @@
+"""Checking, drawing, explaining and tracing."""
+
+import html
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+import libfsm
+from libfsm import Crowd, Machine, Trace
+
+
+@pytest.fixture
+def _no_graphviz(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+
+def picture(thing):
+    return ElementTree.fromstring(thing._repr_mimebundle_()["image/svg+xml"])
+
+
+def words(thing):
+    return " ".join(picture(thing).itertext())
+
+
+def test_check(sentry, toggle):
+    assert sentry.check() == ()
+    toggle.add_state("Lost")
+    toggle.add_variable("spare")
+    assert [re.search('"(.*?)"', line)[1] for line in toggle.chart().check()] == ["Lost", "spare"]
+
+
+def test_a_chart_built_in_code_loads_back(toggle):
+    toggle.add_state('<"鸡">')
+    toggle.add_transition("B", to='<"鸡">', after=2)
+    machine = Machine(libfsm.Chart.parse(toggle.chart().to_scxml()))
+    machine.fire("go")
+    machine.update(2)
+    assert machine.current == '<"鸡">'
+
+
+def test_the_formats(toggle):
+    assert "stateDiagram" in toggle.draw()
+    assert "digraph" in toggle.draw("dot")
+    assert ElementTree.fromstring(toggle.draw("svg")).tag.endswith("svg")
+    with pytest.raises(libfsm.InvalidArgumentError, match="mermaid"):
+        toggle.draw("png")
+
+
+def test_a_notebook_shows_the_picture(toggle):
+    toggle.add_state("</svg><script>")
+    crowd = Crowd(toggle.chart(), 789)
+    crowd.start()
+    assert "</svg><script>" in words(toggle.chart())
+    assert "789" in words(crowd)
+    toggle.start()
+    in_a = ElementTree.tostring(picture(toggle))
+    toggle.fire("go")
+    assert ElementTree.tostring(picture(toggle)) != in_a
+    toggle.close()
+    assert toggle._repr_mimebundle_() == {}
+
+
+@pytest.mark.usefixtures("_no_graphviz")
+def test_without_graphviz(toggle):
+    with pytest.raises(libfsm.GraphvizError, match="Graphviz"):
+        toggle.draw("svg")
+    assert toggle._repr_mimebundle_() == {"text/vnd.mermaid": toggle.draw()}
+    toggle.start_trace()
+    toggle.fire("go")
+    page = toggle.trace().page()
+    assert "<html" in page
+    assert "points=" not in page
+
+
+def test_explain(sentry, toggle):
+    crowd = Crowd(sentry, 2)
+    crowd.start()
+    crowd["distance"][1] = 12.5
+    assert "distance < 10 is false (distance = 12.5)" in crowd.explain(1)
+    assert "12.5" not in crowd.explain(0)
+
+    toggle.add_transition("A", to="B", when=pytest.fail)
+    toggle.start()
+    assert "depends on" in toggle.explain()
+
+
+def test_a_trace_and_its_page(toggle, tmp_path):
+    with pytest.raises(libfsm.Error):
+        toggle.trace()
+    with pytest.raises(libfsm.InvalidArgumentError):
+        toggle.start_trace(0)
+    toggle.start_trace(10)
+    for _ in range(50):
+        toggle.fire("go")
+    trace = toggle.trace()
+    toggle.stop_trace()
+    with pytest.raises(libfsm.Error):
+        toggle.trace()
+    assert trace.text.count(' time="') in (10, 11)
+
+    trace.save(tmp_path / "a.trace")
+    Trace.load(tmp_path / "a.trace").save_page(tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert page == trace.page()
+    assert "points=" in page  # Graphviz's arrowheads.
+    assert html.unescape(re.search('srcdoc="(.*?)"', trace._repr_html_(), re.DOTALL)[1]) == page
+    with pytest.raises(libfsm.Error):
+        Trace("no trace").page()
+
+
+def test_a_trace_outlasts_its_agent(toggle):
+    crowd = Crowd(toggle.chart(), 3)
+    crowd.start_trace([1, 2])
+    crowd.fire("go", 1)
+    crowd.despawn(1)
+    assert 'name="go"' in crowd.trace(1).text
+    assert 'name="go"' not in crowd.trace(2).text
+    crowd.stop_trace()
+    with pytest.raises(libfsm.Error):
+        crowd.trace(1)
