@@ -1,50 +1,37 @@
 # shellcheck shell=bash
 # The C# and Unity part of ./dev.
 
+have_dotnet() { dotnet --list-sdks 2>/dev/null | awk -F. '$1 >= 10 { ok = 1 } END { exit !ok }'; }
+
 need_dotnet() {
-  export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 MSBUILDDISABLENODEREUSE=1
-  [[ ! -d .tools/dotnet ]] || export DOTNET_ROOT=$PWD/.tools/dotnet/lib/dotnet
-  [[ ! -d .tools/dotnet ]] || PATH=$DOTNET_ROOT:$PATH
-  [[ -z $(dotnet --list-sdks 2>/dev/null) ]] || return 0
-  if [[ ! -d .tools/dotnet ]] && command -v micromamba >/dev/null; then
-    micromamba create -qy -p "$PWD/.tools/dotnet" -c conda-forge dotnet-sdk
-    need_dotnet
+  local own=$PWD/.tools/dotnet
+  export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_ROLL_FORWARD=Major
+  export MSBUILDDISABLENODEREUSE=1
+  have_dotnet && return
+  if [[ ! -d $own ]] && command -v micromamba >/dev/null; then
+    micromamba create -qy -p "$own" -c conda-forge 'dotnet-sdk>=10'
+  fi
+  if [[ -d $own ]]; then
+    export DOTNET_ROOT=$own/lib/dotnet PATH=$own/lib/dotnet:$PATH
   else
     need_packages dotnet-sdk-10.0
-    command -v dotnet >/dev/null ||
-      { echo "Please install the .NET SDK: https://dot.net/download" >&2 && exit 1; }
   fi
+  have_dotnet || die "Please install the .NET SDK, 10 or later: https://dot.net/download"
 }
 
-# Builds the project in a folder once, and runs it on .NET and on Mono.
-run_on_both_runtimes() {
-  local output=build/csharp/bin/$2/release
+# Builds the project in a folder for both runtimes, with the native library beside it.
+build_csharp() {
+  local output
   need_dotnet
   need_tools mono:mono-devel
   build_library
-  dotnet build "$1" -c Release -v quiet
-  cp "$LIBFSM_LIBRARY" "$output"
-  dotnet exec --runtimeconfig bindings/csharp/runtimeconfig.json "$output/$2.dll" "${@:3}"
-  mono "$output/$2.dll" "${@:3}"
+  dotnet build "$1" -v quiet -m:1
+  for output in build/csharp/bin/"$2"/release_*; do cp "$LIBFSM_LIBRARY" "$output"; done
 }
 
-# Installs a folder's NuGet package into a new project outside the checkout, and runs the quick start.
-check_nuget_package() (
-  work=$(mktemp -d)
-  trap 'rm -rf "$work"' EXIT
-  dotnet new console -o "$work/game" --no-restore >/dev/null
-  cp examples/csharp/Quickstart.cs "$work/game/Program.cs"
-  export NUGET_PACKAGES=$work/packages
-  dotnet add "$work/game" package LibFsm --source "$1" >/dev/null
-  dotnet run --project "$work/game" --no-restore --disable-build-servers |
-    diff - examples/csharp/Quickstart.expected
-  echo "The NuGet package runs the quick start"
-)
+on_dotnet() { dotnet "build/csharp/bin/$1/release_net10.0/$1.dll" "${@:2}"; }
 
-dotnet_format() {
-  need_dotnet
-  dotnet format whitespace --folder --include bindings/csharp examples/csharp tests "$@"
-}
+on_mono() { mono "build/csharp/bin/$1/release_netstandard2.1/$1.dll" "${@:2}"; }
 
 host_runtime_id() {
   local os=linux cpu=x64
@@ -53,38 +40,72 @@ host_runtime_id() {
   echo $os-$cpu
 }
 
-# pack_csharp LIBRARIES OUTPUT makes both packages from the folders LIBRARIES/RUNTIME-ID.
+# pack_csharp LIBRARIES OUTPUT makes and checks both packages, from the folders
+# LIBRARIES/RUNTIME-ID. Further arguments go to `dotnet pack`.
 pack_csharp() {
-  local folder runtimes=build/csharp/runtimes
+  local folder version runtimes=build/csharp/runtimes output=$PWD/$2
   need_dotnet
+  version=$(project_version)
   rm -rf $runtimes
   for folder in "$1"/*/; do
     mkdir -p "$runtimes/$(basename "$folder")"
     cp -R "$folder" "$runtimes/$(basename "$folder")/native"
   done
-  mkdir -p "$2"
-  rm -f "$2"/LibFsm.*.nupkg
-  dotnet pack bindings/csharp -c Release -v quiet -o "$2"
-  cmake -DOUTPUT="$PWD/$2" -P bindings/csharp/Unity/Package.cmake
-  check_nuget_package "$PWD/$2"
+  mkdir -p "$output"
+  rm -f "$output"/LibFsm.*.nupkg
+  dotnet pack bindings/csharp/LibFsm.Core.csproj -v quiet -m:1 -o "$output" "${@:3}"
+  cmake -DOUTPUT="$output" -P bindings/csharp/Unity/Package.cmake
+  cmake -DTARBALL="$output/com.libfsm.statemachine-$version.tgz" -P tests/csharp/CheckTarball.cmake
+  check_nuget_package "$output" "$version"
 }
 
+# Installs the NuGet package into a new project outside the checkout, and runs the quick start.
+check_nuget_package() (
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  dotnet new console -o "$work/game" --no-restore --no-update-check >/dev/null
+  cp examples/csharp/Quickstart.cs "$work/game/Program.cs"
+  export NUGET_PACKAGES=$work/packages
+  dotnet add "$work/game" package LibFsm --version "$2" --source "$1" >/dev/null
+  dotnet run --project "$work/game" --no-restore --disable-build-servers |
+    diff - examples/csharp/Quickstart.expected
+  echo "The NuGet package runs the quick start"
+)
+
+# Arguments narrow the suite to the tests whose names contain one of them.
 test:csharp() {
   local trial=build/csharp/trial
-  run_on_both_runtimes tests/csharp LibFsm.Tests
+  build_csharp tests/csharp LibFsm.Tests
+  on_dotnet LibFsm.Tests "$@"
+  on_mono LibFsm.Tests "$@"
+  (($# == 0)) || return 0
+  # These packages have the library of the tests, which needs this system's: so not into dist/.
   mkdir -p "$trial/native/$(host_runtime_id)"
   cp "$LIBFSM_LIBRARY" "$trial/native/$(host_runtime_id)"
-  pack_csharp $trial/native $trial
+  pack_csharp $trial/native $trial --no-build
 }
 
+# Arguments choose among fire, sentry and snapshot.
 bench:csharp() {
-  run_on_both_runtimes tests/bench/csharp LibFsm.Bench
-  MONO_THREADS_SUSPEND=preemptive mono build/csharp/bin/LibFsm.Bench/release/LibFsm.Bench.dll
+  build_csharp tests/bench/csharp LibFsm.Bench
+  on_dotnet LibFsm.Bench "$@"
+  MONO_THREADS_SUSPEND=preemptive on_mono LibFsm.Bench "$@"
+  on_mono LibFsm.Bench "$@"
+}
+
+dotnet_format() {
+  need_dotnet
+  dotnet format bindings/csharp/LibFsm.slnx "$@"
 }
 
 format:csharp() { dotnet_format; }
 
 lint:csharp() {
+  need_tools git
+  # dotnet format does not look at the length of lines.
+  if project_files '*.cs' | xargs grep -HnE '^.{101}'; then
+    die "These lines have more than 100 columns"
+  fi
   dotnet_format --verify-no-changes
   echo "dotnet format found nothing"
 }

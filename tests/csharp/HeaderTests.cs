@@ -4,18 +4,23 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 using LibFsm;
 using NUnit.Framework;
+using static Support;
 
 public class HeaderTests
 {
-    public const BindingFlags All = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
+    static readonly Type[] s_types = typeof(Chart).Assembly.GetTypes();
+    static readonly Type s_native = s_types.Single(type => type.Name == "Native");
+    static readonly string s_header = Regex.Replace(
+        File.ReadAllText("include/fsm/fsm.h"), @"(?s)/\*.*?\*/|\bconst\b", "");
 
-    static readonly Assembly Core = typeof(Chart).Assembly;
-    static readonly string Header = Regex.Replace(File.ReadAllText("include/fsm/fsm.h"), @"(?s)/\*.*?\*/|\bconst\b", "");
+    static IEnumerable<MethodInfo> Imports =>
+        s_native.GetMethods().Where(method => method.Name.StartsWith("fsm_"));
 
-    static IEnumerable<Match> Find(string pattern) => Regex.Matches(Header, "(?s)" + pattern);
+    static IEnumerable<Match> Find(string pattern) => Regex.Matches(s_header, "(?s)" + pattern);
 
     static string Managed(string declaration) => Regex.Match(declaration, @"\w+").Value switch
     {
@@ -24,48 +29,80 @@ public class HeaderTests
         "double" => "Double",
         "char" => "Byte",
         "void" => "Void",
-        "uint64_t" or "fsm_machine" or "fsm_chart" or "fsm_crowd" or "fsm_handle" or "fsm_agent" => "UInt64",
+        "uint64_t" or "fsm_agent" => "UInt64",
+        "fsm_machine" or "fsm_chart" or "fsm_crowd" or "fsm_handle" => "UInt64",
         "fsm_agent_change" => "AgentChange",
         "fsm_agent_action" => "AgentAction",
         var name => name.EndsWith("_hook") ? "IntPtr" : name,
     } + new string('*', declaration.Count(c => c == '*'));
 
-    static string Declared(Match call) => $"{Managed(call.Groups[1].Value)} {call.Groups[2]} "
-        + string.Join(",", call.Groups[3].Value.Split(',').Where(p => p != "void").Select(Managed));
+    static string Named(string declaration) =>
+        $"{Managed(declaration)} {Regex.Match(declaration, @"\w+$")}";
 
-    static string Bound(MethodInfo call, string name) =>
-        $"{call.ReturnType.Name} {name} " + string.Join(",", call.GetParameters().Select(p => p.ParameterType.Name));
+    static string Declared(Match call) => $"{Managed(call.Groups[1].Value)} {call.Groups[2]} "
+        + Join(call.Groups[3].Value.Split(',').Where(each => each != "void").Select(Named));
+
+    static string Bound(MethodInfo call, string name) => $"{call.ReturnType.Name} {name} "
+        + Join(call.GetParameters().Select(each => $"{each.ParameterType.Name} {each.Name}"));
+
+    static string Bound(FieldInfo field)
+    {
+        Type type = field.FieldType;
+        return $"{(type.IsEnum ? type.GetEnumUnderlyingType() : type).Name} {field.Name.ToLower()}";
+    }
 
     [Test]
-    public void Functions() => Assert.That(
-        Core.GetType("LibFsm.Interop.Native").GetMethods().Where(m => m.Name.StartsWith("fsm_")).Select(m => Bound(m, m.Name)),
-        Is.EquivalentTo(Find(@"\nFSM_C_API ([\w *]+?)\s*(fsm_\w+)\((.*?)\);").Select(Declared)));
+    public void Functions()
+    {
+        var bound = Imports.Select(method => Bound(method, method.Name));
+        var declared = Find(@"\nFSM_C_API ([\w *]+?)\s*(fsm_\w+)\((.*?)\);").Select(Declared);
+        Assert.That(declared.Except(bound), Is.Empty);
+        Assert.That(bound.Except(declared), Is.Empty);
+        foreach (MethodInfo method in Imports) Marshal.Prelink(method);
+    }
+
+    [Test]
+    public void EveryFunctionIsUsed()
+    {
+        string sources = string.Concat(Directory
+            .GetFiles("bindings/csharp/Runtime", "*.cs", SearchOption.AllDirectories)
+            .Select(File.ReadAllText));
+        var used = Regex.Matches(sources, @"Native\.(fsm_\w+)").Select(use => use.Groups[1].Value);
+        Assert.That(Imports.Select(method => method.Name).Except(used), Is.Empty);
+    }
 
     [Test]
     public void Callbacks() => Assert.That(
-        Core.GetTypes().Where(t => t.Name.EndsWith("_hook")).Select(t => Bound(t.GetMethod("Invoke"), t.Name)),
+        s_types.Where(type => type.Name.EndsWith("_hook"))
+            .Select(type => Bound(type.GetMethod("Invoke"), type.Name)),
         Is.EquivalentTo(Find(@"typedef (\w+) \(\*(\w+)\)\((.*?)\);").Select(Declared)));
 
     [Test]
     public void Structs()
     {
-        static string Field(string type, string name) => $"{type} {name.ToLowerInvariant()}";
         Assert.That(Find("typedef struct"), Is.Not.Empty);
         foreach (Match declared in Find(@"typedef struct (\w+) \{(.*?);\s*\}"))
         {
-            Type type = Core.GetTypes().Single(t => t.Name == Managed(declared.Groups[1].Value));
+            Type type = s_types.Single(each => each.Name == Managed(declared.Groups[1].Value));
             Assert.That(type.IsLayoutSequential);
-            Assert.That(
-                type.GetFields().Select(f => Field((f.FieldType.IsEnum ? Enum.GetUnderlyingType(f.FieldType) : f.FieldType).Name, f.Name)),
-                Is.EqualTo(declared.Groups[2].Value.Split(';').Select(f => Field(Managed(f), Regex.Match(f, @"\w+$").Value))));
+            string[] fields = declared.Groups[2].Value.Split(';');
+            Equal(Join(type.GetFields().Select(Bound)), Join(fields.Select(Named)));
         }
     }
 
-    [TestCase("ERROR", typeof(ErrorCode))]
-    [TestCase("STATE", typeof(StateKind))]
-    [TestCase("TYPE", typeof(VariableType))]
-    [TestCase("TRANSITION", typeof(TransitionFlags))]
-    public void Constants(string prefix, Type type) => Assert.That(
-        Enum.GetValues(type).Cast<Enum>().Select(member => $"{member}={member:D}".ToUpperInvariant()),
-        Is.EquivalentTo(Find($@"FSM_{prefix}_(\w+) = (-?\d+)").Select(m => $"{m.Groups[1].Value.Replace("_", "")}={m.Groups[2]}")));
+    [TestCase(@"FSM_ERROR_(\w+)", typeof(ErrorCode))]
+    [TestCase(@"FSM_STATE_(\w+)", typeof(StateKind))]
+    [TestCase(@"FSM_TYPE_(\w+)", typeof(VariableType))]
+    [TestCase(@"FSM_TRANSITION_(\w+)", typeof(TransitionFlags))]
+    [TestCase(@"FSM_DIAGRAM_(\w+)", typeof(DiagramFormat))]
+    [TestCase("FSM_(HANDLED|IGNORED|QUEUED|WAITING|REFUSED)", typeof(Outcome))]
+    public void Constants(string pattern, Type type) => Assert.That(
+        Enum.GetValues(type).Cast<Enum>().Select(member => $"{member}={member:D}".ToUpper()),
+        Is.EquivalentTo(Find(pattern + @" = (-?\d+)")
+            .Select(found => $"{found.Groups[1].Value.Replace("_", "")}={found.Groups[2]}")));
+
+    [Test]
+    public void TheLargestCrowd() => Assert.That(
+        File.ReadAllText("include/fsm/limits.hpp").Replace("'", ""),
+        Does.Contain($"crowd_capacity = {s_native.GetField("MaxAgents").GetValue(null)};"));
 }

@@ -1,18 +1,46 @@
 using System;
-using System.Threading;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading.Tasks;
 using LibFsm;
 using NUnit.Framework;
+using static Support;
 
 public class LifetimeTests
 {
-    enum Key { Flip, Unused }
+    enum Key { Flip }
 
     sealed class Lit : FSMState
     {
         public int Calls;
+
         public override void OnEnter(Change change) => Calls += change.Event.Is(Key.Flip) ? 1 : 0;
-        public override void OnUpdate(float dt) => base.OnUpdate(Calls++);
+
+        public override void OnUpdate(float dt) => Calls++;
     }
+
+    /// <summary>Tells each of its hooks to one delegate.</summary>
+    sealed class Telling : FSMState
+    {
+        public Func<string, bool> Tell;
+
+        public override void OnEnter(Change change) => Tell("enter");
+
+        public override void OnUpdate(float dt) => Tell("update");
+
+        public override void Reason() => Tell("reason");
+
+        public override bool CanExit() => Tell("can_exit");
+
+        public override void OnExit(Change change) => Tell("exit");
+
+        public override ReadOnlySpan<byte> Save() => Tell("save") ? new byte[1] : null;
+
+        public override void Restore(ReadOnlySpan<byte> bytes) => Tell("restore");
+    }
+
+    static readonly string[] s_callbacks =
+        "enter update reason can_exit exit save restore guard action tick log".Split(' ');
 
     static FSMSystem Lamp()
     {
@@ -22,67 +50,133 @@ public class LifetimeTests
         return lamp;
     }
 
-    public static int RunInDomain() => (int)Lamp().Fire(Key.Flip);
-
-    [Test]
-    public void AHooksExceptionComesOutAsItselfAfterTheStep()
+    /// <summary>Nothing but the call in progress refers to this machine.</summary>
+    static void RunEveryCallback(Func<FSMSystem, string, bool> tell)
     {
-        using FSMSystem lamp = Lamp();
-        var thrown = new TimeoutException();
-        lamp.OnExit("Off", _ => { GC.Collect(); GC.WaitForPendingFinalizers(); throw thrown; });
-        Assert.That(Assert.Throws<TimeoutException>(() => lamp.Fire(Key.Flip)), Is.SameAs(thrown));
-        Assert.That(thrown.StackTrace, Does.Contain("b__"));
-        Assert.That(lamp.State<Lit>("On").Calls, Is.EqualTo(1));
-        Assert.That(lamp.Fire(Key.Flip), Is.EqualTo(Outcome.Handled));
+        var machine = new FSMSystem(Chart.Parse(Scxml(@"
+            <state id='A'><transition event='go' cond='guard()' target='B'>
+              <script>action()</script><log expr='1'/></transition></state><state id='B'/>")));
+        machine.Attach("A", new Telling { Tell = hook => tell(machine, hook) });
+        machine.BindGuard("guard", () => tell(machine, "guard"));
+        machine.BindAction("action", () => tell(machine, "action"));
+        machine.OnUpdate("A", _ => tell(machine, "tick"));
+        machine.Logged += _ => tell(machine, "log");
+        machine.Update(1);
+        machine.Restore(machine.Save());
+        machine.Fire("go");
     }
 
     [Test]
-    public void DisposingFromAHookWaitsForTheStep()
+    public void EveryCallbackSurvivesACollection()
+    {
+        var heard = new HashSet<string>();
+        RunEveryCallback((machine, hook) =>
+        {
+            Collect();
+            Equal(machine.States.Length, 2);
+            heard.Add(hook);
+            return true;
+        });
+        Assert.That(heard, Is.EquivalentTo(s_callbacks));
+    }
+
+    [TestCaseSource(nameof(s_callbacks))]
+    public void AnExceptionComesOutAsItselfWithItsStack(string failing)
+    {
+        var thrown = new TimeoutException();
+        bool Misbehave(FSMSystem machine, string hook) => hook != failing ? true : throw thrown;
+        Assert.That(Assert.Catch(() => RunEveryCallback(Misbehave)), Is.SameAs(thrown));
+        Assert.That(thrown.StackTrace, Does.Contain(nameof(Misbehave)));
+    }
+
+    [TestCaseSource(nameof(s_callbacks))]
+    public void DisposingFromACallbackWaitsForTheCall(string disposing)
+    {
+        FSMSystem disposed = null;
+        Exception failure = Assert.Catch(() =>
+        {
+            RunEveryCallback((machine, hook) =>
+            {
+                if (hook == disposing) (disposed = machine).Dispose();
+                if (disposed != null) Equal(machine.States.Length, 2);
+                return true;
+            });
+            disposed.Update(1);
+        });
+        Assert.That(failure, Is.TypeOf<ObjectDisposedException>());
+        Assert.DoesNotThrow(disposed.Dispose);
+    }
+
+    [Test]
+    public void AHookCanDriveAnotherMachine()
+    {
+        using FSMSystem outer = Toggle(), inner = Toggle();
+        inner.OnEnter("B", _ => throw new TimeoutException());
+        outer.OnExit("A", _ => Assert.Throws<TimeoutException>(() => inner.Fire("go")));
+        List<string> outerLog = Record(outer), innerLog = Record(inner);
+        outer.Fire("go");
+        Equal((Join(outerLog), Join(innerLog)), ("+A -A +B", "+A -A +B"));
+    }
+
+    [Test]
+    public void MachinesRunOnManyThreadsAtOnce()
+    {
+        using Chart chart = Lamp().ToChart();
+        int Run()
+        {
+            using var lamp = new FSMSystem(chart);
+            Lit lit = lamp.Attach("On", new Lit());
+            for (int i = 0; i < 20_000; i++) lamp.Fire(Key.Flip);
+            return lit.Calls;
+        }
+        Task<int>[] runs = Enumerable.Range(0, 4).Select(_ => Task.Run(Run)).ToArray();
+        Collect();
+        Assert.That(Task.WhenAll(runs).Result, Is.All.EqualTo(10_000));
+    }
+
+    [Test]
+    public void UseAfterDisposeThrows()
     {
         FSMSystem lamp = Lamp();
-        lamp.OnExit("Off", _ => lamp.Dispose());
-        lamp.OnEnter("On", _ => Assert.That(lamp.IsIn("On")));
-        lamp.Fire(Key.Flip);
-        lamp.Dispose();
-        Assert.Throws<ObjectDisposedException>(() => lamp.Update(1));
+        Chart chart = lamp.ToChart();
+        var crowd = new Crowd(chart, 1);
+        foreach (Catalog each in new Catalog[] { lamp, chart, crowd, lamp, chart, crowd })
+        {
+            each.Dispose();
+            Assert.Throws<ObjectDisposedException>(() => _ = each.States);
+        }
+        Assert.Throws<ObjectDisposedException>(() => lamp.Fire(Key.Flip));
+        Assert.Throws<ObjectDisposedException>(() => lamp.Post(Key.Flip));
+        Assert.Throws<ObjectDisposedException>(() => lamp.OnChange(_ => { }));
+        Assert.Throws<ObjectDisposedException>(() => crowd.Update(1));
+        Assert.Throws<ObjectDisposedException>(() => new FSMSystem(chart));
     }
 
     [Test]
-    public void AForgottenMachineIsCollected()
+    public void WhatIsForgottenIsCollectedAndFreed()
     {
         WeakReference weak = null;
-        var thread = new Thread(() =>
+        CrowdHandle handle = default;
+        OnAnotherThread(() =>
         {
             FSMSystem lamp = Lamp();
             lamp.Changed += _ => lamp.Pause();
             lamp.Send(Key.Flip, 9, data: new EventData { Object = lamp });
-            weak = new WeakReference(lamp);
+            weak = new WeakReference(lamp, trackResurrection: true);
+            handle = new Crowd(lamp.ToChart(), 1).AsHandle();
         });
-        thread.Start();
-        thread.Join();
-        GC.Collect();
-        GC.WaitForPendingFinalizers();
-        Assert.That(weak.IsAlive, Is.False);
-    }
-
-    [Test]
-    public void PostsCarryDataFromOtherThreads()
-    {
-        using FSMSystem lamp = Lamp();
-        string heard = null;
-        lamp.Ignored += change => heard = $"{change.Event} {change["watts"]} {change.Object}";
-        var thread = new Thread(() => lamp.Post(Key.Unused, new EventData("watts", 40) { Object = "bulb" }));
-        thread.Start();
-        thread.Join();
-        lamp.Update(0);
-        Assert.That(heard, Is.EqualTo("Unused 40 bulb"));
+        Collect();
+        Collect();
+        Equal((weak.IsAlive, (ErrorCode)handle.Update(1)), (false, ErrorCode.BadHandle));
     }
 
     [Test]
     public void FramesMakeNoGarbage()
     {
         using FSMSystem lamp = Lamp();
+        lamp.AddVariable("watts");
         using var crowd = new Crowd(lamp.ToChart(), 100);
+        var buffer = new byte[100_000];
         long before = 0;
         for (int frame = 0; frame < 1000; frame++)
         {
@@ -90,36 +184,22 @@ public class LifetimeTests
             lamp.Fire(Key.Flip);
             lamp.Update(1);
             lamp.Fire("Flip", 3);
-            crowd.Fire(Key.Flip);
+            lamp["watts"] += lamp.IsIn("Off") && lamp.Current == "Off" ? 1 : 0;
+            lamp.TrySave(buffer, out int size);
+            lamp.Restore(buffer.AsSpan(0, size));
+            crowd.Column<double>("watts").Fill(frame);
+            crowd.Fire(Key.Flip, crowd.AgentsIn("Off"));
+            crowd.Post(Key.Flip);
             crowd.Update(1);
+            crowd.TrySave(buffer, out size);
+            crowd.Restore(buffer.AsSpan(0, size));
         }
-        Assert.That(GC.GetAllocatedBytesForCurrentThread() - before, Is.Zero);
-        Assert.That(lamp.State<Lit>("On").Calls, Is.EqualTo(2000));
+        Equal(GC.GetAllocatedBytesForCurrentThread() - before, 0);
+        Equal((lamp.State<Lit>("On").Calls, lamp["watts"]), (2000, 1000));
     }
 
     [Test]
-    public void OnlyOverriddenHooksAreAttached() => Assert.That(
-        typeof(FSMState).GetProperty("OverriddenHooks", HeaderTests.All).GetValue(new Lit()).ToString(),
-        Is.EqualTo("Enter, Update"));
-
-    [Test]
-    public void ASnapshotComesBack()
-    {
-        using FSMSystem lamp = Lamp(), copy = Lamp();
-        lamp.Fire(Key.Flip);
-        copy.Restore(lamp.Save(), new RestoreOptions());
-        Assert.That((copy.Current.Text, copy.Hash()), Is.EqualTo(("On", lamp.Hash())));
-    }
-
-    [Test]
-    public void ADomainIsUnloadedAndLoadedAgain()
-    {
-        if (Type.GetType("Mono.Runtime") == null) Assert.Ignore("Only Mono has domains.");
-        for (int load = 0; load < 3; load++)
-        {
-            var domain = AppDomain.CreateDomain("Play");
-            Assert.That(domain.ExecuteAssembly(GetType().Assembly.Location, new[] { "domain" }), Is.Zero);
-            AppDomain.Unload(domain);
-        }
-    }
+    public void OnlyOverriddenHooksAreAttached() => Equal(
+        $"{typeof(FSMState).GetProperty("OverriddenHooks", Any).GetValue(new Lit())}",
+        "Enter, Update");
 }

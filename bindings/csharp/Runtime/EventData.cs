@@ -1,7 +1,9 @@
 #nullable enable
 namespace LibFsm
 {
-    /// <summary>What an event carries: numbers for the chart and for hooks, an object for hooks.</summary>
+    /// <summary>
+    /// What an event carries: numbers for the chart and for hooks, an object for hooks.
+    /// </summary>
     public struct EventData
     {
         private readonly (string? Name, double Value)? _only;
@@ -16,7 +18,9 @@ namespace LibFsm
         /// <summary>Several named numbers. Reuse the array to make no garbage.</summary>
         public EventData(params (string Name, double Value)[] fields) : this() => _fields = fields;
 
-        /// <summary>Kept alive for as long as the machine keeps the event. Not for crowds.</summary>
+        /// <summary>
+        /// Kept alive for as long as the machine keeps the event. Not for crowds.
+        /// </summary>
         public object? Object { get; set; }
 
         internal readonly int NumberCount => _only.HasValue ? 1 : _fields?.Length ?? 0;

@@ -8,7 +8,9 @@ namespace LibFsm
     /// <summary>Why a call failed.</summary>
     public enum ErrorCode
     {
-        /// <summary>A bad <c>dt</c>, an id out of range, a value that its variable cannot hold.</summary>
+        /// <summary>
+        /// A bad <c>dt</c>, an id out of range, a value that its variable cannot hold.
+        /// </summary>
         InvalidArgument = -2,
         /// <summary>No such name, or a <c>name()</c> that is not bound.</summary>
         UnknownName = -3,
@@ -38,7 +40,9 @@ namespace LibFsm
         OutOfMemory = -15,
         /// <summary>Any other failure of the native library.</summary>
         Internal = -16,
-        /// <summary>A snapshot is truncated, damaged, foreign, newer, or of the wrong kind.</summary>
+        /// <summary>
+        /// A snapshot is truncated, damaged, foreign, newer, or of the wrong kind.
+        /// </summary>
         BadSnapshot = -17,
         /// <summary>Part of a snapshot has no place in this chart.</summary>
         Mismatch = -18,

@@ -5,12 +5,14 @@ using LibFsm.Interop;
 
 namespace LibFsm
 {
-    /// <summary>For restoring into a chart that was edited since. All else is matched by name.</summary>
+    /// <summary>
+    /// For restoring into a chart that was edited since. All else is matched by name.
+    /// </summary>
     public sealed class RestoreOptions
     {
         /// <summary>
-        /// Rather than refuse the snapshot, put a state that is gone in its nearest surviving parent,
-        /// and drop whatever else has no place.
+        /// Rather than refuse the snapshot, put a state that is gone in its nearest surviving
+        /// parent, and drop whatever else has no place.
         /// </summary>
         public bool FallBack { get; set; }
 
@@ -34,7 +36,8 @@ namespace LibFsm
             int count = 0;
             foreach ((string from, string to) in options.Renames)
             {
-                renames[count++] = new fsm_rename { from = scratch.Text(from), to = scratch.Text(to) };
+                renames[count++] =
+                    new fsm_rename { from = scratch.Text(from), to = scratch.Text(to) };
             }
             Options = scratch.Allocate<fsm_restore_options>(1);
             (_given, _collector) = (options, new Collector());

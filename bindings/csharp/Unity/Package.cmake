@@ -1,4 +1,4 @@
-# Writes the Unity tarball to OUTPUT. Run by ./dev package, after it has gathered the libraries.
+# Writes the Unity tarball to the folder OUTPUT. Run by ./dev, once it has gathered the libraries.
 cmake_minimum_required(VERSION 3.25)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 get_filename_component(root ${here}/../../.. ABSOLUTE)
@@ -23,11 +23,11 @@ function(add_platform key enabled settings)
   set(importer "${importer}" PARENT_SCOPE)
 endfunction()
 
-# Unity's desktop target, its CPU, and the editor's OS. Other libraries are shipped disabled.
-set(linux-x64 Linux64 AnyCPU Linux)
-set(win-x64 Win64 x86_64 Windows)
-set(osx-x64 OSXUniversal AnyCPU OSX)
-set(osx-arm64 OSXUniversal AnyCPU OSX)
+# Unity's desktop target, its CPU, and the editor's OS and CPU. Other libraries ship disabled.
+set(linux-x64 Linux64 AnyCPU Linux x86_64)
+set(win-x64 Win64 x86_64 Windows x86_64)
+set(osx-x64 OSXUniversal x86_64 OSX x86_64)
+set(osx-arm64 OSXUniversal ARM64 OSX ARM64)
 
 file(GLOB_RECURSE paths LIST_DIRECTORIES true RELATIVE ${package} ${package}/*)
 list(FILTER paths EXCLUDE REGEX "~$|^Documentation~")
@@ -42,9 +42,9 @@ foreach(path IN LISTS paths)
     add_platform("Any: " 0 " {}")
     set(line "\n        ")
     if(platform)
-      list(POP_FRONT platform target cpu os)
+      list(POP_FRONT platform target cpu os editor_cpu)
       add_platform("Editor: Editor" 1
-        "${line}CPU: AnyCPU${line}DefaultValueInitialized: true${line}OS: ${os}")
+        "${line}CPU: ${editor_cpu}${line}DefaultValueInitialized: true${line}OS: ${os}")
       add_platform("Standalone: ${target}" 1 "${line}CPU: ${cpu}")
     else()
       add_platform("Editor: Editor" 0 "${line}DefaultValueInitialized: true")
@@ -55,6 +55,8 @@ foreach(path IN LISTS paths)
     set(importer "AssemblyDefinitionImporter:\n  externalObjects: {}\n")
   elseif(path STREQUAL package.json)
     set(importer "PackageManifestImporter:\n  externalObjects: {}\n")
+  elseif(path MATCHES "\\.(md|txt)$")
+    set(importer "TextScriptImporter:\n  externalObjects: {}\n")
   else()
     set(importer "")
   endif()

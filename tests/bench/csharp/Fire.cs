@@ -1,87 +1,108 @@
 // The fire workload with hooks: one machine of three states takes a million random events.
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.Linq;
 using LibFsm;
 
 static class Fire
 {
-    enum State { Idle, Patrol, Chase }
-    enum Key { Start, See, Lose, Rest }
+    public enum State { Idle, Patrol, Chase }
 
-    static readonly (State From, Key On, State To)[] Edges =
+    public enum Key { Start, See, Lose, Rest }
+
+    public const int Checksum = 786_414;
+
+    public static readonly Key[] Events = DrawEvents();
+    public static readonly State[] States = { State.Idle, State.Patrol, State.Chase };
+    public static readonly (State From, Key On, State To)[] Edges =
     {
-        (State.Idle, Key.Start, State.Patrol), (State.Patrol, Key.See, State.Chase),
-        (State.Patrol, Key.Rest, State.Idle), (State.Chase, Key.Lose, State.Patrol),
+        (State.Idle, Key.Start, State.Patrol),
+        (State.Patrol, Key.See, State.Chase),
+        (State.Patrol, Key.Rest, State.Idle),
+        (State.Chase, Key.Lose, State.Patrol),
         (State.Chase, Key.Rest, State.Idle),
     };
-    static readonly State[] States = { State.Idle, State.Patrol, State.Chase };
-    static readonly Key[] Events = new Key[1 << 20];
-    static int s_calls;
 
-    class Counting : FSMState
+    public static int Calls;
+
+    sealed class Counting : FSMState
     {
-        public override void OnEnter(Change change) => s_calls++;
-        public override void OnExit(Change change) => s_calls++;
+        public override void OnEnter(Change change) => Calls++;
+
+        public override void OnExit(Change change) => Calls++;
     }
 
     class Managed
     {
         public readonly Dictionary<Key, State> Targets = new();
-        public virtual void Enter() => s_calls++;
-        public virtual void Exit() => s_calls++;
+
+        public virtual void Enter() => Calls++;
+
+        public virtual void Exit() => Calls++;
     }
 
-    static void Main()
+    public static void Report()
     {
-        uint x = 12345;
-        for (int i = 0; i < Events.Length; i++)
+        var contenders = new (Timing Timing, Func<Action> Prepare, double Target)[]
         {
-            x ^= x << 13;
-            x ^= x >> 17;
-            x ^= x << 5;
-            Events[i] = (Key)((x >> 8) & 3);
+            (new("fire/hooks"), Libfsm, 0),
+            (new("Stateless"), WithStateless, 15),
+            (new("a class per state"), ClassPerState, 1),
+            (new("switch"), () => Switch, 0),
+            (new("the C calls alone"), BareCalls.Prepare, 0),
+        };
+        for (int round = 0; round < 11; round++)
+        {
+            foreach (var (timing, prepare, _) in contenders) Round(timing, prepare());
         }
-        var rows = new Func<(double Nanoseconds, long Garbage)>[] { Libfsm, ClassPerState, WithStateless };
-        var rounds = Enumerable.Range(0, 11).Select(_ => rows.Select(row => row()).ToArray()).ToArray();
-        double Median(int row) => rounds.Select(round => round[row].Nanoseconds).OrderBy(t => t).ElementAt(5);
-        Console.WriteLine(
-            $"{System.Runtime.InteropServices.RuntimeInformation.FrameworkDescription} "
-            + $"{Environment.GetEnvironmentVariable("MONO_THREADS_SUSPEND")}\n"
-            + $"fire/hooks {Median(0):F1} ns, {rounds[^1][0].Garbage} bytes of garbage (target 0); "
-            + $"{Median(1) / Median(0):F2}x a class per state at {Median(1):F1} ns (target 1); "
-            + $"{Median(2) / Median(0):F1}x Stateless at {Median(2):F0} ns (target 15)");
-        Sentry.Report();
+        contenders[0].Timing.Print();
+        foreach (var (timing, _, target) in contenders.Skip(1))
+        {
+            contenders[0].Timing.Compare(timing, target);
+        }
     }
 
-    static (double, long) Time(Action run)
+    public static void Round(Timing timing, Action run)
     {
-        s_calls = 0;
-        var watch = Stopwatch.StartNew();
-        long before = GC.GetAllocatedBytesForCurrentThread();
-        run();
-        long garbage = GC.GetAllocatedBytesForCurrentThread() - before;
-        watch.Stop();
-        if (s_calls != 786_414) throw new InvalidOperationException($"Wrong checksum {s_calls}");
-        return (watch.Elapsed.TotalMilliseconds * 1e6 / Events.Length, garbage);
+        Calls = 0;
+        timing.Add(() =>
+        {
+            run();
+            return Calls;
+        });
+        timing.EndRound(Events.Length, Checksum);
     }
 
-    static (double, long) Libfsm()
+    public static FSMSystem Machine()
     {
-        using var machine = new FSMSystem();
+        var machine = new FSMSystem();
         foreach (State state in States) machine.AddState(state, new Counting());
         foreach (var (from, on, to) in Edges) machine.AddTransition(from, on, to);
         machine.Start();
-        foreach (var edge in Edges) machine.CanFire(edge.On);
-        return Time(() => { foreach (Key key in Events) machine.Fire(key); });
+        foreach (var (_, on, _) in Edges) machine.CanFire(on);
+        return machine;
     }
 
-    static (double, long) ClassPerState()
+    public static Action Libfsm()
+    {
+        FSMSystem machine = Machine();
+        return () =>
+        {
+            foreach (Key key in Events) machine.Fire(key);
+        };
+    }
+
+    static Key[] DrawEvents()
+    {
+        var random = new Xorshift32(12345);
+        return Enumerable.Range(0, 1 << 20).Select(_ => (Key)((random.Next() >> 8) & 3)).ToArray();
+    }
+
+    static Action ClassPerState()
     {
         Dictionary<State, Managed> states = States.ToDictionary(state => state, _ => new Managed());
         foreach (var (from, on, to) in Edges) states[from].Targets[on] = to;
-        return Time(() =>
+        return () =>
         {
             Managed current = states[State.Idle];
             foreach (Key key in Events)
@@ -90,15 +111,40 @@ static class Fire
                 current.Exit();
                 (current = states[next]).Enter();
             }
-        });
+        };
     }
 
-    static (double, long) WithStateless()
+    static Action WithStateless()
     {
         var machine = new Stateless.StateMachine<State, Key>(State.Idle);
         machine.OnUnhandledTrigger((_, _) => { });
-        foreach (State state in States) machine.Configure(state).OnEntry(() => s_calls++).OnExit(() => s_calls++);
+        foreach (State state in States)
+        {
+            machine.Configure(state).OnEntry(() => Calls++).OnExit(() => Calls++);
+        }
         foreach (var (from, on, to) in Edges) machine.Configure(from).Permit(on, to);
-        return Time(() => { foreach (Key key in Events) machine.Fire(key); });
+        return () =>
+        {
+            foreach (Key key in Events) machine.Fire(key);
+        };
+    }
+
+    static void Switch()
+    {
+        State state = State.Idle;
+        foreach (Key key in Events)
+        {
+            State next = (state, key) switch
+            {
+                (State.Idle, Key.Start) or (State.Chase, Key.Lose) => State.Patrol,
+                (State.Patrol, Key.See) => State.Chase,
+                (State.Patrol or State.Chase, Key.Rest) => State.Idle,
+                _ => state,
+            };
+            if (next == state) continue;
+            Calls++;
+            state = next;
+            Calls++;
+        }
     }
 }

@@ -8,7 +8,8 @@ namespace LibFsm
     public abstract unsafe partial class Catalog
     {
         /// <summary>In document order: each parent before its children.</summary>
-        public StateName[] States => ReadStates((ids, room) => Native.fsm_states(Handle, ids, room));
+        public StateName[] States =>
+            ReadStates((ids, room) => Native.fsm_states(Handle, ids, room));
 
         /// <summary>The events that are known.</summary>
         public EventName[] Events => Array.ConvertAll(
@@ -50,8 +51,10 @@ namespace LibFsm
                 Name = StateName((StateId)id),
                 Kind = (StateKind)Check(Native.fsm_state_kind(Handle, id)),
                 Parent = StateName((StateId)Check(Native.fsm_state_parent(Handle, id))),
-                Children = ReadStates((ids, room) => Native.fsm_state_children(Handle, id, ids, room)),
-                Initial = ReadStates((ids, room) => Native.fsm_state_initial(Handle, id, ids, room)),
+                Children = ReadStates(
+                    (ids, room) => Native.fsm_state_children(Handle, id, ids, room)),
+                Initial = ReadStates(
+                    (ids, room) => Native.fsm_state_initial(Handle, id, ids, room)),
             };
         }
 
@@ -64,11 +67,12 @@ namespace LibFsm
             {
                 Id = transition,
                 From = StateName((StateId)Check(Native.fsm_transition_source(Handle, id))),
-                To = ReadStates((ids, room) => Native.fsm_transition_targets(Handle, id, ids, room)),
-                On = Library.ReadText((text, room) => Native.fsm_transition_on(Handle, id, text, room)),
-                When = Library.ReadText(
+                To = ReadStates(
+                    (ids, room) => Native.fsm_transition_targets(Handle, id, ids, room)),
+                On = ReadText((text, room) => Native.fsm_transition_on(Handle, id, text, room)),
+                When = ReadText(
                     (text, room) => Native.fsm_transition_when(Handle, id, text, room)),
-                AfterExpr = Library.ReadText(
+                AfterExpr = ReadText(
                     (text, room) => Native.fsm_transition_after_expr(Handle, id, text, room)),
                 After = Check(Native.fsm_transition_after(Handle, id, &after)) != 0 ? after : null,
                 Flags = (TransitionFlags)Check(Native.fsm_transition_flags(Handle, id)),
@@ -78,6 +82,12 @@ namespace LibFsm
         /// <summary>What a variable holds.</summary>
         public VariableType VariableType(Name variable) =>
             (VariableType)Check(Native.fsm_variable_type(Handle, (int)VariableId(variable)));
+
+        /// <summary>
+        /// A diagram. A machine's marks its active states; a crowd's counts agents.
+        /// </summary>
+        public string Draw(DiagramFormat format = DiagramFormat.Mermaid) =>
+            ReadText((text, room) => Native.fsm_draw(Handle, (int)format, text, room));
 
         private protected StateName[] ReadStates(Library.ListCall<int> call) =>
             Array.ConvertAll(ReadList(call), id => StateName((StateId)id));

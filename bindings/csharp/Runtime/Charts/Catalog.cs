@@ -98,6 +98,13 @@ namespace LibFsm
             return items;
         }
 
+        internal string ReadText(Library.ListCall<byte> call)
+        {
+            string text = Library.ReadText(call);
+            GC.KeepAlive(this);
+            return text;
+        }
+
         /// <summary>Copies a string that lives as long as the native object.</summary>
         internal string Copy(byte* text)
         {
@@ -127,21 +134,26 @@ namespace LibFsm
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private protected int StateOf<T>(T state) where T : unmanaged, Enum =>
-            NameTable.IdOf(ref _states, Handle, state);
+            _states.IdOf(Handle, state);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private protected int EventOf<T>(T @event) where T : unmanaged, Enum =>
-            NameTable.IdOf(ref _events, Handle, @event);
+            _events.IdOf(Handle, @event);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private protected int VariableOf<T>(T variable) where T : unmanaged, Enum =>
-            NameTable.IdOf(ref _variables, Handle, variable);
+            _variables.IdOf(Handle, variable);
 
-        /// <summary>Learns every name, after which any number of threads can read the tables.</summary>
+        /// <summary>
+        /// Learns every name, after which any number of threads can read the tables.
+        /// </summary>
         private protected void ShareNames()
         {
             _ = (States, Events, Variables, Actions);
-            _states.IsShared = _events.IsShared = _variables.IsShared = _actions.IsShared = true;
+            _states.Share();
+            _events.Share();
+            _variables.Share();
+            _actions.Share();
         }
 
         /// <summary>Returns the native status. It may run on the finalizer's thread.</summary>
@@ -149,13 +161,13 @@ namespace LibFsm
 
         private string NameOf(ref NameTable table, int id)
         {
-            string name = NameTable.NameOf(ref table, Handle, id);
+            string name = table.NameOf(Handle, id);
             GC.KeepAlive(this);
             return name;
         }
 
         private int IdOf(ref NameTable table, Name name) =>
-            Check(NameTable.IdOf(ref table, Handle, TextOf(ref table, name), name.Value is Enum));
+            Check(table.IdOf(Handle, TextOf(ref table, name), name.Value is Enum));
 
         private string TextOf(ref NameTable table, Name name) => name.Value switch
         {

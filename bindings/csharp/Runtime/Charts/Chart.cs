@@ -6,8 +6,8 @@ using LibFsm.Interop;
 namespace LibFsm
 {
     /// <summary>
-    /// States and transitions, checked and read-only. Any number of machines, crowds and threads can
-    /// share one, and those made from it go on working after it is disposed.
+    /// States and transitions, checked and read-only. Any number of machines, crowds and threads
+    /// can share one, and those made from it go on working after it is disposed.
     /// </summary>
     public sealed unsafe class Chart : Catalog
     {
@@ -62,12 +62,25 @@ namespace LibFsm
         public static Chart Parse(byte[] scxml, string? file = null) => new((options, chart) =>
         {
             using Scratch scratch = Scratch.Open();
-            fixed (byte* bytes = scxml)
+            // An empty array would give a null pointer, where an empty file is meant.
+            fixed (byte* bytes = scxml.Length > 0 ? scxml : new byte[1])
             {
                 return Native.fsm_chart_parse(
                     bytes, scxml.Length, scratch.Text(file), options, chart);
             }
         });
+
+        /// <summary>
+        /// The <see cref="Warnings"/> and what a deeper look finds, such as unreachable states. In
+        /// a file, each begins with <c>file:line: </c>.
+        /// </summary>
+        public string[] Check() =>
+            ReadText((text, room) => Native.fsm_chart_check(Handle, text, room))
+                .Split('\n', StringSplitOptions.RemoveEmptyEntries);
+
+        /// <summary>A file that loads back to the same names and behaviour.</summary>
+        public string ToScxml() =>
+            ReadText((text, room) => Native.fsm_chart_to_scxml(Handle, text, room));
 
         internal static Chart Of(Catalog owner) => new((options, chart) =>
         {

@@ -27,7 +27,9 @@ namespace LibFsm
         Bool,
         /// <summary>A <c>float</c>.</summary>
         Float,
-        /// <summary>An <c>int</c>. Storing a fraction or a value out of range is an error.</summary>
+        /// <summary>
+        /// An <c>int</c>. Storing a fraction or a value out of range is an error.
+        /// </summary>
         Int,
     }
 
@@ -49,6 +51,15 @@ namespace LibFsm
         After = 32,
         /// <summary>At most once per update.</summary>
         Polled = 64,
+    }
+
+    /// <summary>The language of a diagram.</summary>
+    public enum DiagramFormat
+    {
+        /// <summary>For Markdown pages.</summary>
+        Mermaid,
+        /// <summary>For Graphviz, which makes pictures of it.</summary>
+        Dot,
     }
 
     /// <summary>A state's place in its chart.</summary>

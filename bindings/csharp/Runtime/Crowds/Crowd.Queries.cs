@@ -70,7 +70,9 @@ namespace LibFsm
         /// <summary>The vector instruction set in use.</summary>
         public string InstructionSet => Copy(Native.fsm_crowd_instruction_set(Handle));
 
-        /// <summary>The agents in which the state is active; valid until the next such list.</summary>
+        /// <summary>
+        /// The agents in which the state is active; valid until the next such list.
+        /// </summary>
         public Span<AgentId> AgentsIn(string state) => AgentsIn((StateId)StateOf(state));
 
         /// <inheritdoc cref="AgentsIn(string)"/>
@@ -81,7 +83,9 @@ namespace LibFsm
             return Copy(agents, count, ref _listed);
         }
 
-        /// <summary>The number of agents in which the state, a leaf or a parent, is active.</summary>
+        /// <summary>
+        /// The number of agents in which the state, a leaf or a parent, is active.
+        /// </summary>
         public int CountIn(string state) => CountIn((StateId)StateOf(state));
 
         /// <inheritdoc cref="CountIn(string)"/>
@@ -102,7 +106,8 @@ namespace LibFsm
 
         /// <summary>The agent's changes that wait for a state to finish, in a new array.</summary>
         public WaitingChange[] Waiting(AgentId agent) =>
-            ReadWaiting((items, room) => Native.fsm_crowd_waiting(Handle, (ulong)agent, items, room));
+            ReadWaiting(
+                (items, room) => Native.fsm_crowd_waiting(Handle, (ulong)agent, items, room));
 
         /// <summary>Whether the state, a leaf or a parent, is active in the agent.</summary>
         public bool IsIn(AgentId agent, string state) => IsIn(agent, (StateId)StateOf(state));
@@ -111,7 +116,9 @@ namespace LibFsm
         public bool IsIn<T>(AgentId agent, T state) where T : unmanaged, Enum =>
             Check(Native.fsm_crowd_is_in(Handle, (ulong)agent, StateOf(state))) != 0;
 
-        /// <summary>Seconds in a state. A crowd keeps only the times that its chart reads.</summary>
+        /// <summary>
+        /// Seconds in a state. A crowd keeps only the times that its chart reads.
+        /// </summary>
         public double TimeIn(AgentId agent, string state) => TimeIn(agent, (StateId)StateOf(state));
 
         /// <inheritdoc cref="TimeIn(AgentId, string)"/>

@@ -5,14 +5,16 @@ using LibFsm.Interop;
 
 namespace LibFsm
 {
-    // Each of these is the FSMSystem call of the same name, made for many agents. If agents fail, the
-    // call finishes for all and then throws; Changes and Failures say what happened.
+    // Each of these is the FSMSystem call of the same name, made for many agents. If agents fail,
+    // the call finishes for all and then throws; Changes and Failures say what happened.
     public sealed unsafe partial class Crowd
     {
         private AgentChange[] _changes = Array.Empty<AgentChange>();
         private AgentAction[] _actions = Array.Empty<AgentAction>();
 
-        /// <summary>The leaves entered in the last step, by ascending index; valid until the next.</summary>
+        /// <summary>
+        /// The leaves entered in the last step, by ascending index; valid until the next.
+        /// </summary>
         public Span<AgentChange> Changes
         {
             get
@@ -22,7 +24,9 @@ namespace LibFsm
             }
         }
 
-        /// <summary>The <c>name()</c> statements run in the last step; valid until the next.</summary>
+        /// <summary>
+        /// The <c>name()</c> statements run in the last step; valid until the next.
+        /// </summary>
         public Span<AgentAction> HostActions
         {
             get
@@ -61,10 +65,13 @@ namespace LibFsm
         {
             using Scratch scratch = Scratch.Open();
             return Stepped(Native.fsm_crowd_fire(
-                Handle, EventOf(@event), scratch.Agents(agents), agents.Count, Pack(data, scratch), null));
+                Handle, EventOf(@event), scratch.Agents(agents), agents.Count,
+                Pack(data, scratch), null));
         }
 
-        /// <summary>Fires <c>events[i]</c> at the agent with index <c>i</c>, skipping none.</summary>
+        /// <summary>
+        /// Fires <c>events[i]</c> at the agent with index <c>i</c>, unless it is None.
+        /// </summary>
         public Span<AgentChange> FireEach(ReadOnlySpan<EventId> events)
         {
             fixed (EventId* ids = &MemoryMarshal.GetReference(events))
@@ -99,17 +106,21 @@ namespace LibFsm
         public Span<AgentChange> Start(Agents agents = default)
         {
             using Scratch scratch = Scratch.Open();
-            return Stepped(Native.fsm_crowd_start(Handle, scratch.Agents(agents), agents.Count, null));
+            return Stepped(
+                Native.fsm_crowd_start(Handle, scratch.Agents(agents), agents.Count, null));
         }
 
         /// <summary>Runs the exit actions. The agents begin afresh at their next step.</summary>
         public Span<AgentChange> Stop(Agents agents = default)
         {
             using Scratch scratch = Scratch.Open();
-            return Stepped(Native.fsm_crowd_stop(Handle, scratch.Agents(agents), agents.Count, null));
+            return Stepped(
+                Native.fsm_crowd_stop(Handle, scratch.Agents(agents), agents.Count, null));
         }
 
-        /// <summary>Fires the event after a delay in seconds. The id is for <see cref="Cancel"/>.</summary>
+        /// <summary>
+        /// Fires the event after a delay in seconds. The id is for <see cref="Cancel"/>.
+        /// </summary>
         public Span<AgentChange> Send(
             string @event, double delay, Agents agents = default, string? id = null,
             EventData data = default) => Send((EventId)EventOf(@event), delay, agents, id, data);
@@ -165,9 +176,10 @@ namespace LibFsm
         /// <summary>Ends a pause.</summary>
         public void Resume() => Check(Native.fsm_crowd_resume(Handle));
 
-        private static fsm_event_data* Pack(in EventData data, Scratch scratch) => data.Object == null
-            ? scratch.Data(data, IntPtr.Zero)
-            : throw new ArgumentException("A crowd's events carry numbers only.", nameof(data));
+        private static fsm_event_data* Pack(in EventData data, Scratch scratch) =>
+            data.Object == null
+                ? scratch.Data(data, IntPtr.Zero)
+                : throw new ArgumentException("A crowd's events carry no object.", nameof(data));
 
         private void PostNamed(string name, bool isMember, in Agents agents, in EventData data)
         {
@@ -201,7 +213,8 @@ namespace LibFsm
             if (count == 0) return Array.Empty<(AgentId, string)>();
             var messages = new fsm_agent_message[count];
             fixed (fsm_agent_message* items = messages) Check(call(this, items, count));
-            return Array.ConvertAll(messages, message => ((AgentId)message.agent, Copy(message.text)));
+            return Array.ConvertAll(
+                messages, message => ((AgentId)message.agent, Copy(message.text)));
         }
     }
 }

@@ -7,9 +7,10 @@ namespace LibFsm
     /// <summary>Many agents on one chart, stepped in one call.</summary>
     /// <remarks>
     /// Each agent behaves as a machine would, but there are no hooks: write variables into columns,
-    /// and read what happened from the changes. It belongs to one thread at a time; only <c>Post</c>
-    /// is safe from any. The spans that it gives are over managed memory, so a stale one may show old
-    /// values, but cannot crash. They are not ReadOnlySpans, which Debian's Mono cannot index.
+    /// and read what happened from the changes. It belongs to one thread at a time; only
+    /// <c>Post</c> is safe from any. The spans that it gives are over managed memory, so a stale
+    /// one may show old values, but cannot crash. They are not ReadOnlySpans, which Debian's Mono
+    /// cannot index.
     /// </remarks>
     public sealed unsafe partial class Crowd : Catalog
     {
@@ -56,13 +57,17 @@ namespace LibFsm
         /// <summary>The most that can live at one time, and the length of each column.</summary>
         public int Capacity => Check(Native.fsm_crowd_capacity(Handle));
 
-        /// <summary>The crowd as a plain struct, for Burst jobs. Keep the crowd until they end.</summary>
+        /// <summary>
+        /// The crowd as a plain struct, for Burst jobs. Keep the crowd until they end.
+        /// </summary>
         public CrowdHandle AsHandle() => new(Handle);
 
         /// <summary>The chart that it runs.</summary>
         public Chart ToChart() => Chart.Of(this);
 
-        /// <summary>Spawns an agent at the lowest free index. It starts at its first step.</summary>
+        /// <summary>
+        /// Spawns an agent at the lowest free index. It starts at its first step.
+        /// </summary>
         public AgentId Spawn()
         {
             ulong agent;
@@ -157,7 +162,8 @@ namespace LibFsm
             native->column_count = _columns.Length;
             for (int id = 0; id < _columns.Length; id++)
             {
-                Column column = _columns[id] ??= new Column(chart.VariableType((VariableId)id), capacity);
+                Column column = _columns[id] ??=
+                    new Column(chart.VariableType((VariableId)id), capacity);
                 native->columns[id] = new fsm_host_column { variable = id, data = column.Address };
             }
         }

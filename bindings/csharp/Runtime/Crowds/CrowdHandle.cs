@@ -4,13 +4,14 @@ using LibFsm.Interop;
 namespace LibFsm
 {
     /// <summary>
-    /// A <see cref="Crowd"/> as one integer, for Burst jobs. Nothing here allocates, throws or uses a
-    /// managed object: a call returns its result, or an <see cref="ErrorCode"/>, which is below -1.
+    /// A <see cref="Crowd"/> as one integer, for Burst jobs. Nothing here allocates, throws or uses
+    /// a managed object: a call returns its result, or an <see cref="ErrorCode"/>, which is below
+    /// -1.
     /// </summary>
     /// <remarks>
-    /// A call that steps returns the number of changes. <c>agents</c> and <c>count</c> say whom it is
-    /// for, by default all. Pointers are valid until the crowd is disposed or collected, and those to
-    /// changes and actions only until its next step.
+    /// A call that steps returns the number of changes. <c>agents</c> and <c>count</c> say whom it
+    /// is for, by default all. Pointers are valid until the crowd is disposed or collected, and
+    /// those to changes and actions only until its next step.
     /// </remarks>
     public readonly unsafe struct CrowdHandle
     {
@@ -30,7 +31,9 @@ namespace LibFsm
         public int Fire(EventId @event, AgentId* agents = null, int count = All) =>
             Native.fsm_crowd_fire(_handle, (int)@event, (ulong*)agents, count, null, null);
 
-        /// <summary>Fires <c>events[i]</c> at the agent with index <c>i</c>, skipping none.</summary>
+        /// <summary>
+        /// Fires <c>events[i]</c> at the agent with index <c>i</c>, unless it is None.
+        /// </summary>
         public int FireEach(EventId* events, int count) =>
             Native.fsm_crowd_fire_each(_handle, (int*)events, count, null);
 
@@ -44,7 +47,9 @@ namespace LibFsm
         public int Post(EventId @event, AgentId* agents = null, int count = All) =>
             Native.fsm_crowd_post(_handle, (int)@event, (ulong*)agents, count, null);
 
-        /// <summary>Spawns agents and writes their ids, or spawns none if they do not all fit.</summary>
+        /// <summary>
+        /// Spawns agents and writes their ids, or spawns none if they do not all fit.
+        /// </summary>
         public int Spawn(AgentId* spawned, int count) =>
             Native.fsm_crowd_spawn(_handle, (ulong*)spawned, count);
 
@@ -67,7 +72,9 @@ namespace LibFsm
             return length;
         }
 
-        /// <summary>Points at the leaves entered in the last step, and returns their number.</summary>
+        /// <summary>
+        /// Points at the leaves entered in the last step, and returns their number.
+        /// </summary>
         public int Changes(out AgentChange* changes)
         {
             var report = new fsm_report { size = (uint)sizeof(fsm_report) };
@@ -76,7 +83,9 @@ namespace LibFsm
             return count;
         }
 
-        /// <summary>Points at the <c>name()</c> statements of the last step, and returns their number.</summary>
+        /// <summary>
+        /// Points at the <c>name()</c> statements of the last step, and returns their number.
+        /// </summary>
         public int HostActions(out AgentAction* actions)
         {
             var report = new fsm_report { size = (uint)sizeof(fsm_report) };

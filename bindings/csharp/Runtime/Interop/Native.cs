@@ -50,4 +50,16 @@ namespace LibFsm.Interop
 
         public Type Type { get; }
     }
+
+#if !NET
+    /// <summary>
+    /// Lets callbacks carry .NET's attribute everywhere. This one is never emitted.
+    /// </summary>
+    [System.Diagnostics.Conditional("NET")]
+    [AttributeUsage(AttributeTargets.Method)]
+    internal sealed class UnmanagedCallersOnlyAttribute : Attribute
+    {
+        public Type[]? CallConvs { get; set; }
+    }
+#endif
 }

@@ -85,7 +85,9 @@ namespace LibFsm.Interop
             return (ulong*)list;
         }
 
-        /// <summary>The numbers of an event; <paramref name="token"/> stands for its object.</summary>
+        /// <summary>
+        /// The numbers of an event; <paramref name="token"/> stands for its object.
+        /// </summary>
         public fsm_event_data* Data(in EventData data, IntPtr token)
         {
             int count = data.NumberCount;

@@ -60,7 +60,7 @@ namespace LibFsm
 
         public Callable Add(Topic topic, Delegate target)
         {
-            if (target == null) throw new ArgumentNullException(nameof(target), "The delegate is null.");
+            if (target == null) throw new ArgumentNullException(null, "The delegate is null.");
             while (_firstFree < _slots.Count && _slots[_firstFree] != null) _firstFree++;
             if (_firstFree == _slots.Count) _slots.Add(null);
             return _slots[_firstFree] = new Callable(topic, target, _firstFree);

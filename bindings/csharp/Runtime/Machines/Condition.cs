@@ -38,7 +38,9 @@ namespace LibFsm
         /// <summary>The expression, in which <paramref name="bind"/> names each delegate.</summary>
         internal virtual string Render(Func<Func<Change, bool>, string> bind) => bind(Test);
 
-        /// <summary>Whether it holds now. Called at most once each time that a transition is chosen.</summary>
+        /// <summary>
+        /// Whether it holds now. Called at most once each time that a transition is chosen.
+        /// </summary>
         protected abstract bool Test(Change change);
 
         /// <summary>One that the native library evaluates.</summary>
@@ -46,7 +48,8 @@ namespace LibFsm
         {
             private readonly Func<Func<Func<Change, bool>, string>, string> _render;
 
-            public Formula(Func<Func<Func<Change, bool>, string>, string> render) => _render = render;
+            public Formula(Func<Func<Func<Change, bool>, string>, string> render) =>
+                _render = render;
 
             internal override string Render(Func<Func<Change, bool>, string> bind) => _render(bind);
 

@@ -16,7 +16,9 @@ namespace LibFsm
         private int _lastToken;
         private int _callsUntilSweep;
 
-        /// <summary>Also held from adding an object until it is posted, so no sweep drops it.</summary>
+        /// <summary>
+        /// Also held from adding an object until it is posted, so no sweep drops it.
+        /// </summary>
         public object Gate => this;
 
         public IntPtr Add(object value)

@@ -89,7 +89,9 @@ namespace LibFsm
             _machine?.RemoveTransitionsOn(Name.Id, @event)
             ?? _unregistered?.RemoveAll(transition => transition.Names(@event)) > 0;
 
-        /// <summary>Removes those that lead to the target, and says whether there was one.</summary>
+        /// <summary>
+        /// Removes those that lead to the target, and says whether there was one.
+        /// </summary>
         public bool RemoveTransitionsTo(Name target) =>
             _machine?.RemoveTransitionsTo(Name.Id, target)
             ?? _unregistered?.RemoveAll(transition => transition.LeadsTo(target)) > 0;

@@ -8,7 +8,9 @@ namespace LibFsm
     // added, after the state's actions and its object's hook.
     public sealed unsafe partial class FSMSystem
     {
-        /// <summary>Raised for every leaf entered, at any depth, as <see cref="Change.To"/>.</summary>
+        /// <summary>
+        /// Raised for every leaf entered, at any depth, as <see cref="Change.To"/>.
+        /// </summary>
         public event Action<Change> Changed
         {
             add => OnChange(value);
@@ -54,11 +56,15 @@ namespace LibFsm
             ?? throw new FSMException(
                 ErrorCode.InvalidArgument, $"state \"{name}\" is no {typeof(TState).Name}");
 
-        /// <summary>What <c>name()</c> means in guards. An unbound call is an error at start.</summary>
+        /// <summary>
+        /// What <c>name()</c> means in guards. An unbound call is an error at start.
+        /// </summary>
         public void BindGuard(Name name, Func<Change, bool> guard) =>
             Bind(Topic.Guard, ActionText(name), guard);
 
-        /// <summary>What <c>name()</c> means in guards. An unbound call is an error at start.</summary>
+        /// <summary>
+        /// What <c>name()</c> means in guards. An unbound call is an error at start.
+        /// </summary>
         public void BindGuard(Name name, Func<bool> guard) =>
             BindGuard(name, guard == null ? null! : _ => guard());
 
@@ -98,16 +104,19 @@ namespace LibFsm
         public bool RemoveListener(ListenerId listener)
         {
             if (Check(Native.fsm_remove_listener(Handle, (int)listener)) == 0) return false;
-            _callables!.FindAll(callable => callable.Listener == listener).ForEach(_callables.Remove);
+            _callables!.FindAll(own => own.Listener == listener).ForEach(_callables.Remove);
             return true;
         }
 
-        /// <summary>Like <c>-=</c> on any event: removes the latest match, and never throws.</summary>
+        /// <summary>
+        /// Like <c>-=</c> on any event: removes the latest match, and never throws.
+        /// </summary>
         internal void Unsubscribe(Topic topic, StateId state, Delegate listener)
         {
             Callable? latest = null;
             _callables?
-                .FindAll(own => own.Topic == topic && own.State == state && own.Target.Equals(listener))
+                .FindAll(own => own.Topic == topic && own.State == state)
+                .FindAll(own => own.Target.Equals(listener))
                 .ForEach(own => latest = latest?.Listener > own.Listener ? latest : own);
             if (latest == null) return;
             _ = Native.fsm_remove_listener(Handle, (int)latest.Listener);
@@ -119,7 +128,8 @@ namespace LibFsm
             if (state == null) throw new ArgumentNullException(nameof(state));
             if (!state.IsRegistered) return;
             throw new FSMException(
-                ErrorCode.EditRefused, $"this object is state \"{state.Name}\" of a system already");
+                ErrorCode.EditRefused,
+                $"this object is state \"{state.Name}\" of a system already");
         }
 
         /// <summary>A removed state keeps its id, so this asks the machine.</summary>
@@ -128,6 +138,10 @@ namespace LibFsm
             using Scratch scratch = Scratch.Open();
             return (StateId)Check(Native.fsm_state_id(Handle, scratch.Text(StateText(name))));
         }
+
+        private void* User(int index) => IsDisposed
+            ? throw new ObjectDisposedException(nameof(FSMSystem))
+            : _context.User(this, index);
 
         private void Install(StateId id, FSMState state)
         {
@@ -140,7 +154,7 @@ namespace LibFsm
                 var hooks = new fsm_hooks
                 {
                     size = (uint)sizeof(fsm_hooks),
-                    user = (void*)index,
+                    user = User(index),
                     on_enter = If(Hooks.Enter, Callbacks.Enter),
                     on_update = If(Hooks.Update, Callbacks.Update),
                     reason = If(Hooks.Reason, Callbacks.Reason),
@@ -159,7 +173,7 @@ namespace LibFsm
         private ListenerId Listen(Topic topic, StateId state, Delegate listener)
         {
             Callable callable = (_callables ??= new Callables()).Add(topic, listener);
-            void* user = (void*)callable.Slot;
+            void* user = User(callable.Slot);
             int id = topic switch
             {
                 Topic.Enter => Native.fsm_on_enter(Handle, (int)state, Callbacks.Act, user),
@@ -183,8 +197,8 @@ namespace LibFsm
             callable.BoundName = name ?? $"_{topic}{callable.Slot}";
             if (text == null) text = scratch.Text(callable.BoundName);
             int status = topic == Topic.Guard
-                ? Native.fsm_bind_guard(Handle, text, Callbacks.Test, (void*)callable.Slot)
-                : Native.fsm_bind_action(Handle, text, Callbacks.Act, (void*)callable.Slot);
+                ? Native.fsm_bind_guard(Handle, text, Callbacks.Test, User(callable.Slot))
+                : Native.fsm_bind_action(Handle, text, Callbacks.Act, User(callable.Slot));
             if (Native.IsError(status)) _callables.Remove(callable);
             Check(status);
             if (name == null) return callable;

@@ -5,13 +5,15 @@ using LibFsm.Interop;
 
 namespace LibFsm
 {
-    // Building also works while the machine runs. Each edit is checked at once, except for the names
-    // that it refers to, which may be added later: the next step checks those.
+    // Building also works while the machine runs. Each edit is checked at once, except for the
+    // names that it refers to, which may be added later: the next step checks those.
     public sealed unsafe partial class FSMSystem
     {
         private static readonly StateOptions s_plainState = new();
 
-        /// <summary>Adds a state, with delegates for hooks. The first added is the initial one.</summary>
+        /// <summary>
+        /// Adds a state, with delegates for hooks. The first added is the initial one.
+        /// </summary>
         public FSMState AddState(
             Name name,
             Action<Change>? onEnter = null,
@@ -37,13 +39,14 @@ namespace LibFsm
             CheckIsFree(state);
             string text = StateText(name);
             options ??= s_plainState;
+            string? parent = options.Parent.Value == null ? null : StateText(options.Parent);
             using Scratch scratch = Scratch.Open();
             using var edit = new Edit(this);
             var native = new fsm_state_options
             {
                 size = (uint)sizeof(fsm_state_options),
                 kind = (int)options.Kind,
-                parent = options.Parent.Value == null ? null : scratch.Text(StateText(options.Parent)),
+                parent = scratch.Text(parent),
                 initial = scratch.Texts(StateTexts(options.Initial)),
                 enter_action = scratch.Text(options.EnterAction),
                 update_action = scratch.Text(options.UpdateAction),
@@ -52,7 +55,8 @@ namespace LibFsm
                 allow = scratch.Texts(StateTexts(options.Allow)),
             };
             List<Callable> guards = edit.TakeUnowned();
-            // Transitions come first because they can be taken back. A duplicate state is refused below.
+            // Transitions come first because they can be taken back. A duplicate state is refused
+            // below.
             if (!HasState(text)) edit.AddOwnTransitions(text, state);
             var id = (StateId)Check(Native.fsm_add_state(Handle, scratch.Text(text), &native));
             guards.ForEach(guard => guard.State = id);
@@ -86,7 +90,9 @@ namespace LibFsm
             return new TransitionBuilder(transition => Add(source, transition));
         }
 
-        /// <summary>Begins a transition of the machine itself, tried after those of its states.</summary>
+        /// <summary>
+        /// Begins a transition of the machine itself, tried after those of its states.
+        /// </summary>
         public TransitionBuilder FromMachine() => new(transition => Add(default, transition));
 
         /// <summary>
@@ -100,7 +106,9 @@ namespace LibFsm
         public void RemoveTransition(TransitionId transition) =>
             AfterRemoval(Native.fsm_remove_transition(Handle, (int)transition));
 
-        /// <summary>Declares an event that no transition names, so that firing it is no error.</summary>
+        /// <summary>
+        /// Declares an event that no transition names, so that firing it is no error.
+        /// </summary>
         public EventId AddEvent(Name @event)
         {
             using Scratch scratch = Scratch.Open();

@@ -1,21 +1,42 @@
 #nullable enable
 using System;
-using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using LibFsm.Interop;
+using static LibFsm.CallbackContext;
 
 namespace LibFsm
 {
     public sealed unsafe partial class FSMSystem
     {
-        /// <summary>
-        /// All that native code calls. It does so only inside a call on the machine and on the
-        /// caller's thread, so the machine is <see cref="s_calling"/>, and <c>user</c> is just the
-        /// id of a state or the slot of a callable. No exception may get past these methods.
-        /// </summary>
+        /// <summary>All that native code calls. No exception may get past these methods.</summary>
         private static class Callbacks
         {
-            private static readonly List<Delegate> s_keptAlive = new();
+#if NET
+            public static readonly IntPtr Enter =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnEnter;
+            public static readonly IntPtr Exit =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnExit;
+            public static readonly IntPtr Update =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, double, int>)&OnUpdate;
+            public static readonly IntPtr Reason =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int>)&OnReason;
+            public static readonly IntPtr CanExit =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int>)&OnCanExit;
+            public static readonly IntPtr Save =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int>)&OnSave;
+            public static readonly IntPtr Restore =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, void*, ulong, int>)&OnRestore;
+            public static readonly IntPtr Act =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnAct;
+            public static readonly IntPtr Test =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnTest;
+            public static readonly IntPtr Tick =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, double, int>)&OnTick;
+            public static readonly IntPtr Log =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, byte*, int>)&OnLog;
+#else
+            private static readonly System.Collections.Generic.List<Delegate> s_keptAlive = new();
 
             public static readonly IntPtr Enter = Export<fsm_change_hook>(OnEnter);
             public static readonly IntPtr Exit = Export<fsm_change_hook>(OnExit);
@@ -34,133 +55,148 @@ namespace LibFsm
                 s_keptAlive.Add(callback);
                 return Marshal.GetFunctionPointerForDelegate(callback);
             }
+#endif
 
             [MonoPInvokeCallback(typeof(fsm_change_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnEnter(void* user, int from, int to, int @event)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine._states[(int)user]!.OnEnter(new Change(machine, from, to, @event));
+                    var change = new Change(machine, from, to, @event);
+                    machine._states[IndexOf(user)]!.OnEnter(change);
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_change_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnExit(void* user, int from, int to, int @event)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine._states[(int)user]!.OnExit(new Change(machine, from, to, @event));
+                    var change = new Change(machine, from, to, @event);
+                    machine._states[IndexOf(user)]!.OnExit(change);
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_update_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnUpdate(void* user, double dt)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine._states[(int)user]!.OnUpdate((float)dt);
+                    machine._states[IndexOf(user)]!.OnUpdate((float)dt);
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_plain_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnReason(void* user)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine._states[(int)user]!.Reason();
+                    machine._states[IndexOf(user)]!.Reason();
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_plain_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnCanExit(void* user)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    return machine._states[(int)user]!.CanExit() ? 1 : 0;
+                    return machine._states[IndexOf(user)]!.CanExit() ? 1 : 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_plain_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnSave(void* user)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine.SaveBytes(machine._states[(int)user]!.Save());
+                    machine.SaveBytes(machine._states[IndexOf(user)]!.Save());
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_bytes_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnRestore(void* user, void* bytes, ulong size)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine._states[(int)user]!.Restore(new(bytes, checked((int)size)));
+                    machine._states[IndexOf(user)]!.Restore(new(bytes, checked((int)size)));
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_change_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnAct(void* user, int from, int to, int @event)
             {
-                FSMSystem machine = s_calling!;
-                try
-                {
-                    machine._callables![(int)user].Act!(new Change(machine, from, to, @event));
-                    return 0;
-                }
-                catch (Exception exception) { return machine.Fail(exception); }
-            }
-
-            [MonoPInvokeCallback(typeof(fsm_change_hook))]
-            private static int OnTest(void* user, int from, int to, int @event)
-            {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
                     var change = new Change(machine, from, to, @event);
-                    return machine._callables![(int)user].Test!(change) ? 1 : 0;
+                    machine._callables![IndexOf(user)].Act!(change);
+                    return 0;
+                }
+                catch (Exception exception) { return machine.Fail(exception); }
+            }
+
+            [MonoPInvokeCallback(typeof(fsm_change_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
+            private static int OnTest(void* user, int from, int to, int @event)
+            {
+                FSMSystem machine = MachineOf(user);
+                try
+                {
+                    var change = new Change(machine, from, to, @event);
+                    return machine._callables![IndexOf(user)].Test!(change) ? 1 : 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_update_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnTick(void* user, double dt)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine._callables![(int)user].Update!((float)dt);
+                    machine._callables![IndexOf(user)].Update!((float)dt);
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }
             }
 
             [MonoPInvokeCallback(typeof(fsm_log_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
             private static int OnLog(void* user, byte* text)
             {
-                FSMSystem machine = s_calling!;
+                FSMSystem machine = MachineOf(user);
                 try
                 {
-                    machine._callables![(int)user].Log!(Native.Text(text));
+                    machine._callables![IndexOf(user)].Log!(Native.Text(text));
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }

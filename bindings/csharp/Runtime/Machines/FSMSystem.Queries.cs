@@ -14,7 +14,8 @@ namespace LibFsm
         public StateName Previous => StateName((StateId)Check(Native.fsm_previous(Handle)));
 
         /// <summary>The active leaves in document order, in a new array.</summary>
-        public StateName[] Active => ReadStates((ids, room) => Native.fsm_active(Handle, ids, room));
+        public StateName[] Active =>
+            ReadStates((ids, room) => Native.fsm_active(Handle, ids, room));
 
         /// <summary>The changes that wait for a state to finish, in a new array.</summary>
         public WaitingChange[] Waiting =>

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using LibFsm.Interop;
 
 namespace LibFsm
@@ -11,7 +12,9 @@ namespace LibFsm
         /// <summary>Enters the initial states. A finished machine begins afresh.</summary>
         public void Start() => End(Begin(), Native.fsm_start(Handle));
 
-        /// <summary>Runs the exit hooks, then resets variables, history, timers and events.</summary>
+        /// <summary>
+        /// Runs the exit hooks, then resets variables, history, timers and events.
+        /// </summary>
         public void Stop() => End(Begin(), Native.fsm_stop(Handle));
 
         /// <summary>Makes <see cref="Update"/> do nothing. <c>Fire</c> still works.</summary>
@@ -21,15 +24,17 @@ namespace LibFsm
         public void Resume() => Check(Native.fsm_resume(Handle));
 
         /// <summary>
-        /// Advances the clock by <paramref name="dt"/> seconds, runs the active states and takes the
-        /// polled transitions.
+        /// Advances the clock by <paramref name="dt"/> seconds, runs the active states and takes
+        /// the polled transitions.
         /// </summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Update(double dt) => End(Begin(), Native.fsm_update(Handle, dt));
 
         /// <summary>Handles the event and all that follows from it.</summary>
         public Outcome Fire(string @event) => Fire((EventId)EventOf(@event));
 
         /// <inheritdoc cref="Fire(string)"/>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public Outcome Fire<T>(T @event) where T : unmanaged, Enum
         {
             int id = EventOf(@event);
@@ -37,6 +42,7 @@ namespace LibFsm
         }
 
         /// <inheritdoc cref="Fire(string)"/>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public Outcome Fire(EventId @event) =>
             (Outcome)End(Begin(), Native.fsm_fire(Handle, (int)@event));
 
@@ -60,7 +66,8 @@ namespace LibFsm
         /// <inheritdoc cref="Post(string, in EventData)"/>
         public void Post<T>(T @event, in EventData data = default) where T : unmanaged, Enum
         {
-            if (typeof(T) == typeof(EventId)) Post(null, (int)EnumNames.ValueOf(@event), false, data);
+            bool isId = typeof(T) == typeof(EventId);
+            if (isId) Post(null, (int)EnumNames.ValueOf(@event), false, data);
             else Post(EnumNames<T>.NameOf(@event), 0, true, data);
         }
 
@@ -68,8 +75,9 @@ namespace LibFsm
         /// Fires the event once the clock has advanced by <paramref name="delay"/> seconds.
         /// <paramref name="id"/> is for <see cref="Cancel"/>.
         /// </summary>
-        public void Send(string @event, double delay, string? id = null, in EventData data = default)
-            => Send((EventId)EventOf(@event), delay, id, data);
+        public void Send(
+            string @event, double delay, string? id = null, in EventData data = default) =>
+            Send((EventId)EventOf(@event), delay, id, data);
 
         /// <inheritdoc cref="Send(string, double, string, in EventData)"/>
         public void Send<T>(T @event, double delay, string? id = null, in EventData data = default)
@@ -118,7 +126,9 @@ namespace LibFsm
             return value;
         }
 
-        /// <summary>Posts by name, since the tables of ids belong to the machine's own thread.</summary>
+        /// <summary>
+        /// Posts by name, since the tables of ids belong to the machine's own thread.
+        /// </summary>
         private void Post(string? name, int id, bool isMember, in EventData data)
         {
             if (data.Object == null) PostNow(name, id, isMember, data);

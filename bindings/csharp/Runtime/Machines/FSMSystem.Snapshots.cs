@@ -7,16 +7,20 @@ namespace LibFsm
 {
     public sealed unsafe partial class FSMSystem
     {
-        /// <summary>All that decides the future, in bytes that are the same on every platform.</summary>
+        /// <summary>
+        /// All that decides the future, in bytes that are the same on every platform.
+        /// </summary>
         public byte[] Save() => Snapshots.ToArray(TrySave);
 
-        /// <summary>Says whether the snapshot fitted the buffer, and gives its size either way.</summary>
+        /// <summary>
+        /// Says whether the snapshot fitted the buffer, and gives its size either way.
+        /// </summary>
         public bool TrySave(Span<byte> buffer, out int size)
         {
-            ulong needed;
+            ulong needed, room = (ulong)buffer.Length;
             fixed (byte* bytes = buffer)
             {
-                int fits = End(Begin(), Native.fsm_save(Handle, bytes, (ulong)buffer.Length, &needed));
+                int fits = End(Begin(), Native.fsm_save(Handle, bytes, room, &needed));
                 size = checked((int)needed);
                 return fits != 0;
             }
@@ -32,7 +36,8 @@ namespace LibFsm
             using var call = new RestoreCall(options, scratch);
             fixed (byte* bytes = &MemoryMarshal.GetReference(snapshot))
             {
-                End(Begin(), Native.fsm_restore(Handle, bytes, (ulong)snapshot.Length, call.Options));
+                ulong size = (ulong)snapshot.Length;
+                End(Begin(), Native.fsm_restore(Handle, bytes, size, call.Options));
             }
         }
 
@@ -46,7 +51,10 @@ namespace LibFsm
 
         private void SaveBytes(ReadOnlySpan<byte> own)
         {
-            fixed (byte* bytes = &MemoryMarshal.GetReference(own)) Check(Native.fsm_save_bytes(Handle, bytes, (ulong)own.Length));
+            fixed (byte* bytes = &MemoryMarshal.GetReference(own))
+            {
+                Check(Native.fsm_save_bytes(Handle, bytes, (ulong)own.Length));
+            }
         }
     }
 }

@@ -10,19 +10,13 @@ namespace LibFsm
 {
     /// <summary>One state machine: the registry of its states, and where it stands.</summary>
     /// <remarks>
-    /// It belongs to one thread at a time; only <c>Post</c> is safe from any. A call that throws has
-    /// changed nothing, unless the exception arose in a step, which then ran to its end first.
+    /// It belongs to one thread at a time; only <c>Post</c> is safe from any. A call that throws
+    /// has changed nothing, unless the exception arose in a step, which then ran to its end first.
     /// </remarks>
     public sealed unsafe partial class FSMSystem : Catalog
     {
-        /// <summary>
-        /// The machine whose call this thread is in. Native code thus holds no reference to it: a
-        /// forgotten machine is collected, and an unloaded domain leaves nothing to call.
-        /// </summary>
-        [ThreadStatic]
-        private static FSMSystem? s_calling;
-
         private FSMState?[] _states = Array.Empty<FSMState?>(); // By id.
+        private CallbackContext _context = new();
         private Callables? _callables;
         private EventObjects? _objects;
         private Exception? _failure; // The first that a hook threw in this call.
@@ -32,7 +26,9 @@ namespace LibFsm
         /// <summary>An empty machine, or one that shares a chart until its first edit.</summary>
         /// <param name="chart">Its states and transitions.</param>
         /// <param name="seed">For <c>Math.random()</c>; by default a fresh one.</param>
-        /// <param name="agent">It draws the same numbers as this agent of a crowd with that seed.</param>
+        /// <param name="agent">
+        /// It draws the same numbers as this agent of a crowd with that seed.
+        /// </param>
         public FSMSystem(Chart? chart = null, ulong? seed = null, AgentId agent = default)
             : base(chart)
         {
@@ -68,24 +64,26 @@ namespace LibFsm
             return token == null ? null : _objects!.Get((IntPtr)token);
         }
 
-        private protected override int Destroy() => Native.fsm_destroy(Handle);
+        private protected override int Destroy()
+        {
+            int status = Native.fsm_destroy(Handle);
+            // From a hook, the machine lives on until the outer call returns, and more hooks run.
+            if (Native.IsError(Native.fsm_is_stepping(Handle))) _context.Free();
+            else _isUntidy = true;
+            return status;
+        }
 
         /// <summary>
-        /// Opens a native call that may run hooks. Write <c>End(Begin(), Native.call(...))</c>, with
-        /// no argument that can throw.
+        /// Opens a native call that may run hooks. Write <c>End(Begin(), Native.call(...))</c>,
+        /// with no argument that can throw.
         /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private FSMSystem? Begin()
-        {
-            FSMSystem? outer = s_calling;
-            s_calling = this;
-            return outer;
-        }
+        private FSMSystem? Begin() => CallbackContext.Enter(this);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int End(FSMSystem? outer, int result)
         {
-            s_calling = outer;
+            CallbackContext.Leave(outer);
             if (Native.IsError(result) || _isUntidy) FinishUnusualCall(result);
             return result;
         }
@@ -96,6 +94,7 @@ namespace LibFsm
             return -1;
         }
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private void FinishUnusualCall(int result)
         {
             Exception? error = Native.IsError(result) ? Library.LastError(result, _failure) : null;
@@ -105,7 +104,8 @@ namespace LibFsm
             {
                 if (result == (int)ErrorCode.HookFailed) error = _failure ?? error;
                 _failure = null;
-                if (isStepping == 0) TidyUp();
+                if (Native.IsError(isStepping)) _context.Free();
+                else if (!IsDisposed) TidyUp();
             }
             if (error != null) ExceptionDispatchInfo.Throw(error);
         }

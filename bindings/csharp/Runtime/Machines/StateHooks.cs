@@ -8,8 +8,9 @@ namespace LibFsm
     /// called, and cost nothing.
     /// </summary>
     /// <remarks>
-    /// Hooks run inside the step. What they fire is queued, and what they edit takes effect when the
-    /// step is over. If one throws, the step runs to its end, and then the caller gets the exception.
+    /// Hooks run inside the step. What they fire is queued, and what they edit takes effect when
+    /// the step is over. If one throws, the step runs to its end, and then the caller gets the
+    /// exception.
     /// </remarks>
     public abstract class StateHooks
     {
@@ -18,7 +19,9 @@ namespace LibFsm
         /// <summary>The state was entered.</summary>
         public virtual void OnEnter(Change change) { }
 
-        /// <summary>Acts, once per update while the state is active. <c>dt</c> is in seconds.</summary>
+        /// <summary>
+        /// Acts, once per update while the state is active. <c>dt</c> is in seconds.
+        /// </summary>
         public virtual void OnUpdate(float dt) { }
 
         /// <summary>Decides whether to leave, after every active state has acted.</summary>
@@ -30,7 +33,9 @@ namespace LibFsm
         /// <summary>The state is being left.</summary>
         public virtual void OnExit(Change change) { }
 
-        /// <summary>The state's own part of a snapshot. Override <see cref="Restore"/> too.</summary>
+        /// <summary>
+        /// The state's own part of a snapshot. Override <see cref="Restore"/> too.
+        /// </summary>
         public virtual ReadOnlySpan<byte> Save() => default;
 
         /// <summary>Takes back what <see cref="Save"/> gave.</summary>

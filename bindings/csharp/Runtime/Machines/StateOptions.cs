@@ -11,8 +11,8 @@ namespace LibFsm
         public StateKind Kind { get; set; }
 
         /// <summary>
-        /// The descendants to start in, by default the first child. For a history: where to go while
-        /// it has no record.
+        /// The descendants to start in, by default the first child. For a history: where to go
+        /// while it has no record.
         /// </summary>
         public Name[]? Initial { get; set; }
 
@@ -28,7 +28,9 @@ namespace LibFsm
         /// <summary>While this is false, transitions out of the state wait unless forced.</summary>
         public Condition? ExitWhen { get; set; }
 
-        /// <summary>The only targets of a direct change out of this state. Null allows all.</summary>
+        /// <summary>
+        /// The only targets of a direct change out of this state. Null allows all.
+        /// </summary>
         public Name[]? Allow { get; set; }
     }
 }

@@ -5,15 +5,16 @@ using System.Linq;
 namespace LibFsm
 {
     /// <summary>
-    /// Describes a transition, which <see cref="To"/>, <see cref="ToAndBack"/> or <see cref="Stay"/>
-    /// then adds. Without <see cref="On"/> or <see cref="Always"/> it is tried once per update. Each
-    /// call gives a new description, so a common beginning can be reused.
+    /// Describes a transition, which <see cref="To"/>, <see cref="ToAndBack"/> or
+    /// <see cref="Stay"/> then adds. Without <see cref="On"/> or <see cref="Always"/> it is tried
+    /// once per update. Each call gives a new description, so a common beginning can be reused.
     /// </summary>
     public sealed class TransitionBuilder
     {
         private readonly Func<TransitionBuilder, TransitionId> _add;
 
-        internal TransitionBuilder(Func<TransitionBuilder, TransitionId> add, TransitionFlags flags = 0)
+        internal TransitionBuilder(
+            Func<TransitionBuilder, TransitionId> add, TransitionFlags flags = 0)
             => (_add, Flags) = (add, flags);
 
         internal TransitionFlags Flags { get; private set; }
@@ -33,7 +34,9 @@ namespace LibFsm
 
         internal bool IsTwoWay { get; private set; }
 
-        /// <summary>Taken when this event is fired. "hit" also matches "hit.fire", and "*" all.</summary>
+        /// <summary>
+        /// Taken when this event is fired. "hit" also matches "hit.fire", and "*" all.
+        /// </summary>
         public TransitionBuilder On(Name @event) =>
             With(next => next.Events = Events.Append(@event).ToArray());
 
@@ -49,7 +52,8 @@ namespace LibFsm
         public TransitionBuilder When(Func<bool> condition) => When(Condition.Of(condition));
 
         /// <summary>The same with a delegate that can read the event.</summary>
-        public TransitionBuilder When(Func<Change, bool> condition) => When(Condition.Of(condition));
+        public TransitionBuilder When(Func<Change, bool> condition) =>
+            When(Condition.Of(condition));
 
         /// <summary>Only once the source has been active this long.</summary>
         public TransitionBuilder After(double seconds) =>

@@ -4,9 +4,9 @@ using System;
 namespace LibFsm
 {
     /// <summary>
-    /// A string, an enum member or an id, as an argument of the calls that build a machine. A member
-    /// stands for its name, never its number. The calls of each frame have overloads instead, since
-    /// this conversion boxes.
+    /// A string, an enum member or an id, as an argument of the calls that build a machine. A
+    /// member stands for its name, never its number. The calls of each frame have overloads
+    /// instead, since this conversion boxes.
     /// </summary>
     public readonly struct Name
     {

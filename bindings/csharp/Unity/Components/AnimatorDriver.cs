@@ -17,31 +17,46 @@ namespace LibFsm.Unity
         [NonSerialized] private readonly Dictionary<string, int> _hashes = new();
         [NonSerialized] private FSMBehaviour? _source;
         [NonSerialized] private Animator? _animator;
+        [NonSerialized] private string? _shown;
 
         private void OnEnable()
         {
             if (!TryGetComponent(out _source) || !TryGetComponent(out _animator))
             {
-                throw new InvalidOperationException($"{name} needs an FSMBehaviour and an Animator.");
+                throw new InvalidOperationException(
+                    $"{name} needs an FSMBehaviour and an Animator.");
             }
             _source!.Changed += OnChanged;
-            if (_source.HasMachine && _source.Machine.IsStarted) Play(_source.Machine.Current);
+            _source.Reloaded += CatchUp;
+            CatchUp();
         }
 
         private void OnDisable()
         {
-            if (_source is not null) _source.Changed -= OnChanged;
+            _shown = null;
+            if (_source is null) return;
+            _source.Changed -= OnChanged;
+            _source.Reloaded -= CatchUp;
         }
 
         private void OnChanged(Change change) => Play(change.To);
 
+        private void CatchUp()
+        {
+            StateName current = _source!.HasMachine ? _source.Machine.Current : default;
+            if (!current.IsNone && current.Text != _shown) Play(current);
+        }
+
         private void Play(string state)
         {
+            _shown = state;
             if (!_hashes.TryGetValue(state, out int hash))
             {
-                hash = _hashes[state] = Animator.StringToHash($"{_animator!.GetLayerName(_layer)}.{state}");
+                hash = Animator.StringToHash($"{_animator!.GetLayerName(_layer)}.{state}");
+                _hashes[state] = hash;
             }
-            if (_animator!.HasState(_layer, hash)) _animator.CrossFadeInFixedTime(hash, _fadeSeconds, _layer);
+            if (!_animator!.HasState(_layer, hash)) return;
+            _animator.CrossFadeInFixedTime(hash, _fadeSeconds, _layer);
         }
     }
 }

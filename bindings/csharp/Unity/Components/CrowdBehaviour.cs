@@ -4,23 +4,24 @@ using UnityEngine;
 
 namespace LibFsm.Unity
 {
-    /// <summary>Runs a crowd on a chart asset. Each enabling makes a new one.</summary>
-    public class CrowdBehaviour : MonoBehaviour
+    /// <summary>Runs a crowd on a chart asset.</summary>
+    public class CrowdBehaviour : ChartBehaviour
     {
-        [SerializeField] private ChartAsset? _chart;
         [SerializeField] private int _size = 1000;
         [SerializeField] private int _capacity;
-        [NonSerialized] private Crowd? _crowd;
 
-        /// <summary>Takes effect at the next enabling.</summary>
-        public ChartAsset? Chart { get => _chart; set => _chart = value; }
+        /// <summary>The agents that a new crowd has.</summary>
+        public int Size { get => _size; set => _size = value; }
+
+        /// <summary>The most that a new crowd can hold; <see cref="Size"/> if 0.</summary>
+        public int Capacity { get => _capacity; set => _capacity = value; }
 
         /// <summary>Whether <see cref="Crowd"/> exists.</summary>
-        public bool HasCrowd => _crowd != null;
+        public bool HasCrowd => Running != null;
 
-        /// <summary>It exists while the component is enabled.</summary>
-        public Crowd Crowd => _crowd ?? throw new InvalidOperationException(
-            $"{GetType().Name} has a crowd only while it is enabled. Use it from Start onward.");
+        /// <summary>It exists while the component is enabled, and a reload replaces it.</summary>
+        public Crowd Crowd => (Crowd?)Running ?? throw new InvalidOperationException(
+            $"{GetType().Name} has a crowd only while it is enabled and has a chart asset.");
 
         /// <summary>Called before each update, to fill the columns.</summary>
         protected virtual void WriteInputs(Crowd crowd) { }
@@ -28,33 +29,32 @@ namespace LibFsm.Unity
         /// <summary>Called after each update with the leaves that agents entered.</summary>
         protected virtual void OnChanges(Span<AgentChange> changes) { }
 
-        protected virtual void OnEnable()
+        private protected sealed override void Create(Chart? chart)
         {
-            if (_chart == null) throw new InvalidOperationException($"{name} needs a chart asset.");
-            _crowd = new Crowd(_chart.Chart, new CrowdOptions { Size = _size, Capacity = _capacity });
+            if (chart == null) return;
+            Running = new Crowd(chart, new CrowdOptions { Size = _size, Capacity = _capacity });
         }
 
-        protected virtual void Update()
+        private protected sealed override void Step(float dt)
         {
-            if (_crowd == null) return;
-            WriteInputs(_crowd);
+            WriteInputs(Crowd);
+            if (!HasCrowd) return; // That disabled the component.
             Span<AgentChange> changes;
             try
             {
-                changes = _crowd.Update(Time.deltaTime);
+                changes = Crowd.Update(dt);
             }
             catch (FSMException failure) when (failure.Code == ErrorCode.StepFailed)
             {
                 Debug.LogException(failure, this);
-                changes = _crowd.Changes;
+                changes = Crowd.Changes;
             }
             OnChanges(changes);
         }
 
-        protected virtual void OnDisable()
-        {
-            _crowd?.Dispose();
-            _crowd = null;
-        }
+        private protected sealed override byte[] Save() => Crowd.Save();
+
+        private protected sealed override void Restore(byte[] snapshot, RestoreOptions options) =>
+            Crowd.Restore(snapshot, options);
     }
 }

@@ -1,70 +1,48 @@
 #nullable enable
 using System;
-using UnityEngine;
 
 namespace LibFsm.Unity
 {
     /// <summary>
-    /// Runs one machine, from a chart asset, from <see cref="Build"/>, or both. Each enabling makes
-    /// a new one, which starts at the first update. Unity also disables before a domain reload.
+    /// Runs one machine, from a chart asset, from <see cref="Build"/>, or both. It starts at the
+    /// first update, and disabling the component runs its exit hooks.
     /// </summary>
-    public class FSMBehaviour : MonoBehaviour
+    public class FSMBehaviour : ChartBehaviour
     {
-        [SerializeField] private ChartAsset? _chart;
-        [NonSerialized] private FSMSystem? _machine;
-
         /// <summary>Raised for every leaf entered. Subscriptions outlast the machine.</summary>
         public event Action<Change>? Changed;
 
-        /// <summary>Takes effect at the next enabling.</summary>
-        public ChartAsset? Chart { get => _chart; set => _chart = value; }
-
         /// <summary>Whether <see cref="Machine"/> exists.</summary>
-        public bool HasMachine => _machine != null;
+        public bool HasMachine => Running != null;
 
-        /// <summary>It exists while the component is enabled.</summary>
-        public FSMSystem Machine => _machine ?? throw new InvalidOperationException(
+        /// <summary>It exists while the component is enabled, and a reload replaces it.</summary>
+        public FSMSystem Machine => (FSMSystem?)Running ?? throw new InvalidOperationException(
             $"{GetType().Name} has a machine only while it is enabled. Use it from Start onward.");
 
         /// <summary>Fires an event, as from a button's UnityEvent.</summary>
         public void Fire(string @event) => Machine.Fire(@event);
 
-        /// <summary>Adds or attaches states. The machine's owner is this component.</summary>
+        /// <summary>
+        /// Gives each new machine its states and listeners. Its owner is this component.
+        /// </summary>
         protected virtual void Build(FSMSystem machine) { }
 
-        protected virtual void OnEnable()
+        private protected sealed override void Create(Chart? chart)
         {
-            _machine = new FSMSystem(_chart != null ? _chart.Chart : null) { Owner = this };
-            try
-            {
-                Build(_machine);
-                _machine.Changed += change => Changed?.Invoke(change);
-            }
-            catch
-            {
-                Release();
-                throw;
-            }
+            var machine = new FSMSystem(chart) { Owner = this };
+            Running = machine;
+            Build(machine);
+            machine.Changed += change => Changed?.Invoke(change);
         }
 
-        protected virtual void Update() => _machine?.Update(Time.deltaTime);
+        private protected sealed override void Step(float dt) => Machine.Update(dt);
 
-        protected virtual void OnDisable()
-        {
-            try
-            {
-                _machine?.Stop();
-            }
-            finally
-            {
-                Release();
-            }
-        }
+        private protected sealed override void Finish() => Machine.Stop();
 
-        private void Release()
-        {
-            _machine?.Dispose();
-            _machine = null;
-        }
+        private protected sealed override byte[]? Save() =>
+            Machine.States.Length == 0 ? null : Machine.Save();
+
+        private protected sealed override void Restore(byte[] snapshot, RestoreOptions options) =>
+            Machine.Restore(snapshot, options);
     }
 }

@@ -3,7 +3,7 @@ using UnityEditor;
 
 namespace LibFsm.Unity.Editor
 {
-    /// <summary>Shows a running machine's active states and variables.</summary>
+    /// <summary>Shows a machine's active states and variables, and why it stays in them.</summary>
     [CustomEditor(typeof(FSMBehaviour), true)]
     public sealed class FSMInspector : UnityEditor.Editor
     {
@@ -14,10 +14,18 @@ namespace LibFsm.Unity.Editor
             DrawDefaultInspector();
             if (target is not FSMBehaviour { HasMachine: true } behaviour) return;
             FSMSystem machine = behaviour.Machine;
-            EditorGUILayout.LabelField("Active", string.Join(", ", machine.Active));
-            foreach (string variable in machine.Variables)
+            try
             {
-                EditorGUILayout.LabelField(variable, $"{machine[variable]:G6}");
+                EditorGUILayout.LabelField("Active", string.Join(", ", machine.Active));
+                foreach (string variable in machine.Variables)
+                {
+                    EditorGUILayout.LabelField(variable, $"{machine[variable]:G6}");
+                }
+                EditorGUILayout.HelpBox(machine.Explain().TrimEnd(), MessageType.None);
+            }
+            catch (FSMException failure)
+            {
+                EditorGUILayout.HelpBox(failure.Message, MessageType.Error);
             }
         }
     }

@@ -5,7 +5,9 @@ using UnityEditor.AssetImporters;
 
 namespace LibFsm.Unity.Editor
 {
-    /// <summary>Makes each <c>.scxml</c> file a chart asset, and reports its faults by line.</summary>
+    /// <summary>
+    /// Makes each <c>.scxml</c> file a chart asset, and reports its faults by line.
+    /// </summary>
     [ScriptedImporter(1, "scxml")]
     public sealed class ScxmlImporter : ScriptedImporter
     {
@@ -19,15 +21,19 @@ namespace LibFsm.Unity.Editor
             try
             {
                 using Chart chart = Chart.Parse(source, context.assetPath);
-                foreach (Diagnostic warning in chart.Warnings) context.LogImportWarning($"{warning}");
+                foreach (string warning in chart.Check()) context.LogImportWarning(warning);
             }
             catch (ChartException exception)
             {
                 foreach (Diagnostic error in exception.Errors) context.LogImportError($"{error}");
             }
+            catch (FSMException exception)
+            {
+                context.LogImportError($"{context.assetPath}: {exception.Message}");
+            }
             catch (DllNotFoundException)
             {
-                context.LogImportWarning($"{context.assetPath}: not checked, as libfsm is not loaded");
+                context.LogImportWarning($"{context.assetPath}: not checked: libfsm is not loaded");
             }
         }
     }

@@ -4,7 +4,9 @@ using LibFsm.Unity;
 
 namespace LibFsm.Samples
 {
-    /// <summary>A row of sentries a metre apart. Give it sentry.scxml, then move the player.</summary>
+    /// <summary>
+    /// A row of sentries a metre apart. Give it sentry.scxml, then move the player.
+    /// </summary>
     public sealed class Sentries : CrowdBehaviour
     {
         public float PlayerPosition;

@@ -1,0 +1,54 @@
+#nullable enable
+using System;
+using UnityEditor;
+
+namespace LibFsm.Unity.Editor
+{
+    /// <summary>Shows how many agents are in each state, and where one of them stands.</summary>
+    [CustomEditor(typeof(CrowdBehaviour), true)]
+    public sealed class CrowdInspector : UnityEditor.Editor
+    {
+        private int _index;
+
+        public override bool RequiresConstantRepaint() => ((CrowdBehaviour)target).HasCrowd;
+
+        public override void OnInspectorGUI()
+        {
+            DrawDefaultInspector();
+            var behaviour = (CrowdBehaviour)target;
+            if (behaviour.Chart == null)
+            {
+                EditorGUILayout.HelpBox("A crowd needs a chart asset.", MessageType.Warning);
+            }
+            if (!behaviour.HasCrowd) return;
+            try
+            {
+                Show(behaviour.Crowd);
+            }
+            catch (FSMException failure)
+            {
+                // No agent lives at the index, or a job is using the crowd.
+                EditorGUILayout.HelpBox(failure.Message, MessageType.Info);
+            }
+        }
+
+        private void Show(Crowd crowd)
+        {
+            EditorGUILayout.LabelField("Agents", $"{crowd.Size} of {crowd.Capacity}");
+            int[] counts = crowd.Counts.ToArray();
+            foreach (StateName state in crowd.States)
+            {
+                EditorGUILayout.LabelField(state.Text, $"{counts[(int)state.Id]}");
+            }
+
+            _index = Math.Max(0, EditorGUILayout.IntField("Agent at index", _index));
+            AgentId agent = crowd.AgentAt(_index);
+            EditorGUILayout.LabelField("Active", string.Join(", ", crowd.Active(agent)));
+            foreach (string variable in crowd.Variables)
+            {
+                EditorGUILayout.LabelField(variable, $"{crowd.Get(agent, variable):G6}");
+            }
+            EditorGUILayout.HelpBox(crowd.Explain(agent).TrimEnd(), MessageType.None);
+        }
+    }
+}

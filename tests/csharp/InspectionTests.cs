@@ -1,0 +1,86 @@
+using LibFsm;
+using NUnit.Framework;
+using static Support;
+
+public class InspectionTests
+{
+    static readonly Chart s_sentry = Chart.Load(SentryPath);
+
+    [Test]
+    public void CheckFindsAnUnreachableState()
+    {
+        string text = Scxml(@"<state id='A'><transition event='go' target='B'/></state>
+            <state id='B'><transition event='go' target='A'/></state><state id='Lost'/>");
+        Assert.That(Chart.Parse(text, "a.scxml").Check(), Has.One.Match("^a.scxml:2: .*Lost"));
+        Assert.That(s_sentry.Check(), Is.Empty);
+    }
+
+    [Test]
+    public void AChartBuiltInCodeLoadsBackFromScxml()
+    {
+        using FSMSystem machine = WithStates("守卫", "B");
+        machine.From("守卫").After(2).To("B");
+        using var copy = new FSMSystem(Chart.Parse(machine.ToChart().ToScxml()));
+        copy.Update(2);
+        Equal((copy.Previous.Text, copy.Current.Text), ("守卫", "B"));
+    }
+
+    [Test]
+    public void DiagramsShowWhereAMachineAndACrowdStand()
+    {
+        using var machine = new FSMSystem(s_sentry);
+        using var crowd = new Crowd(s_sentry, 731);
+        machine.Start();
+        crowd.Start();
+        Assert.That(s_sentry.Draw(), Does.Contain("stateDiagram").And.Contain("Patrol"));
+        Assert.That(machine.Draw(), Is.Not.EqualTo(s_sentry.Draw()));
+        Assert.That(crowd.Draw(DiagramFormat.Dot), Does.StartWith("digraph").And.Contain("731"));
+        Fails(ErrorCode.InvalidArgument, () => s_sentry.Draw((DiagramFormat)9));
+    }
+
+    [Test]
+    public void ExplainSaysWhyAndCallsNoDelegate()
+    {
+        using var machine = new FSMSystem(s_sentry);
+        using var crowd = new Crowd(s_sentry, 2);
+        int calls = 0;
+        machine.From("Idle").When(() => ++calls < 0).To("Flee");
+        machine.Start();
+        crowd.Start();
+        machine["distance"] = crowd.Column<float>("distance")[1] = 12.5f;
+        const string Reason = "Idle -> Combat: distance < 10 is false (distance = 12.5)";
+        Assert.That(machine.Explain(), Does.Contain(Reason).And.Contain("Idle -> Flee"));
+        Assert.That(crowd.Explain(crowd.AgentAt(1)), Does.Contain(Reason));
+        Equal(calls, 0);
+    }
+
+    [Test]
+    public void AMachinesTraceBecomesAPage()
+    {
+        using var machine = new FSMSystem(s_sentry);
+        machine.StartTrace();
+        machine["distance"] = 7.25;
+        machine.Update(1);
+        MachineTrace trace = machine.Trace();
+        Assert.That(trace.ToDot(), Does.StartWith("digraph"));
+        Assert.That(new MachineTrace(trace.Text).ToHtml(), Does.Contain("7.25"));
+        Assert.That(trace.ToHtml("<svg id='picture'></svg>"), Does.Contain("picture"));
+        machine.StopTrace();
+        Assert.Catch<FSMException>(() => machine.Trace());
+        Assert.Catch<FSMException>(() => new MachineTrace("no trace").ToHtml());
+    }
+
+    [Test]
+    public void OnlyChosenAgentsAreTraced()
+    {
+        using var crowd = new Crowd(s_sentry, 2);
+        AgentId watched = crowd.AgentAt(1);
+        crowd.StartTrace(watched, records: 100);
+        crowd.Set(watched, "distance", 7.25);
+        crowd.Update(1);
+        Assert.That(crowd.Trace(watched).Text, Does.Contain("7.25"));
+        Assert.Catch<FSMException>(() => crowd.Trace(crowd.AgentAt(0)));
+        crowd.StopTrace();
+        Assert.Catch<FSMException>(() => crowd.Trace(watched));
+    }
+}

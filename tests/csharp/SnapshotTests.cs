@@ -1,0 +1,165 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using LibFsm;
+using NUnit.Framework;
+using static Support;
+
+public class SnapshotTests
+{
+    const AgentId Veteran = (AgentId)1002;
+
+    static readonly Chart s_creature = Chart.Load("tests/fixtures/creature.scxml");
+    static readonly Dictionary<string, ulong> s_pinned = File
+        .ReadAllLines("tests/fixtures/pinned_run.txt")
+        .Where(line => !line.StartsWith("#"))
+        .ToDictionary(line => line.Split(' ')[0], line => ulong.Parse(line.Split(' ')[1]));
+
+    sealed class Counter : FSMState
+    {
+        public byte[] Entries = { 0 };
+
+        public override void OnEnter(Change change) => Entries[0]++;
+
+        public override ReadOnlySpan<byte> Save() => Entries;
+
+        public override void Restore(ReadOnlySpan<byte> bytes) => bytes.CopyTo(Entries);
+    }
+
+    static string[] InstructionSets => Library.InstructionSets;
+
+    static byte[] Fixture(string kind) => File.ReadAllBytes($"tests/fixtures/{kind}.v1.snapshot");
+
+    /// <summary>The first frames of the pinned run.</summary>
+    static void Play(Catalog host, ulong frames)
+    {
+        double dt = 1.0 / s_pinned["frame_rate"];
+        for (ulong frame = 0; frame < frames; frame++)
+        {
+            if (frame % s_pinned["poke_every"] == 0)
+            {
+                (host as FSMSystem)?.Fire("poke");
+                if (host is Crowd poked) poked.Fire("poke");
+            }
+            (host as FSMSystem)?.Update(dt);
+            if (host is Crowd crowd) crowd.Update(dt);
+        }
+    }
+
+    [Test]
+    public void AMachineReachesThePinnedHash([Values] bool listens)
+    {
+        using var machine = new FSMSystem(s_creature, s_pinned["seed"]);
+        if (listens) Record(machine);
+        Play(machine, s_pinned["frames"]);
+        Equal((machine.Hash(), machine.Seed), (s_pinned["machine_hash"], s_pinned["seed"]));
+    }
+
+    [TestCaseSource(nameof(InstructionSets))]
+    public void ACrowdReachesThePinnedHash(string set)
+    {
+        using var crowd = new Crowd(s_creature, new CrowdOptions
+        {
+            Size = (int)s_pinned["agents"],
+            Seed = s_pinned["seed"],
+            InstructionSet = set,
+        });
+        Play(crowd, s_pinned["frames"]);
+        Equal((crowd.Hash(), crowd.InstructionSet), (s_pinned["crowd_hash"], set));
+    }
+
+    [Test]
+    public void AMachineWritesTheBytesThatCppWrote()
+    {
+        using var machine = new FSMSystem(s_creature, seed: 7);
+        machine.Attach("Asleep", new Counter());
+        Play(machine, 900);
+        while (!machine.IsIn("Dig") || machine.Waiting.Length == 0) Play(machine, 10);
+        machine.Send("find", 0.25, "gift", new EventData("worth", 3));
+        machine.Post("find", new EventData("worth", 5));
+        machine.Pause();
+        Equal(machine.Save(), Fixture("machine"));
+    }
+
+    [Test]
+    public void ACrowdWritesTheBytesThatCppWrote()
+    {
+        using var crowd = new Crowd(
+            s_creature, new CrowdOptions { Size = 6, Capacity = 8, Seed = 7, FirstAgent = 1000 });
+        Play(crowd, 900);
+        while (!crowd.IsIn(Veteran, "Dig") || crowd.Waiting(Veteran).Length == 0) Play(crowd, 10);
+        crowd.Despawn(new[] { (AgentId)1001, (AgentId)1004 });
+        crowd.Spawn();
+        crowd.Send("find", 0.25, Veteran, "gift", new EventData("worth", 3));
+        crowd.Post("find", new[] { Veteran, (AgentId)1005 }, new EventData("worth", 5));
+        crowd.Post("poke");
+        crowd.Pause();
+        Equal(crowd.Save(), Fixture("crowd"));
+        Equal(crowd.Save(Veteran), Fixture("agent"));
+    }
+
+    [Test]
+    public void AMachineFromCppGoesOn()
+    {
+        using var machine = new FSMSystem(s_creature);
+        Counter counter = machine.Attach("Asleep", new Counter());
+        machine.Restore(Fixture("machine"));
+        Equal((Join(machine.Active), (int)counter.Entries[0]), ("Stand Dig", 2));
+        machine.Resume();
+        Play(machine, 1000);
+        Equal((machine.Current.Text, machine["wealth"]), ("Asleep", 7.301664929845284));
+    }
+
+    [Test]
+    public void ACrowdAndAnAgentFromCppGoOn()
+    {
+        using var crowd = new Crowd(s_creature, new CrowdOptions { Capacity = 6 });
+        using var machine = new FSMSystem(s_creature);
+        Span<double> wealth = crowd.Column<double>("wealth");
+        crowd.Restore(Fixture("crowd"));
+        machine.Restore(Fixture("agent"));
+        crowd.Resume();
+        Play(crowd, 1000);
+        Play(machine, 1000);
+        Equal((wealth[2], crowd.Seed), (8.1948140557482585, 7ul));
+        Equal(machine["wealth"], wealth[2]);
+
+        crowd.Restore(crowd.AgentAt(0), machine.Save());
+        Equal(wealth[0], wealth[2]);
+    }
+
+    [Test]
+    public void WhatCannotBeDoneIsRefusedAndChangesNothing()
+    {
+        using FSMSystem machine = Toggle();
+        byte[] saved = machine.Save();
+        Equal((machine.TrySave(new byte[3], out int size), size), (false, saved.Length));
+        machine.Fire("go");
+        ulong hash = machine.Hash();
+        Fails(ErrorCode.BadSnapshot, () => machine.Restore(saved.AsSpan(0, size - 1)));
+        Fails(ErrorCode.BadSnapshot, () => machine.Restore(default));
+        Fails(ErrorCode.BadSnapshot, () => machine.Restore(Fixture("crowd")));
+        Equal(machine.Hash(), hash);
+        machine.Post("go", new EventData { Object = this });
+        Fails(ErrorCode.WrongMoment, () => machine.Save());
+    }
+
+    [Test]
+    public void AnEditedChartNeedsRenamesOrFallsBack()
+    {
+        using FSMSystem old = WithStates("Alert", "Alert/Chase");
+        using FSMSystem patched = WithStates("Alert", "Alert/Look", "Alert/Hunt");
+        old.Start();
+        byte[] saved = old.Save();
+        Assert.That(Fails(ErrorCode.Mismatch, () => patched.Restore(saved)), Does.Contain("Chase"));
+
+        patched.Restore(saved, new RestoreOptions { Renames = { ["Chase"] = "Hunt" } });
+        Equal(patched.Current.Text, "Hunt");
+
+        var options = new RestoreOptions { FallBack = true };
+        patched.Restore(saved, options);
+        Equal(patched.Current.Text, "Look");
+        Assert.That(options.Report, Has.Some.Contains("\"Chase\" is gone"));
+    }
+}
