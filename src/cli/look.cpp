@@ -52,8 +52,11 @@ std::string as_json(const Problem& problem) {
 std::string format_for(const DrawArguments& arguments) {
   if (!arguments.format.empty()) return arguments.format;
   if (arguments.output.ends_with(".svg")) return "svg";
-  return arguments.output.ends_with(".dot") || arguments.output.ends_with(".gv") ? "dot"
-                                                                                 : "mermaid";
+  if (arguments.output.ends_with(".dot") || arguments.output.ends_with(".gv")) return "dot";
+  const std::filesystem::path extension = to_path(arguments.output).extension();
+  if (extension.empty() || extension == ".mmd" || extension == ".mermaid") return "mermaid";
+  throw std::runtime_error(arguments.output +
+                           ": the extension is none of .mmd, .dot and .svg; give --format");
 }
 
 }  // namespace

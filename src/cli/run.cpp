@@ -32,10 +32,13 @@ bool warn_if_unknown(const FSMSystem& machine, const std::string& event, const S
 }
 
 void fire(FSMSystem& machine, const Words& words, const Script& script) {
-  constexpr std::string_view usage = "fire EVENT [NAME=VALUE ...]";
+  constexpr std::string_view usage = "fire EVENT [VALUE] [NAME=VALUE ...]";
   require(words.size() >= 2, usage);
   std::map<std::string_view, double> values;
-  for (auto word = words.begin() + 2; word != words.end(); ++word) {
+  // The word must look like a number, so that a name without its value still gets the usage.
+  const bool has_value =
+      words.size() > 2 && words[2].find_first_not_of("0123456789+-.eE") == std::string::npos;
+  for (auto word = words.begin() + (has_value ? 3 : 2); word != words.end(); ++word) {
     const std::size_t equals = word->find('=');
     require(equals != std::string::npos && equals > 0, usage);
     const std::string_view name = std::string_view(*word).substr(0, equals);
@@ -48,7 +51,9 @@ void fire(FSMSystem& machine, const Words& words, const Script& script) {
   std::vector<Field> fields;
   fields.reserve(values.size());
   for (const auto& [name, value] : values) fields.push_back({name, value});
-  machine.fire(words[1], EventData(fields));
+  EventData data(fields);
+  if (has_value) data.value = read_value(words[2]);
+  machine.fire(words[1], data);
 }
 
 void execute(FSMSystem& machine, const Words& words, const Script& script) {

@@ -99,6 +99,10 @@ void Definition::read_descriptors(Transition& transition) {
     } else if (descriptor == "*" || descriptor == ".*") {
       transition.wildcard = true;
     } else {
+      if (descriptor.ends_with(',')) {
+        fail(ErrorCode::invalid_argument, "{}: events are separated by spaces, not commas",
+             describe(transition));
+      }
       if (descriptor.ends_with(".*")) descriptor.remove_suffix(1);
       if (descriptor.ends_with('.')) descriptor.remove_suffix(1);
       transition.events.push_back(add_event(descriptor));

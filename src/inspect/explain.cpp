@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "crowd/population.hpp"
@@ -48,8 +49,12 @@ class Explainer final : private Judge {
       if (held->edge == nullptr) explain_direct_change(*held);
     }
     const std::vector<const Edge*> edges = active_edges();
-    for (std::size_t i = 0; i < std::min(edges.size(), most_lines); ++i) {
-      add(edges[i]->id, title(*edges[i]), explain(*edges[i]));
+    const std::span shown(edges.data(), std::min(edges.size(), most_lines));
+    const std::optional<Answer> overtaken = pending_immediate(shown);
+    for (const Edge* edge : shown) {
+      const Answer answer = explain(*edge);
+      const bool is_overtaken = overtaken && !edge->immediate && answer.verdict == Verdict::ready;
+      add(edge->id, title(*edge), is_overtaken ? *overtaken : answer);
     }
     if (edges.size() > most_lines) {
       lines_.push_back({.text = fmt::format("and {} more transitions", edges.size() - most_lines)});
@@ -107,6 +112,22 @@ class Explainer final : private Judge {
         fmt::format("{} -> {} by a direct change", name_of(held.source), name_of(target)),
         consent.verdict == Verdict::ready ? Answer{.reason = "ready for the next update"}
                                           : consent);
+  }
+
+  /// What to say of the other transitions if the next step may begin with an immediate one.
+  std::optional<Answer> pending_immediate(std::span<const Edge* const> edges) {
+    std::optional<Answer> doubt;
+    for (const Edge* edge : edges) {
+      if (!edge->immediate) continue;
+      const Answer answer = explain(*edge);
+      if (answer.verdict == Verdict::ready)
+        return Answer{Verdict::outranked, title(*edge) + " comes first"};
+      if (answer.verdict == Verdict::depends && !doubt) doubt = comes_after(*edge, answer);
+    }
+    return doubt;
+  }
+  [[nodiscard]] Answer comes_after(const Edge& rival, const Answer& doubt) const {
+    return {Verdict::depends, fmt::format("comes after {}, which {}", title(rival), doubt.reason)};
   }
 
   Answer explain(const Edge& edge) {
@@ -175,8 +196,7 @@ class Explainer final : private Judge {
       const Answer& answer = ask_edge(edge, waited);
       enabled = answer.verdict == Verdict::ready;
       if (answer.verdict == Verdict::depends && !hearing_.had_turn && !hearing_.doubt) {
-        hearing_.doubt = {Verdict::depends,
-                          fmt::format("comes after {}, which {}", title(edge), answer.reason)};
+        hearing_.doubt = comes_after(edge, answer);
       }
     }
     if (enabled) {

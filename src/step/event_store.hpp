@@ -45,7 +45,7 @@ class OwnedData {
 };
 
 struct Held {
-  enum class Kind : std::uint8_t { fired, sent_by_chart, change, forced_change, stop };
+  enum class Kind : std::uint8_t { fired, sent_by_chart, change, forced_change };
 
   Held* next = nullptr;
   Kind kind = Kind::fired;

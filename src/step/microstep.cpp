@@ -57,10 +57,9 @@ class Stepper::LiveJudge final : public Judge {
   Selection* selection_;
 };
 
-bool Stepper::can_fire(const Event& event) {
+bool Stepper::finds_transition(Trigger trigger, const Event& event) {
   if (!is_running()) return false;
   const std::uint64_t random = agent_.random;
-  const Trigger trigger = Trigger::of(chart(), event.name);
   LiveJudge judge(*this, event, nullptr);
   bool found = false;
   for (std::size_t lane = 0; lane < chart().lane_count && !found; ++lane) {

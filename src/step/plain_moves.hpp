@@ -11,10 +11,11 @@
 namespace fsm::detail {
 
 template <std::size_t Count, class Exited, class Entered>
-void Stepper::take_plain(std::span<const Move* const, Count> moves, Ticks since,
+void Stepper::take_plain(std::span<const Move* const, Count> moves, Ticks since, double dt,
                          const Exited& exited, const Entered& entered) noexcept {
   const Vertex* const states = chart().states.data();
   is_stepping_ = true;
+  dt_ = dt;
   Node previous = agent_.previous;
   for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
     const std::span<const Node> exits = (*move)->route->exits;
@@ -39,6 +40,7 @@ void Stepper::take_plain(std::span<const Move* const, Count> moves, Ticks since,
       entered(state, *move->change);
     }
   }
+  dt_ = 0;
   is_stepping_ = false;
 }
 

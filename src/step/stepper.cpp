@@ -39,7 +39,7 @@ Outcome Stepper::change_state(StateId target, Force force) {
 
 void Stepper::send(const Event& event, Ticks delay, std::string_view id) {
   prepare();
-  schedule(event, delay, id);
+  if (agent_.first_leaf() != root) schedule(event, delay, id);
   drain();
 }
 
@@ -74,7 +74,13 @@ void Stepper::stop() {
   if (is_running()) halt();
   reset();
   if (work_) work_->store.release_all(work_->spent);
+  was_stopped_ = true;
   host_.stopped();
+}
+
+void Stepper::renew() {
+  if (agent_.is_finished()) stop();
+  was_stopped_ = false;
 }
 
 void Stepper::queue_event(const Event& event, Held::Kind kind) {
@@ -89,7 +95,28 @@ void Stepper::queue_change(StateId target, Force force) {
   work_->external.push(record);
 }
 
-void Stepper::queue_stop() { queue_event({}, Held::Kind::stop); }
+void Stepper::queue_stop() {
+  work().wants_stop = true;
+  work_->wants_start = false;
+  work_->external.clear(work_->store);
+}
+
+void Stepper::queue_start() {
+  if (agent_.is_finished() || work().wants_stop) work().wants_start = true;
+}
+
+void Stepper::stop_or_start() {
+  // What was fired after asking for the stop is for the next life, if one follows at once.
+  EventQueue later = std::exchange(work_->external, {});
+  guarded([&] {
+    if (std::exchange(work_->wants_stop, false)) stop();
+    if (!std::exchange(work_->wants_start, false)) return;
+    renew();
+    work_->external = std::exchange(later, {});
+    begin();
+  });
+  later.clear(work_->store);
+}
 
 void Stepper::schedule(const Event& event, Ticks delay, std::string_view id) {
   Lease record(work().store, work().store.acquire(Held::Kind::fired, event));
@@ -186,7 +213,6 @@ void Stepper::begin() {
   end_macrostep();
   // States passed through on the way in were never current.
   agent_.previous = root;
-  drain();
 }
 
 /// Takes the immediate transitions that the host has enabled by setting variables.
@@ -258,7 +284,15 @@ void Stepper::drain_queue() {
       if (work_ && work_->is_incomplete) complete_adoption();
       if (host_.wants_turn && !is_runaway(chained_events_, limits::chained_events)) continue;
     }
-    if (!work_ || work_->external.empty()) return;
+    if (!work_ || !work_->has_requests()) return;
+    if (work_->wants_stop || work_->wants_start) {
+      if (is_runaway(chained_events_, limits::chained_events)) {
+        work_->wants_stop = work_->wants_start = false;
+        return;
+      }
+      stop_or_start();
+      continue;
+    }
 
     const Lease next(work_->store, work_->external.pop());
     // The chart's own events are part of the answer to the host's last one.
@@ -270,7 +304,6 @@ void Stepper::drain_queue() {
     if (!is_own) settling_steps_ = 0;
 
     switch (next->kind) {
-      case Held::Kind::stop: stop(); break;
       case Held::Kind::change: handle_change(next->target, Force::no); break;
       case Held::Kind::forced_change: handle_change(next->target, Force::yes); break;
       default: handle(next->as_event());

@@ -3,6 +3,7 @@
 //   stepper.cpp     calls, queues and time
 //   microstep.cpp   selecting transitions and taking them
 //   actions.cpp     running statements
+//   preview.cpp     whether an event would be taken
 //   adoption.cpp    carrying an agent over to an edited chart
 //   plain_moves.hpp the little that is left of the step where the shortcuts have the answer
 #pragma once
@@ -68,6 +69,7 @@ class Stepper {
   template <class Steps>
   void call(const Steps& steps) noexcept {
     is_stepping_ = true;
+    was_stopped_ = false;
     chained_events_ = 0;
     try {
       steps();
@@ -93,15 +95,23 @@ class Stepper {
     }
   }
 
-  // Within `call`. Each runs to completion, and all but `stop` first start an agent that is not.
+  // Within `call`. Each runs to completion, and all but `stop` first start an agent that is not,
+  // unless it was stopped in this call.
 
   void start() {
-    if (agent_.first_leaf() == root) begin();
+    if (agent_.first_leaf() != root || was_stopped_) return;
+    begin();
+    drain();
   }
+  /// Makes a finished or stopped agent ready for `start`.
+  void renew();
   /// Finishes what an edit or a query has left to do, and takes no transition of its own.
-  void catch_up() {
+  /// `dt` is that of the update that it belongs to.
+  void catch_up(double dt = 0) {
+    dt_ = dt;
     if (work_ && work_->is_incomplete) complete_adoption();
     drain();
+    dt_ = 0;
   }
   Outcome fire(const Event& event);
 
@@ -117,15 +127,18 @@ class Stepper {
   void begin_update(double dt, Ticks until);
   void finish_update(double dt, Ticks start, bool runs_actions);
   void stop();
-  /// Changes nothing, and starts nothing.
+  /// These change nothing, and start nothing. The second is for the middle of a step.
   [[nodiscard]] bool can_fire(const Event& event);
+  [[nodiscard]] bool can_fire_in_place(const Event& event) {
+    return finds_transition(Trigger::of(chart(), event.name), event);
+  }
 
   // Outside `call`; see plain_moves.hpp.
 
   /// A move for each lane that has one, in their order.
   template <std::size_t Count, class Exited, class Entered>
-  void take_plain(std::span<const Move* const, Count> moves, Ticks since, const Exited& exited,
-                  const Entered& entered) noexcept;
+  void take_plain(std::span<const Move* const, Count> moves, Ticks since, double dt,
+                  const Exited& exited, const Entered& entered) noexcept;
   /// For an agent with one leaf.
   template <class Exited, class Entered>
   void take_hop(const Move& move, const Exited& exited, const Entered& entered) noexcept;
@@ -143,7 +156,9 @@ class Stepper {
 
   void queue_event(const Event& event, Held::Kind kind = Held::Kind::fired);
   void queue_change(StateId target, Force force);
+  /// These two come before the next queued event.
   void queue_stop();
+  void queue_start();
   void schedule(const Event& event, Ticks delay, std::string_view id);
 
   // At any time.
@@ -160,7 +175,7 @@ class Stepper {
   }
   /// Whether `catch_up` has anything to do.
   [[nodiscard]] bool is_behind() const noexcept {
-    return work_ && (!work_->external.empty() || work_->is_incomplete);
+    return work_ && (work_->has_requests() || work_->is_incomplete);
   }
   /// Visits every event that is kept for this agent.
   template <class Visit>
@@ -201,8 +216,14 @@ class Stepper {
     std::vector<Node> loop;  ///< The last states before a limit on steps.
     std::string log_line;
     std::vector<const Edge*>
-        untimed;                 ///< Added by an edit, and to be timed from their source's entry.
+        untimed;  ///< Added by an edit, and to be timed from their source's entry.
+    bool wants_stop = false;
+    bool wants_start = false;
     bool is_incomplete = false;  ///< An edit may have added states that should be active.
+
+    [[nodiscard]] bool has_requests() const noexcept {
+      return !external.empty() || wants_stop || wants_start;
+    }
   };
 
   [[nodiscard]] bool is_running() const noexcept {
@@ -229,9 +250,10 @@ class Stepper {
   Outcome offer_event();
   void settle();
   void drain() {
-    if (host_.wants_turn || (work_ && !work_->external.empty())) drain_queue();
+    if (host_.wants_turn || (work_ && work_->has_requests())) drain_queue();
   }
   void drain_queue();
+  void stop_or_start();
   void drop_queues() noexcept;
   void deliver_delayed(Ticks until);
   void run_updates();
@@ -243,6 +265,7 @@ class Stepper {
   Outcome microstep(Trigger trigger);
   [[nodiscard]] const Move& shortcut(Node leaf, Trigger trigger) const noexcept;
   Outcome select_and_take(Trigger trigger);
+  [[nodiscard]] bool finds_transition(Trigger trigger, const Event& event);
   Outcome handle_change(StateId target, Force force);
   void take_selection(bool is_polled);
   template <class Legs>
@@ -272,6 +295,7 @@ class Stepper {
   void complete_adoption();
 
   bool is_stepping_ = false;  // Beside the agent, since every update reads both.
+  bool was_stopped_ = false;
   Agent agent_;
   Host& host_;
   std::unique_ptr<Work> work_;

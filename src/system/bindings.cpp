@@ -11,8 +11,8 @@ namespace fsm::detail {
 namespace {
 
 template <class List>
-void keep_first(List& list) noexcept {
-  if (!list.empty()) list.erase_after(list.begin(), list.end());
+void keep_first(List& list, List& rest) noexcept {
+  if (!list.empty()) rest.splice_after(rest.before_begin(), list, list.begin(), list.end());
 }
 
 }  // namespace
@@ -72,10 +72,10 @@ void Bindings::link(const CompiledChart& chart) {
   }
 }
 
-void Bindings::drop_replaced() noexcept {
+void Bindings::drop_replaced(Discards& discards) noexcept {
   for (auto& [name, binding] : bindings_) {
-    keep_first(binding.guards);
-    keep_first(binding.actions);
+    keep_first(binding.guards, discards.guards);
+    keep_first(binding.actions, discards.actions);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "chart/compiled_chart.hpp"
+#include "system/hooks.hpp"
 
 namespace fsm::detail {
 
@@ -29,7 +30,7 @@ class Bindings {
   /// Looks up the chart's calls. Throws Error if one is not bound.
   void link(const CompiledChart& chart);
   /// These two free callables, so none may be running.
-  void drop_replaced() noexcept;
+  void drop_replaced(Discards& discards) noexcept;
   void drop_uncalled(const CompiledChart& chart);
 
   [[nodiscard]] const Callback<bool>& guard(ActionId id) const noexcept {

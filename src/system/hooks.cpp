@@ -40,12 +40,34 @@ void Hooks::retire(StateId state) {
   hooks.used = 0;
 }
 
-void Hooks::sweep() noexcept {
-  const auto is_removed = [](const Listener& listener) { return listener.topic == Topic::removed; };
-  listeners_.remove_if(is_removed);
-  for (StateHooks& state : states_) state.listeners.remove_if(is_removed);
-  // Their destructors may use the machine.
-  const auto retired = std::exchange(retired_, {});
+void Hooks::sweep(Discards& discards) noexcept {
+  const auto sweep_list = [&](Listeners& listeners) {
+    for (auto last = listeners.before_begin(); std::next(last) != listeners.end();) {
+      if (std::next(last)->topic == Topic::removed) {
+        discards.listeners.splice_after(discards.listeners.before_begin(), listeners, last);
+      } else {
+        ++last;
+      }
+    }
+  };
+  sweep_list(listeners_);
+  for (StateHooks& state : states_) sweep_list(state.listeners);
+  discards.objects = std::exchange(retired_, {});
+}
+
+unsigned Hooks::used_hooks() const noexcept {
+  unsigned used = 0;
+  for (const StateHooks& state : states_) used |= state.used;
+  return used;
+}
+
+unsigned Hooks::heard_topics() const noexcept {
+  unsigned topics = 0;
+  for (const Listener& listener : listeners_) topics |= bit_of(listener.topic);
+  for (const StateHooks& state : states_) {
+    for (const Listener& listener : state.listeners) topics |= bit_of(listener.topic);
+  }
+  return topics;
 }
 
 }  // namespace fsm::detail

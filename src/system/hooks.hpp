@@ -17,6 +17,8 @@ namespace fsm::detail {
 
 enum class Topic : std::uint8_t { enter, exit, update, change, ignored, log, removed };
 
+constexpr unsigned bit_of(Topic topic) noexcept { return 1U << static_cast<unsigned>(topic); }
+
 using UpdateListener = std::function<void(double)>;
 using LogListener = std::function<void(std::string_view)>;
 
@@ -34,6 +36,15 @@ struct alignas(32) StateHooks {
   std::unique_ptr<FSMState> object;
   unsigned used = 0;  ///< The object's FSMState::Hooks.
   Listeners listeners;
+};
+
+/// What a machine has let go of. Its destructors are the host's code, and may use the machine or
+/// end its life, so they run last.
+struct Discards {
+  Listeners listeners;
+  std::forward_list<std::unique_ptr<FSMState>> objects;
+  std::forward_list<Callback<bool>> guards;
+  std::forward_list<Callback<void>> actions;
 };
 
 /// A machine's state objects and listeners. What is removed is only freed by `sweep`, since it may
@@ -58,7 +69,12 @@ class Hooks {
   bool unlisten(ListenerId id) noexcept;
   /// Takes the state's object away.
   void retire(StateId state);
-  void sweep() noexcept;
+  void sweep(Discards& discards) noexcept;
+
+  /// All the FSMState::Hooks that objects use.
+  [[nodiscard]] unsigned used_hooks() const noexcept;
+  /// A bit for each Topic that has a listener.
+  [[nodiscard]] unsigned heard_topics() const noexcept;
 
   /// Visits the callables of the listeners to a topic that were there at the start.
   template <class Callable, class Visit>

@@ -75,19 +75,41 @@ void Machine::refresh_shortcuts() noexcept {
 }
 
 void Machine::finish_unusual_call() {
-  const std::exception_ptr failure = stepper_.take_failure();
-  if (is_untidy_) tidy_up();
-  // If a hook destroyed the system, this object ends with `heir`.
+  // Either of these may end this object's life, as it goes out of scope.
   std::optional<FSMSystem> heir;
+  Discards discards;
+  if (std::exchange(is_untidy_, false)) collect(discards);
   if (workshop_) heir.swap(workshop_->heir);
-  if (failure) std::rethrow_exception(failure);
+  if (stepper_.has_failed()) std::rethrow_exception(stepper_.take_failure());
 }
 
 void Machine::tidy_up() noexcept {
   is_untidy_ = is_reentered();
-  if (is_untidy_) return;
-  if (workshop_) workshop_->bindings.drop_replaced();
-  hooks_.sweep();
+  Discards discards;
+  if (!is_untidy_) collect(discards);
+}
+
+void Machine::collect(Discards& discards) noexcept {
+  if (workshop_) workshop_->bindings.drop_replaced(discards);
+  hooks_.sweep(discards);
+  if (discards.listeners.empty() && discards.objects.empty()) return;
+  wants_updates = can_refuse = is_heard_ = has_listeners_ = hears_ignored_ = has_saving_objects_ =
+      false;
+  listen_for(hooks_.used_hooks(), hooks_.heard_topics());
+}
+
+/// Notes that there are such FSMState::Hooks, and listeners to such topics.
+void Machine::listen_for(unsigned hooks, unsigned topics) noexcept {
+  const auto uses = [=](unsigned some) { return (hooks & some) != 0; };
+  const auto hears = [=](Topic topic) { return (topics & bit_of(topic)) != 0; };
+  wants_updates |= uses(FSMState::update_hook | FSMState::reason_hook) || hears(Topic::update);
+  can_refuse |= uses(FSMState::can_exit_hook);
+  has_saving_objects_ |= uses(FSMState::snapshot_hooks);
+  hears_ignored_ |= hears(Topic::ignored);
+  has_listeners_ |= hears(Topic::enter) || hears(Topic::exit) || hears(Topic::change);
+  is_heard_ |= has_listeners_ || hears_ignored_ || can_refuse ||
+               uses(FSMState::enter_hook | FSMState::exit_hook);
+  suspend_shortcuts();
 }
 
 /// Whether the call comes from a hook. What it leaves to be done is then more than a shortcut
@@ -157,9 +179,9 @@ void Machine::deliver_posts() {
 }
 
 void Machine::start() {
-  if (stepper_.is_stepping()) return;
+  if (is_reentered()) return stepper_.queue_start();
   step([&] {
-    if (agent().is_finished()) stepper_.stop();
+    stepper_.renew();
     begin();
   });
 }
@@ -177,12 +199,15 @@ void Machine::stop() {
   } else {
     // Edits that do not compile must not prevent it, and a restored machine may never have stepped.
     if (!is_linked_ && agent().first_leaf() != root) link(*chart_);
-    step_as_is([&] { stepper_.stop(); });
+    step_as_is([&] {
+      stepper_.stop();
+      stepper_.catch_up();
+    });
   }
 }
 
 bool Machine::can_fire(const Event& event) {
-  if (is_reentered()) return stepper_.can_fire(event);
+  if (is_reentered()) return stepper_.can_fire_in_place(event);
   bool can = false;
   if (agent().first_leaf() != root) step([&] { can = stepper_.can_fire(event); });
   return can;
@@ -204,11 +229,7 @@ std::vector<std::any> Machine::held_objects() {
 
 ListenerId Machine::listen(StateId state, Topic topic, decltype(Listener::call) call) {
   const ListenerId id = hooks_.listen(state, topic, std::move(call));
-  wants_updates |= topic == Topic::update;
-  hears_ignored_ |= topic == Topic::ignored;
-  has_listeners_ |= topic == Topic::enter || topic == Topic::exit || topic == Topic::change;
-  is_heard_ |= has_listeners_ || hears_ignored_;
-  suspend_shortcuts();
+  listen_for(0, bit_of(topic));
   return id;
 }
 
@@ -219,6 +240,7 @@ bool Machine::unlisten(ListenerId listener) {
 }
 
 void Machine::stopped() {
+  is_paused = false;
   if (Inbox* box = inbox_.load()) box->clear();
   // The step has reset only the variables that are compiled.
   const std::vector<VariableDef>& variables = definition().variables();

@@ -45,7 +45,10 @@ class Machine final : private Host {
   /// Keeps the machine of a system that a hook destroys, until the call that is stepping returns.
   void outlive(FSMSystem&& system);
   /// Destroys the state objects, while their destructors can still use the system.
-  void drop_hooks() noexcept { std::exchange(hooks_, {}); }
+  void drop_hooks() noexcept {
+    suspend_shortcuts();
+    std::exchange(hooks_, {});
+  }
 
   [[nodiscard]] Stepper& stepper() noexcept { return stepper_; }
   [[nodiscard]] Agent& agent() noexcept { return stepper_.agent(); }
@@ -164,24 +167,24 @@ class Machine final : private Host {
   }
   Outcome fire_aloud(const Move& move, EventId event);
   FSM_NOINLINE Outcome fire_plain(const Move& listed, EventId event);
-  void take_plain(const Move& move, Ticks since);
+  void take_plain(const Move& move, Ticks since, double dt);
   template <class Take>
-  void take_quickly(const Move& move, const Take& take);
+  void take_quickly(const Move& move, double dt, const Take& take);
   [[nodiscard]] bool is_reentered() noexcept;
   Outcome fire_otherwise(EventId event);
   [[nodiscard]] std::optional<Outcome> fire_in_regions(EventId event);
   template <std::size_t Count>
-  void tell_plain(std::span<const Move* const, Count> moves, Ticks since) noexcept;
+  void tell_plain(std::span<const Move* const, Count> moves, Ticks since, double dt) noexcept;
   FSM_NOINLINE void update_with_hooks(double dt, Ticks until);
-  FSM_NOINLINE bool poll_by_shortcut(Ticks start, Ticks until);
-  FSM_NOINLINE bool take_polled(const Move& listed, Ticks start, Ticks until);
+  FSM_NOINLINE bool poll_by_shortcut(double dt, Ticks start, Ticks until);
+  FSM_NOINLINE bool take_polled(const Move& listed, double dt, Ticks start, Ticks until);
   FSM_NOINLINE void finish_update(double dt, Ticks start);
   [[nodiscard]] bool has_posts() const noexcept {
     const Inbox* box = inbox_.load(std::memory_order_acquire);
     return box != nullptr && box->has_posts();
   }
   FSM_NOINLINE void entered_in_full(StateId state, const Change& change) noexcept;
-  FSM_NOINLINE void catch_up();
+  FSM_NOINLINE void catch_up(double dt);
   void update_in_full(double dt, Ticks until);
   void suspend_shortcuts() noexcept {
     is_at_rest_ = false;
@@ -201,14 +204,17 @@ class Machine final : private Host {
   void set_identity(std::uint64_t new_seed, AgentId agent) noexcept;
   void refresh_shortcuts() noexcept;
   void finish_unusual_call();
+  /// Unless a hook is running. It must be the last use of the machine in its call.
   void tidy_up() noexcept;
+  void collect(Discards& discards) noexcept;
+  void listen_for(unsigned hooks, unsigned topics) noexcept;
   void begin();
   void deliver_posts();
 
   template <class Callable, class... Args>
   void notify(const Listeners& listeners, Topic topic, const Args&... args);
   void notify_state(StateId state, Topic topic, const Change& change) noexcept;
-  void notify_change(const Vertex& leaf, const Change& change) noexcept;
+  void notify_change(StateName leaf, const Change& change) noexcept;
   template <class Call>
   bool call_object(const Vertex& state, FSMState::Hooks hook, const Call& call) noexcept;
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "compile/compiler.hpp"
@@ -72,6 +73,11 @@ void Machine::between_steps() {
 FSMState& Machine::add_state(Name name, const StateOptions& options,
                              std::unique_ptr<FSMState> object, unsigned hooks) {
   check_object(object.get(), name.text());
+  if (workshop_ && std::ranges::count(workshop_->removals, definition().find_state(name)) > 0) {
+    fail(ErrorCode::wrong_moment,
+         "{} cannot be added again yet: a hook's removal takes effect when the step is over",
+         quote(name.text()));
+  }
   const StateName added = edit([&](Definition& draft) {
     const StateId id = draft.add_state(translate(name, options, draft, workshop_->bindings));
     const StateName state(draft.state_names()[index_of(id)]);
@@ -115,11 +121,7 @@ FSMState& Machine::install(StateName state, std::unique_ptr<FSMState> object, un
   slot.used = hooks & object->hooks_;
   slot.object = std::move(object);
 
-  wants_updates |= (slot.used & (FSMState::update_hook | FSMState::reason_hook)) != 0;
-  can_refuse |= (slot.used & FSMState::can_exit_hook) != 0;
-  has_saving_objects_ |= (slot.used & FSMState::snapshot_hooks) != 0;
-  is_heard_ |= can_refuse || (slot.used & (FSMState::enter_hook | FSMState::exit_hook)) != 0;
-  if (slot.used != 0) suspend_shortcuts();
+  if (slot.used != 0) listen_for(slot.used, 0);
   return *slot.object;
 }
 

@@ -18,9 +18,9 @@ void Machine::notify_state(StateId state, Topic topic, const Change& change) noe
   notify<Callback<void>>(hooks_.find(state)->listeners, topic, change);
 }
 
-void Machine::notify_change(const Vertex& leaf, const Change& change) noexcept {
+void Machine::notify_change(StateName leaf, const Change& change) noexcept {
   notify<Callback<void>>(hooks_.listeners(), Topic::change,
-                         Change{change.from, leaf.name, change.event, change.data});
+                         Change{change.from, leaf, change.event, change.data});
 }
 
 /// Calls the state's object if it uses the hook, and says whether the state had listeners.
@@ -51,7 +51,7 @@ inline void Machine::entered(const Vertex& state, const Change& change) noexcept
     notify_state(state.name.id(), Topic::enter, change);
   }
   if (!hooks_.listeners().empty() && state.is_leaf()) [[unlikely]]
-    notify_change(state, change);
+    notify_change(state.name, change);
 }
 
 inline void Machine::exited(const Vertex& state, const Change& change) noexcept {
@@ -82,7 +82,7 @@ void Machine::ignored(const Change& change) {
 }
 
 template <class Take>
-void Machine::take_quickly(const Move& move, const Take& take) {
+void Machine::take_quickly(const Move& move, double dt, const Take& take) {
   const std::uint32_t quick_events = std::exchange(quick_events_, 0);
   row_ = move.next_row;
   // Read ahead, since the next event's branch waits for it.
@@ -94,28 +94,30 @@ void Machine::take_quickly(const Move& move, const Take& take) {
     quick_events_ = quick_events;
     system_->ignored_events_ = ignored;
   } else {
-    catch_up();
+    catch_up(dt);
   }
 }
 
 Outcome Machine::fire_aloud(const Move& move, EventId event) {
   if (!move.is_hop || !has_only_objects_) [[unlikely]]
     return fire_plain(move, event);
-  const auto tell = [this](FSMState::Hooks hook, void (FSMState::*call)(const Change&)) {
-    return [=, this](StateId state, const Change& change) {
-      // The exit hook may have added a listener.
-      if (hook == FSMState::enter_hook && !is_at_rest_) [[unlikely]] {
-        return entered_in_full(state, change);
-      }
-      const StateHooks& hooks = hooks_[state];
-      if ((hooks.used & hook) != 0) [[likely]]
-        stepper_.guarded([&] { (*hooks.object.*call)(change); });
-    };
+  const auto tell = [this](StateId state, FSMState::Hooks hook, const auto& call) {
+    const StateHooks& hooks = hooks_[state];
+    if ((hooks.used & hook) != 0) [[likely]]
+      stepper_.guarded([&] { call(*hooks.object); });
   };
-  take_quickly(move, [&] {
-    stepper_.take_hop(move, tell(FSMState::exit_hook, &FSMState::on_exit),
-                      tell(FSMState::enter_hook, &FSMState::on_enter));
-  });
+  const auto leave = [&](StateId state, const Change& change) {
+    tell(state, FSMState::exit_hook, [&](FSMState& object) { object.on_exit(change); });
+  };
+  // A hook that adds a listener ends the rest.
+  const auto enter = [&](StateId state, const Change& change) {
+    if (!is_at_rest_) [[unlikely]]
+      return entered_in_full(state, change);
+    tell(state, FSMState::enter_hook, [&](FSMState& object) { object.on_enter(change); });
+    if (!is_at_rest_) [[unlikely]]
+      notify_change(change.to, change);
+  };
+  take_quickly(move, 0, [&] { stepper_.take_hop(move, leave, enter); });
   return Outcome::handled;
 }
 
@@ -125,28 +127,30 @@ Outcome Machine::fire_plain(const Move& listed, EventId event) {
   if (!move.is_plain) return fire_otherwise(event);
   if (move.kind == Move::Kind::stay) return Outcome::ignored;
   // A hook may end the chart's life, and the move's with it.
-  take_plain(move, agent().clock);
+  take_plain(move, agent().clock, 0);
   return Outcome::handled;
 }
 
 template <std::size_t Count>
-void Machine::tell_plain(std::span<const Move* const, Count> moves, Ticks since) noexcept {
+void Machine::tell_plain(std::span<const Move* const, Count> moves, Ticks since,
+                         double dt) noexcept {
   stepper_.take_plain(
-      moves, since, [this](const Vertex& state, const Change& change) { exited(state, change); },
+      moves, since, dt,
+      [this](const Vertex& state, const Change& change) { exited(state, change); },
       [this](const Vertex& state, const Change& change) { entered(state, change); });
 }
 
-void Machine::take_plain(const Move& move, Ticks since) {
+void Machine::take_plain(const Move& move, Ticks since, double dt) {
   const std::array moves{&move};
-  take_quickly(move, [&] { tell_plain(std::span(moves), since); });
+  take_quickly(move, dt, [&] { tell_plain(std::span(moves), since, dt); });
 }
 
 void Machine::entered_in_full(StateId state, const Change& change) noexcept {
   entered(chart_->states[chart_->node_of(state)], change);
 }
 
-void Machine::catch_up() {
-  step_as_is([&] { stepper_.catch_up(); });
+void Machine::catch_up(double dt) {
+  step_as_is([&] { stepper_.catch_up(dt); });
 }
 
 Outcome Machine::fire_otherwise(EventId event) {
@@ -182,8 +186,8 @@ std::optional<Outcome> Machine::fire_in_regions(EventId event) {
     // Backwards, so that `previous` ends as the first leaf that departed.
     for (std::size_t lane = lanes.size(); lane-- > 0;) apply_silently(*moves[lane], lanes[lane]);
   } else {
-    tell_plain(std::span<const Move* const>(taken).first(count), own.clock);
-    if (!is_at_rest_ || stepper_.has_failed()) catch_up();
+    tell_plain(std::span<const Move* const>(taken).first(count), own.clock, 0);
+    if (!is_at_rest_ || stepper_.has_failed()) catch_up(0);
   }
   return count > 0 ? Outcome::handled : Outcome::ignored;
 }
@@ -199,11 +203,11 @@ void Machine::update(double dt) {
   if (own.chart().lane_count == 1) [[likely]] {
     const Move& move = own.decide<4>(own.chart().shortcuts.polled, own.first_leaf(), until);
     if (!move.is_plain || move.kind != Move::Kind::stay) [[unlikely]] {
-      if (!take_polled(move, own.clock, until)) update_in_full(dt, until);
+      if (!take_polled(move, dt, own.clock, until)) update_in_full(dt, until);
       return;
     }
     own.clock = until;
-  } else if (!poll_by_shortcut(own.clock, until)) {
+  } else if (!poll_by_shortcut(dt, own.clock, until)) {
     update_in_full(dt, until);
   }
 }
@@ -223,7 +227,7 @@ void Machine::update_with_hooks(double dt, Ticks until) {
   if (is_at_rest_ && !stepper_.has_failed()) [[likely]] {
     quick_events_ = quick_events;
     system_->ignored_events_ = ignored;
-    if (!chart.has_polled_edges || poll_by_shortcut(start, until)) return;
+    if (!chart.has_polled_edges || poll_by_shortcut(dt, start, until)) return;
   }
   finish_update(dt, start);
 }
@@ -234,24 +238,24 @@ void Machine::finish_update(double dt, Ticks start) {
 
 /// Says whether the shortcuts had the answer for an update without hooks. If not, nothing has
 /// changed.
-bool Machine::poll_by_shortcut(Ticks start, Ticks until) {
+bool Machine::poll_by_shortcut(double dt, Ticks start, Ticks until) {
   Agent& own = agent();
   for (const Node leaf : own.lanes()) {
     const Move& move = own.decide(own.chart().shortcuts.polled, leaf, until);
-    if (!move.is_plain || move.kind != Move::Kind::stay) return take_polled(move, start, until);
+    if (!move.is_plain || move.kind != Move::Kind::stay) return take_polled(move, dt, start, until);
   }
   own.clock = until;
   return true;
 }
 
 /// Likewise, for a lane that does not simply stay.
-bool Machine::take_polled(const Move& listed, Ticks start, Ticks until) {
+bool Machine::take_polled(const Move& listed, double dt, Ticks start, Ticks until) {
   Agent& own = agent();
   const Move& move = own.recalled(listed);
   if (!move.is_plain || can_refuse || own.chart().states[own.first_leaf()].scope.parallel)
     return false;
   own.clock = until;
-  take_plain(move, stepper_.polled_entry_moment(*move.route->edge, start));
+  take_plain(move, stepper_.polled_entry_moment(*move.route->edge, start), dt);
   return true;
 }
 

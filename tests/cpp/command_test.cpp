@@ -112,6 +112,20 @@ TEST_F(Command, WarnsOfAnUnknownEventAndGoesOn) {
   EXPECT_EQ(result.status, 0);
 }
 
+TEST_F(Command, RefusesToDrawIntoAFileOfAnotherKind) {
+  const Result result = shell("fsm draw door.scxml -o door.png", "");
+  EXPECT_THAT(result.err, HasSubstr("give --format"));
+  EXPECT_EQ(result.status, 1);
+}
+
+TEST_F(Command, FiresAnEventWithOneNumber) {
+  const Result result = shell(
+      R"(echo '<scxml><state id="A"><transition event="hit" cond="_event.data > 4" target="B"/>)"
+      R"(</state><state id="B"/></scxml>' >hit.scxml && fsm run hit.scxml)",
+      "fire hit 4\nfire hit 5\n");
+  EXPECT_EQ(result.out, "A\nA\nB\n");
+}
+
 TEST_F(Command, StopsAtABadCommand) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"fire", "fire EVENT"},

@@ -210,6 +210,21 @@ TEST(Explain, KnowsThatRegionsConflict) {
                           "B -> B on e: a transition of another region comes first"));
 }
 
+TEST(Explain, PutsAnEnabledImmediateTransitionFirst) {
+  fsm::FSMSystem machine;
+  machine.add_variable("health", 1.0);
+  machine.add_state("Alive").add_transition("hit", "Hurt");
+  machine.add_state("Hurt");
+  machine.add_state("Dead");
+  machine.add_transition({.from = "Alive", .to = "Dead", .when = "health <= 0", .always = true});
+  machine.start();
+  machine.set("health", 0.0);
+  EXPECT_THAT(
+      texts(explain(machine)),
+      ElementsAre(AllOf(HasSubstr("Alive -> Hurt on hit: Alive -> Dead"), HasSubstr("comes first")),
+                  HasSubstr("ready")));
+}
+
 // Whatever a random run really does must fit what was said of the chart beforehand.
 TEST(Inspection, AgreesWithRandomRuns) {
   std::size_t ready = 0;
