@@ -23,9 +23,11 @@ static class Sentry
         Timing byHand = new("switch");
         for (int round = 0; round < 3; round++)
         {
-            Round(100_000, 640, 535_342, crowd, n => AsCrowd(n, bare: false));
-            Round(100_000, 640, 535_342, bare, n => AsCrowd(n, bare: true));
-            Round(100_000, 640, 535_342, byHand, SentryBaselines.Switch);
+            Round(
+                100_000, 640, 535_342,
+                (crowd, agents => AsCrowd(agents, bare: false)),
+                (bare, agents => AsCrowd(agents, bare: true)),
+                (byHand, SentryBaselines.Switch));
         }
         crowd.Print();
         crowd.Compare(bare, target: 1 / 1.15);
@@ -35,9 +37,9 @@ static class Sentry
         byHand = new("switch");
         for (int round = 0; round < 101; round++)
         {
-            Round(1000, 64, 875, machines, AsMachines);
-            Round(1000, 64, 875, classes, SentryBaselines.ClassPerState);
-            Round(1000, 64, 875, byHand, SentryBaselines.Switch);
+            Round(1000, 64, 875, (machines, AsMachines));
+            Round(1000, 64, 875, (classes, SentryBaselines.ClassPerState));
+            Round(1000, 64, 875, (byHand, SentryBaselines.Switch));
         }
         machines.Print();
         machines.Compare(classes);
@@ -73,16 +75,23 @@ static class Sentry
         health.CopyTo(crowd.Column<float>("health"));
     }
 
-    static void Round(int agents, int frames, int checksum, Timing timing, Func<int, Sentries> make)
+    /// <summary>The contenders take turns frame by frame, so that noise hits all alike.</summary>
+    static void Round(
+        int agents, int frames, int checksum,
+        params (Timing Timing, Func<int, Sentries> Make)[] contenders)
     {
-        Sentries sentries = make(agents);
+        Sentries[] sentries = Array.ConvertAll(contenders, contender => contender.Make(agents));
         Play(agents, frames, Dt, (frame, distance, health) =>
         {
-            sentries.Write(distance, health);
-            timing.Add(sentries.Update, isWarm: frame > 0);
+            for (int turn = 0; turn < sentries.Length; turn++)
+            {
+                int next = (frame + turn) % sentries.Length;
+                sentries[next].Write(distance, health);
+                contenders[next].Timing.Add(sentries[next].Update, isWarm: frame > 0);
+            }
         });
-        timing.EndRound((double)agents * frames, checksum);
-        sentries.Dispose?.Invoke();
+        foreach (var (timing, _) in contenders) timing.EndRound((double)agents * frames, checksum);
+        foreach (Sentries each in sentries) each.Dispose?.Invoke();
     }
 
     static Sentries AsCrowd(int agents, bool bare)

@@ -134,15 +134,15 @@ namespace LibFsm
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private protected int StateOf<T>(T state) where T : unmanaged, Enum =>
-            _states.IdOf(Handle, state);
+            _states.IdOf(this, state);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private protected int EventOf<T>(T @event) where T : unmanaged, Enum =>
-            _events.IdOf(Handle, @event);
+            _events.IdOf(this, @event);
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private protected int VariableOf<T>(T variable) where T : unmanaged, Enum =>
-            _variables.IdOf(Handle, variable);
+            _variables.IdOf(this, variable);
 
         /// <summary>
         /// Learns every name, after which any number of threads can read the tables.

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using LibFsm.Interop;
 
 namespace LibFsm
@@ -26,23 +27,24 @@ namespace LibFsm
     public readonly unsafe struct Change
     {
         private readonly FSMSystem _machine;
-        private readonly int _from;
-        private readonly int _to;
-        private readonly int _event;
 
+        // Mono copies a struct in 64-bit words, which stalls on narrower fields just written.
+        private readonly long _fromAndTo;
+        private readonly long _event;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal Change(FSMSystem machine, int from, int to, int @event)
         {
             _machine = machine;
-            _from = from;
-            _to = to;
+            _fromAndTo = (long)from << 32 | (uint)to;
             _event = @event;
         }
 
         /// <summary>The first leaf that is left; none on starting.</summary>
-        public StateName From => _machine.StateName((StateId)_from);
+        public StateName From => _machine.StateName((StateId)(_fromAndTo >> 32));
 
         /// <summary>The first leaf that is entered; none on stopping.</summary>
-        public StateName To => _machine.StateName((StateId)_to);
+        public StateName To => _machine.StateName((StateId)_fromAndTo);
 
         /// <summary>None for polled and immediate transitions and for direct changes.</summary>
         public EventName Event => _machine.EventName((EventId)_event);

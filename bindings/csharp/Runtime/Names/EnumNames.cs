@@ -16,6 +16,15 @@ namespace LibFsm
             return sizeof(T) == sizeof(ushort) ? *(ushort*)&member : *(long*)&member;
         }
 
+        /// <summary>The same as an <c>int</c>; negative if it is too large for one.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static unsafe int NumberOf<T>(T member) where T : unmanaged, Enum
+        {
+            if (sizeof(T) == sizeof(int)) return *(int*)&member;
+            long value = ValueOf(member);
+            return value == (int)value ? (int)value : -1;
+        }
+
         public static string NameOf(Enum member) => Enum.GetName(member.GetType(), member)
             ?? throw new ArgumentException($"{member} is no member of {member.GetType().Name}.");
     }

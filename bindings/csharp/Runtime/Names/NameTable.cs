@@ -36,16 +36,16 @@ namespace LibFsm
 
         /// <summary>Not for a chart's table, which many threads may read.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public int IdOf<T>(ulong handle, T member) where T : unmanaged, Enum
+        public int IdOf<T>(Catalog owner, T member) where T : unmanaged, Enum
         {
-            long value = EnumNames.ValueOf(member);
-            int[]? ids = _enumIds;
-            if ((object?)_enum == (object)typeof(T) && (ulong)value < (ulong)ids!.Length)
+            // One local for the number and the id keeps Mono from spilling them to the stack.
+            int number = EnumNames.NumberOf(member);
+            if ((object?)_enum == (object)typeof(T) && (uint)number < (uint)_enumIds!.Length)
             {
-                int id = ids[value];
-                if (id >= 0) return id;
+                number = _enumIds[number];
+                if (number >= 0) return number;
             }
-            return (object)IdType == (object)typeof(T) ? (int)value : Meet(handle, member);
+            return (object)IdType == (object)typeof(T) ? number : Meet(owner.Handle, member);
         }
 
         public string NameOf(ulong handle, int id)
@@ -69,8 +69,8 @@ namespace LibFsm
                 Array.Fill(_enumIds, Native.None);
                 _enum = typeof(T);
             }
-            long value = EnumNames.ValueOf(member);
-            if (_enum == typeof(T) && (ulong)value < (ulong)_enumIds.Length) _enumIds[value] = id;
+            int number = EnumNames.NumberOf(member);
+            if (_enum == typeof(T) && (uint)number < (uint)_enumIds.Length) _enumIds[number] = id;
             return id;
         }
 
