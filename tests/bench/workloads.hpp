@@ -1,4 +1,4 @@
-// The workloads, which docs/performance.md describes.
+// The workloads, which docs/benchmarks.md describes.
 #pragma once
 
 #include "harness.hpp"

@@ -418,7 +418,8 @@ fsm::Chart compile(const Plan& plan, Guards guards) {
     builder.add_state(state.name, options);
   }
   for (auto [options, when] : plan.transitions) {
-    if (guards == Guards::through_host) when = when.empty() ? "yes()" : "yes() && (" + when + ")";
+    if (guards == Guards::through_host)
+      when = when.empty() ? "yes()" : std::string("yes() && (").append(when).append(")");
     options.when = when;
     builder.add_transition(options);
   }

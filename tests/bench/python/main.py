@@ -1,4 +1,4 @@
-"""The Python benchmarks. docs/performance.md describes the workloads."""
+"""The Python benchmarks. docs/benchmarks.md describes the workloads."""
 
 import argparse
 import re
