@@ -12,7 +12,7 @@ namespace LibFsm.Unity
     /// </summary>
     public sealed class AnimatorDriver : MonoBehaviour
     {
-        [SerializeField] private int _layer;
+        [SerializeField] private int _layer = 0;
         [SerializeField] private float _fadeSeconds = 0.15f;
         [NonSerialized] private readonly Dictionary<string, int> _hashes = new();
         [NonSerialized] private FSMBehaviour? _source;
