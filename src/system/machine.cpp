@@ -183,6 +183,7 @@ void Machine::start() {
   step([&] {
     stepper_.renew();
     begin();
+    stepper_.catch_up();
   });
 }
 

@@ -192,6 +192,9 @@ TEST_F(Editing, ANewChildOrRegionOfAnActiveStateIsEnteredAtTheNextCall) {
   machine.update(0);
   EXPECT_EQ(trace.take(), "+L1 +R");
   EXPECT_EQ(join(machine.active()), "L1 R");
+  machine.add_state("R1", {.parent = "R"});
+  machine.start();
+  EXPECT_EQ(join(machine.active()), "L1 R1");
 }
 
 TEST_F(Editing, MachinesOnOneChartGoTheirOwnWays) {
