@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace fsm::limits {
 
@@ -12,12 +13,21 @@ inline constexpr std::size_t states = 60'000;
 inline constexpr std::size_t transitions = 500'000;
 inline constexpr std::size_t events = 500'000;
 inline constexpr std::size_t variables = 60'000;
+/// Bytes in the name of a state or an event.
+inline constexpr std::size_t name_size = 255;
+/// Statements in one chart file, or in one text given in code. An action element is one.
+inline constexpr std::size_t statements = 200'000;
+/// Names, numbers and operators in the same: in expressions, statements and lists of names.
+inline constexpr std::size_t tokens = 1'000'000;
 /// Levels of states within states.
 inline constexpr std::size_t nesting = 128;
 /// Levels of operators within an expression, and of `if` within `if`.
 inline constexpr std::size_t expression_depth = 128;
 /// Agents in one crowd.
 inline constexpr std::size_t crowd_capacity = 100'000'000;
+/// Bytes in the columns of one crowd: its capacity times the states, timers and variables of one
+/// agent.
+inline constexpr std::uint64_t crowd_bytes = std::uint64_t{16} << 30;
 /// Events waiting in one queue, or posted between two updates.
 inline constexpr std::size_t queued_events = 1'000'000;
 /// Delayed events that one machine or agent has outstanding.
@@ -26,6 +36,10 @@ inline constexpr std::size_t delayed_events = 10'000;
 inline constexpr std::size_t settling_steps = 10'000;
 /// Events fired by hooks or falling due within one call.
 inline constexpr std::size_t chained_events = 2'000'000;
+/// Steps that agents who meet these two limits may waste in one call on a crowd. For the rest of
+/// the call both limits are then `hurried_steps`, plus one for each state.
+inline constexpr std::size_t crowd_runaway_steps = 2'500'000;
+inline constexpr std::size_t hurried_steps = 100;
 /// Records that one trace keeps.
 inline constexpr std::size_t trace_records = 1'000'000;
 /// Bytes in a trace file.

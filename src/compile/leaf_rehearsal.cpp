@@ -5,6 +5,10 @@
 namespace fsm::detail {
 namespace {
 
+// Each leaf has its own copy of what its ancestors ask. One with more is left to the step.
+constexpr std::size_t max_inherited = 256;
+constexpr std::size_t max_clauses = 32;
+
 /// A Judge made of two functions.
 template <class IsEnabled, class MayLeave>
 class StandIn final : public Judge {
@@ -87,15 +91,24 @@ Finding LeafRehearsal::find(Trigger trigger, const IsEnabled& is_enabled,
   return search(*agent_, leaf_, trigger, judge);
 }
 
+/// What `read()` gives for an edge or a state, as the leaf sees it. Useless past `max_inherited`.
+template <class Read>
+Logic LeafRehearsal::inherit(const void* owner, const Read& read) {
+  auto& [logic, size] = logic_[owner];
+  if (size == 0) size = size_of(logic = read());
+  inherited_ += size;
+  if (inherited_ > max_inherited) return {};
+  spent_ += size;
+  return reader_.at_leaf(logic, leaf_);
+}
+
 /// All that the search can come to, which it does when none is true.
 LeafRehearsal::Guards LeafRehearsal::read_guards(Trigger trigger) {
   Guards guards;
+  inherited_ = 0;
   const auto note = [&](const Edge& edge) {
-    const auto [known, is_new] = logic_.try_emplace(&edge);
-    if (is_new) known->second = reader_.read(edge);
-    guards.emplace_back(&edge, reader_.at_leaf(known->second, leaf_));
-    spent_ += size_of(known->second);
-    return false;
+    guards.emplace_back(&edge, inherit(&edge, [&] { return reader_.read(edge); }));
+    return inherited_ > max_inherited;
   };
   find(trigger, note, consent);
   return guards;
@@ -105,8 +118,7 @@ LeafRehearsal::ExitConditions LeafRehearsal::read_exit_conditions() {
   ExitConditions conditions;
   each_up_to(root, [&](Node node, const Vertex& state) {
     if (state.exit_when == no_expr) return;
-    conditions[node] = reader_.at_leaf(reader_.read(state.exit_when, node), leaf_);
-    spent_ += size_of(conditions[node]);
+    conditions[node] = inherit(&state, [&] { return reader_.read(state.exit_when, node); });
   });
   return conditions;
 }
@@ -116,7 +128,7 @@ std::vector<Clause> LeafRehearsal::wake_clauses() {
   for (const Trigger trigger :
        {Trigger{Trigger::Kind::polled}, Trigger{Trigger::Kind::immediate}}) {
     for (const auto& [edge, logic] : read_guards(trigger)) {
-      if (!has_budget()) return {Clause{}};
+      if (!has_budget() || inherited_ > max_inherited) return {Clause{}};
       // One that holds is never taken, even with no other enabled.
       const auto only_this = [wanted = edge](const Edge& other) { return &other == wanted; };
       if (edge->any && !contains_effect(logic) && !find(trigger, only_this, consent).candidate)
@@ -126,6 +138,7 @@ std::vector<Clause> LeafRehearsal::wake_clauses() {
       }
     }
   }
+  if (clauses.size() > max_clauses) return {Clause{}};
   return clauses;
 }
 
@@ -142,6 +155,7 @@ void LeafRehearsal::collect_atoms(const Logic& logic, Trigger trigger,
 Decision LeafRehearsal::decide(Trigger trigger) {
   const Guards guards = read_guards(trigger);
   const ExitConditions exit_conditions = guards.empty() ? ExitConditions() : read_exit_conditions();
+  if (inherited_ > max_inherited) return {};
   Decision decision;
   for (const auto& guard : guards) collect_atoms(guard.second, trigger, decision.atoms);
   for (const auto& condition : exit_conditions)

@@ -43,6 +43,8 @@ class LeafRehearsal {
   Finding find(Trigger trigger, const IsEnabled& is_enabled, const MayLeave& may_leave);
   template <class Visit>
   void each_up_to(Node top, const Visit& visit) const;
+  template <class Read>
+  [[nodiscard]] Logic inherit(const void* owner, const Read& read);
   [[nodiscard]] Guards read_guards(Trigger trigger);
   [[nodiscard]] ExitConditions read_exit_conditions();
   void collect_atoms(const Logic& logic, Trigger trigger, std::vector<Atom>& atoms) const;
@@ -53,11 +55,12 @@ class LeafRehearsal {
   Derivations derived_;
   LogicReader reader_;
   MoveMaker mover_;
-  std::map<const Edge*, Logic> logic_;
+  std::map<const void*, std::pair<Logic, std::size_t>> logic_;  // With its size.
 
   const Agent* agent_ = nullptr;
   Node leaf_ = root;
   const Move* ignored_ = nullptr;  // The leaf's answer to any event that it ignores.
+  std::size_t inherited_ = 0;      // The size of the logic since `read_guards` began.
   std::size_t search_cost_ = 0;
   std::size_t spent_ = 0;
   std::size_t budget_;

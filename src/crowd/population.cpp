@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "snapshot/image.hpp"
 #include "support/fail.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -24,11 +25,26 @@ std::shared_ptr<const CompiledChart> without_host_guards(
                   chart->definition.call_names()[index_of(guard->id)].text))});
 }
 
-std::uint32_t checked_capacity(const CrowdOptions& options) {
+std::uint64_t bytes_per_agent(const CompiledChart& chart) {
+  std::uint64_t bytes = (chart.lane_count + std::uint64_t{chart.record_size}) * sizeof(Node) +
+                        std::uint64_t{chart.observed_timers} * sizeof(Ticks);
+  for (const VariableDef& variable : chart.definition.variables()) bytes += size_of(variable.type);
+  return bytes;
+}
+
+std::uint32_t checked_capacity(const CompiledChart& chart, const CrowdOptions& options) {
   const std::uint32_t capacity = options.capacity != 0 ? options.capacity : options.size;
   if (capacity > limits::crowd_capacity) {
     fail(ErrorCode::limit, "a crowd can have at most {} agents, not {}", limits::crowd_capacity,
          capacity);
+  }
+  // Systems promise memory that they do not have, and end the process that comes to use it.
+  const std::uint64_t agent_bytes = bytes_per_agent(chart);
+  const std::uint64_t most_bytes = std::min<std::uint64_t>(limits::crowd_bytes, SIZE_MAX / 2);
+  if (agent_bytes * capacity > most_bytes) {
+    fail(ErrorCode::limit,
+         "a crowd's columns can take at most {} MiB, not {} bytes for each of {} agents",
+         most_bytes >> 20U, agent_bytes, capacity);
   }
   if (options.size > capacity) {
     fail(ErrorCode::invalid_argument, "{} agents do not fit a capacity of {}", options.size,
@@ -47,7 +63,7 @@ Population::Population(std::shared_ptr<const CompiledChart> compiled, const Crow
     : chart(without_host_guards(std::move(compiled))),
       seed(seed_or_fresh(options.seed)),
       kernels(kernels_for(options.instruction_set)),
-      roster(options.size, checked_capacity(options), options.first_agent),
+      roster(options.size, checked_capacity(*chart, options), options.first_agent),
       columns(*chart, roster.capacity(), options.columns),
       unstarted_(roster.capacity()),
       screen_(plan_screen(*chart, columns)),

@@ -194,6 +194,7 @@ RestoreReport Population::restore_agent(AgentId agent, SnapshotView snapshot,
     post->is_for_all = false;
     post->agents = {agent};
   }
+  inbox_.make_room(restoration.posts.size());
   if (inbox_.has_posts()) stopped_.push_back(agent);
   withdraw_posts();
   inbox_.take(std::move(restoration.posts), false);

@@ -24,8 +24,17 @@ void Population::call(const Pass& pass) {
   reports.clear();
   runaway_rows_ = 0;
   ring_traced();
-  pass();
-  reports.finish();
+  try {
+    stepper_.limit_runaways(limits::crowd_runaway_steps);
+    pass();
+    reports.finish();
+  } catch (...) {
+    // Memory ran out, perhaps while agents were about to start.
+    find_unstarted();
+    stopped_.clear();
+    reports.clear();
+    throw;
+  }
   const std::span<const AgentMessage> failures = reports.failures.view();
   if (failures.empty()) return;
   fail(ErrorCode::step_failed, "agent {}{}: {}", failures.front().agent,
@@ -168,9 +177,15 @@ void Population::update(double dt) {
     if (is_paused) return;
     start_pass({});
     if (inbox_.has_posts()) deliver_posts();
-    if (chart->shortcuts.acts_in_batches) begin_updates(dt, until);
-    reports.begin_pass();
-    each_chunk(roster.end(), [&](Batch chunk) { update_chunk(chunk, dt, until); });
+    try {
+      if (chart->shortcuts.acts_in_batches) begin_updates(dt, until);
+      reports.begin_pass();
+      each_chunk(roster.end(), [&](Batch chunk) { update_chunk(chunk, dt, until); });
+    } catch (...) {
+      // Some agents have got there already.
+      clock = until;
+      throw;
+    }
     clock = until;
   });
 }
@@ -305,6 +320,14 @@ void Population::withdraw_posts() {
   if (stopped_.empty()) return;
   std::ranges::sort(stopped_);
   const auto lock = inbox_.lock();
+  try {
+    inbox_.each_post([&](Inbox::Post& post) {
+      if (post.is_for_all) post.agents.reserve(roster.living().size());
+    });
+  } catch (...) {
+    stopped_.clear();
+    throw;
+  }
   inbox_.each_post([&](Inbox::Post& post) {
     if (post.is_for_all) {
       roster.living().each(

@@ -15,7 +15,15 @@
 namespace fsm::detail {
 namespace {
 
+/// Each transition has copies of its names, and an event has as many prefixes as dots.
+void check_name_size(std::string_view name) {
+  if (name.size() > limits::name_size) {
+    fail(ErrorCode::limit, "the name {} is longer than {} bytes", quote(name), limits::name_size);
+  }
+}
+
 void check_state_name(std::string_view name) {
+  check_name_size(name);
   if (name.empty()) fail(ErrorCode::invalid_argument, "a state needs a name");
   if (name == unlisted_member || name.find('\0') != std::string_view::npos) {
     fail(ErrorCode::invalid_argument, "{} cannot name a state", quote(name));
@@ -44,6 +52,9 @@ bool is_event_name(std::string_view name) noexcept {
 }
 
 void check_event_name(std::string_view name) {
+  // The event that completes a state has room for the longest name of one.
+  const std::string done = done_event("");
+  check_name_size(name.substr(name.starts_with(done) ? done.size() : 0));
   if (is_event_name(name)) return;
   if (name.empty()) fail(ErrorCode::invalid_argument, "an event needs a name");
   if (name == polled_descriptor) {

@@ -17,6 +17,8 @@ constexpr std::int32_t wildcard_trigger = -1;
 constexpr std::int32_t polled_trigger = -2;
 constexpr std::int32_t immediate_trigger = -3;
 
+constexpr std::size_t most_warnings = 100;
+
 template <class Visit>
 void each_trigger(const Definition::Transition& transition, const Visit& visit) {
   for (const EventId event : transition.events) visit(static_cast<std::int32_t>(event));
@@ -117,6 +119,7 @@ void Definition::check_not_repeated(StateId source, const Transition& transition
     Trigger next_source = first;
     std::get<TransitionId>(next_source) = next_transition_;
     if (triggers_.lower_bound(first) == triggers_.lower_bound(next_source)) return;
+    if (!file_.empty() && warnings_.size() >= most_warnings) return;
 
     const std::string trigger =
         code >= 0 ? quote(event_names_[index_of(code)].text) : std::string("the same trigger");
@@ -133,6 +136,8 @@ bool Definition::has_trigger(std::int32_t code) const {
 }
 
 bool Definition::matches(std::string_view event) const {
+  // No known event is longer.
+  event = event.substr(0, done_event("").size() + limits::name_size + 1);
   for (std::size_t dot = event.find('.'); dot != std::string_view::npos;
        dot = event.find('.', dot + 1)) {
     const std::int32_t prefix = event_names_.find(event.substr(0, dot)).id;

@@ -116,12 +116,14 @@ std::size_t name_size(std::string_view text) {
   return is_letter(first_code_point(text).value) ? word_size(text) : 0;
 }
 
-Lexer::Lexer(std::string_view source, int line) : source_(source), line_(line) {
+Lexer::Lexer(std::string_view source, int line, Allowance& allowance)
+    : source_(source), allowance_(allowance), line_(line) {
   last_.line = line;
   scan();
 }
 
 Token Lexer::take() {
+  allowance_.spend_tokens(1);
   last_ = next_;
   scan();
   return last_;

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "expression/allowance.hpp"
+
 namespace fsm::detail {
 
 struct Token {
@@ -19,11 +21,11 @@ struct Token {
   double number = 0;
 };
 
-/// Reads one token ahead of the parser. All of its failures are SyntaxErrors.
+/// Reads one token ahead of the parser. Its failures are SyntaxErrors, or those of the allowance.
 class Lexer {
  public:
   /// With `line` 0, every token is on line 0.
-  Lexer(std::string_view source, int line);
+  Lexer(std::string_view source, int line, Allowance& allowance);
 
   [[nodiscard]] const Token& peek() const { return next_; }
   [[nodiscard]] const Token& last() const { return last_; }
@@ -60,6 +62,7 @@ class Lexer {
   [[nodiscard]] std::string_view rest() const { return source_.substr(cursor_); }
 
   std::string_view source_;
+  Allowance& allowance_;
   std::size_t cursor_ = 0;
   int line_;
   Token last_;

@@ -17,8 +17,8 @@ namespace {
 
 class StatementParser {
  public:
-  StatementParser(Lexer& lexer, Dialect dialect)
-      : lexer_(lexer), expressions_(lexer), dialect_(dialect) {}
+  StatementParser(Lexer& lexer, Allowance& allowance, Dialect dialect)
+      : lexer_(lexer), expressions_(lexer), allowance_(allowance), dialect_(dialect) {}
 
   /// Up to a closing brace or the end of the text.
   Block statements() {
@@ -30,6 +30,7 @@ class StatementParser {
  private:
   void statement(Block& block) {
     if (lexer_.accept(";")) return;
+    allowance_.spend_statement();
     const int line = lexer_.peek().line;
     if (lexer_.at("if")) {
       block.push_back({branches(), line});
@@ -179,12 +180,13 @@ class StatementParser {
 
   Lexer& lexer_;
   ExpressionParser expressions_;
+  Allowance& allowance_;
   Dialect dialect_;
   std::size_t depth_ = 0;
 };
 
-Lexer open_expression(std::string_view text, int line) {
-  Lexer lexer(text, line);
+Lexer open_expression(std::string_view text, int line, Allowance& allowance) {
+  Lexer lexer(text, line, allowance);
   if (lexer.at(Token::Kind::end)) throw SyntaxError("the expression is empty", line);
   return lexer;
 }
@@ -196,22 +198,22 @@ void close_expression(Lexer& lexer) {
 
 }  // namespace
 
-Formula parse_expression(std::string_view text, int line) {
-  Lexer lexer = open_expression(text, line);
+Formula parse_expression(std::string_view text, int line, Allowance& allowance) {
+  Lexer lexer = open_expression(text, line, allowance);
   Formula formula = ExpressionParser(lexer).formula();
   close_expression(lexer);
   return formula;
 }
 
-Block parse_statements(std::string_view text, int line, Dialect dialect) {
-  Lexer lexer(text, line);
-  Block block = StatementParser(lexer, dialect).statements();
+Block parse_statements(std::string_view text, int line, Allowance& allowance, Dialect dialect) {
+  Lexer lexer(text, line, allowance);
+  Block block = StatementParser(lexer, allowance, dialect).statements();
   if (!lexer.at(Token::Kind::end)) lexer.fail_expecting("a statement");
   return block;
 }
 
-Log parse_log(std::string_view text, int line) {
-  Lexer lexer = open_expression(text, line);
+Log parse_log(std::string_view text, int line, Allowance& allowance) {
+  Lexer lexer = open_expression(text, line, allowance);
   Log log = ExpressionParser(lexer).log();
   close_expression(lexer);
   return log;

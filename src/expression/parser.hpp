@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "expression/allowance.hpp"
 #include "expression/syntax.hpp"
 
 namespace fsm::detail {
@@ -27,10 +28,11 @@ enum class Dialect : std::uint8_t {
   code,  ///< Also `if`, `raise`, `send`, `cancel` and `log`.
 };
 
-[[nodiscard]] Formula parse_expression(std::string_view text, int line);
-[[nodiscard]] Block parse_statements(std::string_view text, int line, Dialect dialect);
+[[nodiscard]] Formula parse_expression(std::string_view text, int line, Allowance& allowance);
+[[nodiscard]] Block parse_statements(std::string_view text, int line, Allowance& allowance,
+                                     Dialect dialect);
 /// An expression in which `+` also joins string literals.
-[[nodiscard]] Log parse_log(std::string_view text, int line);
+[[nodiscard]] Log parse_log(std::string_view text, int line, Allowance& allowance);
 
 /// Whether an expression can use this as the name of a variable or of a call.
 [[nodiscard]] bool is_identifier(std::string_view name);

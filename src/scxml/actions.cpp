@@ -123,8 +123,8 @@ Log read_log(const Element& element) {
   return log;
 }
 
-Block parse_script(std::string_view text, int line) {
-  return parse_statements(text, line, Dialect::file);
+Block parse_script(std::string_view text, int line, Allowance& allowance) {
+  return parse_statements(text, line, allowance, Dialect::file);
 }
 
 If::Branch open_branch(const Element& element) {
@@ -159,9 +159,10 @@ If read_if(const Element& element, std::size_t depth) {
 void read_action(const Element& element, Block& block, std::size_t depth) {
   const std::string_view name = element.name();
   const int line = element.line();
-  if (name == "script") {
-    append(block, element.parse(element.text(), parse_script));
-  } else if (name == "assign") {
+  if (name == "script") return append(block, element.parse(element.text(), parse_script));
+
+  element.spend([](Allowance& allowance) { allowance.spend_statement(); });
+  if (name == "assign") {
     const std::optional<std::string> variable = read_variable(element, "location");
     Formula value = read_required_value(element);
     if (variable) block.push_back({Assign{*variable, std::move(value)}, line});

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "expression/allowance.hpp"
+
 namespace fsm::detail {
 
 /// The lines of a chart file in any encoding, as UTF-8.
@@ -30,6 +32,8 @@ class Document {
   /// Throws ChartError with this error and those before it.
   [[noreturn]] void give_up(int line, std::string message);
 
+  [[nodiscard]] Allowance& allowance() { return allowance_; }
+
  private:
   void index_lines(std::string_view bytes, pugi::xml_encoding encoding);
   void check_utf8(std::string_view bytes);
@@ -38,6 +42,7 @@ class Document {
 
   std::string file_;
   std::vector<Diagnostic>& errors_;
+  Allowance allowance_;
   pugi::xml_document tree_;
   std::vector<std::ptrdiff_t> line_ends_;  // In the UTF-8 form of the file, which pugixml parses.
 };

@@ -128,7 +128,9 @@ std::vector<std::string> Element::words(std::string_view name) const {
   const Text* text = attribute(name);
   std::vector<std::string> found;
   if (text == nullptr) return found;
-  for (const std::string_view word : split_words(text->value)) found.push_back(plain(word));
+  const Words written = split_words(text->value);
+  spend([&](Allowance& allowance) { allowance.spend_tokens(written.size()); });
+  for (const std::string_view word : written) found.push_back(plain(word));
   return found;
 }
 

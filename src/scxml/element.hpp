@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -69,14 +70,23 @@ class Element {
   /// The expression in `expr` or else in the element's text.
   [[nodiscard]] std::optional<Formula> value() const;
 
-  /// `parser(text, line)`, or an empty result after a syntax error.
+  /// `parser(text, line, allowance)`, or an empty result after a syntax error.
   template <class Parser>
   [[nodiscard]] auto parse(const Text& text, const Parser& parser) const {
+    return spend(
+        [&](Allowance& allowance) { return parser(plain(text.value), text.line, allowance); });
+  }
+
+  /// The same for any `read(allowance)`. Reading the file ends where the allowance does.
+  template <class Read>
+  auto spend(const Read& read) const -> std::invoke_result_t<Read, Allowance&> {
     try {
-      return parser(plain(text.value), text.line);
+      return read(document_.allowance());
     } catch (const SyntaxError& error) {
       report(error.line(), error.what());
-      return decltype(parser(text.value, text.line)){};
+      return std::invoke_result_t<Read, Allowance&>();
+    } catch (const Error& error) {
+      document_.give_up(line(), error.what());
     }
   }
 

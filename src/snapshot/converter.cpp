@@ -118,7 +118,7 @@ Node Converter::survivor(Node saved, std::string_view role) {
   while (kept != root && (match(kept) == root || chart_.states[match(kept)].is_history())) {
     kept = schema_.states[kept].parent;
   }
-  if (kept != saved) {
+  if (kept != saved && !notes_.is_muted) {
     notes_.lose(fmt::format("the {} state {} is gone", role, quote(name_of(saved))),
                 kept == root ? "it has no surviving parent"
                              : "fell back to " + quote(chart_.states[match(kept)].name.text()));
@@ -135,7 +135,7 @@ void Converter::reconcile(std::string_view role) {
       targets_[kept - 1] = target;
     } else if (kept == 0 || chart_.are_side_by_side(targets_[kept - 1], target)) {
       targets_[kept++] = target;
-    } else {
+    } else if (!notes_.is_muted) {
       notes_.lose(fmt::format("the {} states {} and {} are no longer in different regions", role,
                               quote(chart_.states[targets_[kept - 1]].name.text()),
                               quote(chart_.states[target].name.text())),
@@ -155,7 +155,7 @@ void Converter::read_variables(std::uint32_t index, Agent& agent) {
     const VariableDef& variable = chart_.definition.variables()[index_of(variables_[saved])];
     if (const auto value = stored_as(variable.type, Image::value(type, column, index))) {
       agent.set_value(variables_[saved], *value);
-    } else {
+    } else if (!notes_.is_muted) {
       notes_.lose(
           fmt::format("variable {} is now an int, and cannot hold its value", quote(variable.name)),
           "it has its initial value");
@@ -172,6 +172,7 @@ void Converter::read_history(std::uint32_t index, Agent& agent) {
       const Node leaf = saved_node(image_.size.lanes + saved.record + i, index);
       if (leaf == root) continue;
       if ((owner == root && saved_owner != root) || chart_.states[owner].record == no_record) {
+        if (notes_.is_muted) break;
         notes_.lose(fmt::format("the history of {} is gone", quote(saved.name)),
                     "its record was dropped");
         break;
@@ -179,7 +180,7 @@ void Converter::read_history(std::uint32_t index, Agent& agent) {
       const Node kept = survivor(leaf, "remembered");
       if (kept != owner && chart_.contains(owner, kept)) {
         targets_.push_back(kept);
-      } else if (kept == match(leaf)) {
+      } else if (kept == match(leaf) && !notes_.is_muted) {
         notes_.lose(fmt::format("the remembered state {} is no longer in {}", quote(name_of(leaf)),
                                 quote(saved.name)),
                     "it was forgotten");
@@ -220,7 +221,7 @@ void Converter::start_timers(Node state, std::uint32_t index, Agent& agent) {
   const Vertex& vertex = chart_.states[state];
   const Node saved = origins_[state].saved;
   const bool goes_on = origins_[state].reading == reading_;
-  if (!goes_on) {
+  if (!goes_on && !notes_.is_muted) {
     notes_.tell(
         fmt::format("{} became active, without its entry actions", quote(vertex.name.text())));
   }
@@ -228,7 +229,7 @@ void Converter::start_timers(Node state, std::uint32_t index, Agent& agent) {
     return goes_on ? saved_timer(timer, index) : std::nullopt;
   };
   const std::optional<Ticks> entered = carried(schema_.states[saved].timer);
-  if (goes_on && !entered && vertex.timer < chart_.observed_timers) {
+  if (goes_on && !entered && vertex.timer < chart_.observed_timers && !notes_.is_muted) {
     notes_.tell(fmt::format("the time in {} was not kept, and counts from now",
                             state == root ? "the machine" : quote(vertex.name.text())));
   }
@@ -246,14 +247,18 @@ void Converter::start_timers(Node state, std::uint32_t index, Agent& agent) {
 
 void Converter::start_deadline(const Edge& edge, Agent& agent) {
   AbsentHost host;
+  agent.timer(edge.timer) = agent.clock;
   try {
     agent.timer(edge.timer) = due_moment(edge, {agent, &host, {{}, {}, {}, no_data}, 0});
   } catch (const Fault& fault) {
-    agent.timer(edge.timer) = agent.clock;
+    if (notes_.is_muted) return;
     notes_.lose(
         fmt::format("a new delay in {} cannot be worked out, as {}",
                     chart_.definition.path(chart_.states[edge.source].name.text()), fault.cause),
         "it is due at once");
+  } catch (const std::bad_alloc&) {
+    // Only the text of a fault takes memory.
+    if (!notes_.is_muted) throw;
   }
 }
 

@@ -22,7 +22,8 @@ class Converter {
   Converter(const Image& image, const CompiledChart& chart, const RestoreOptions& options,
             Notes& notes);
 
-  /// With the snapshot's clock. It throws for the same agent every time, or never.
+  /// With the snapshot's clock. With the notes muted, reading an agent again cannot fail, not even
+  /// for lack of memory.
   void read(std::uint32_t index, Agent& agent);
 
   /// Root if the saved state is gone.

@@ -54,6 +54,11 @@ void Inbox::take(Posts posts, bool replaces) {
   has_posts_.store(incoming_.count > 0, std::memory_order_relaxed);
 }
 
+void Inbox::make_room(std::size_t count) {
+  const auto held = lock();
+  incoming_.posts.reserve(incoming_.posts.size() + count);
+}
+
 void Inbox::Batch::clear() noexcept {
   for (; count > 0; --count) posts[count - 1]->data.drop_object();
 }

@@ -45,7 +45,12 @@ class Inbox {
   template <class Deliver>
   void deliver(const Deliver& deliver) {
     collect();
-    for (std::size_t i = 0; i < collected_.count; ++i) deliver(*collected_.posts[i]);
+    try {
+      for (std::size_t i = 0; i < collected_.count; ++i) deliver(*collected_.posts[i]);
+    } catch (...) {
+      collected_.clear();
+      throw;
+    }
     collected_.clear();
   }
   void clear() noexcept;
@@ -53,6 +58,8 @@ class Inbox {
   using Posts = std::vector<std::unique_ptr<Post>>;
   /// Takes restored posts, after its own or in their place. It changes nothing if it throws.
   void take(Posts posts, bool replaces);
+  /// So that taking this many needs no memory.
+  void make_room(std::size_t count);
 
   /// With the lock held.
   template <class Visit>

@@ -338,13 +338,17 @@ void Stepper::run_updates() {
 /// Counts one more step. Past the limit it reports the states of the last few and drops the queues.
 bool Stepper::is_runaway(std::uint32_t& count, std::size_t limit) {
   constexpr std::size_t watched_steps = 64;
-  if (++count + watched_steps <= limit) return false;
-  std::vector<Node>& loop = work().loop;
+  if (++count + watched_steps <= limits::hurried_steps) return false;
+  std::optional<std::size_t>& steps_left = work().runaway_steps_left;
+  if (steps_left == 0U) limit = limits::hurried_steps + chart().states.size();
+  if (count + watched_steps <= limit) return false;
+  std::vector<Node>& loop = work_->loop;
   if (count + watched_steps == limit + 1) loop.clear();
   const Node state = last_source_ != root ? last_source_ : agent_.first_leaf();
   if (std::ranges::find(loop, state) == loop.end()) loop.push_back(state);
   if (count <= limit) return false;
 
+  if (steps_left) *steps_left -= std::min(*steps_left, limit);
   drop_queues();
   std::ranges::sort(loop);
   std::vector<std::string_view> names;

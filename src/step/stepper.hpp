@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -82,6 +83,9 @@ class Stepper {
   [[nodiscard]] bool is_stepping() const noexcept { return is_stepping_; }
   [[nodiscard]] bool has_failed() const noexcept { return static_cast<bool>(failure_); }
   [[nodiscard]] std::exception_ptr take_failure() noexcept { return std::exchange(failure_, {}); }
+
+  /// Once runaways have taken this many more steps, the next ones are stopped much sooner.
+  void limit_runaways(std::size_t steps) { work().runaway_steps_left = steps; }
 
   /// Runs a hook. What it throws becomes the failure, and the result is then false.
   template <class Hook>
@@ -214,6 +218,7 @@ class Stepper {
     Held* spent = nullptr;  ///< Taken in this macrostep; expressions may still read their data.
     std::unique_ptr<Scratch> scratch;
     std::vector<Node> loop;  ///< The last states before a limit on steps.
+    std::optional<std::size_t> runaway_steps_left;
     std::string log_line;
     std::vector<const Edge*>
         untimed;  ///< Added by an edit, and to be timed from their source's entry.

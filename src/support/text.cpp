@@ -177,6 +177,7 @@ double decimal_value(std::string_view decimal) {
   // Apple's library has no std::from_chars for floating point.
   std::istringstream stream{std::string(decimal)};
   stream.imbue(std::locale::classic());
+  stream.exceptions(std::ios::badbit);  // Or running out of memory would read as 0.
   double value = 0;
   stream >> value;
   return stream.fail() && value > 1 ? std::numeric_limits<double>::infinity() : value;

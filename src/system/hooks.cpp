@@ -40,6 +40,20 @@ void Hooks::retire(StateId state) {
   hooks.used = 0;
 }
 
+void Hooks::retire_after(std::span<const StateId> states, const std::function<void()>& remove) {
+  decltype(retired_) places(states.size());
+  remove();
+  auto place = places.begin();
+  for (const StateId state : states) {
+    StateHooks* hooks = find(state);
+    if (hooks == nullptr) continue;
+    *place++ = std::move(hooks->object);
+    hooks->used = 0;
+    for (Listener& listener : hooks->listeners) listener.topic = Topic::removed;
+  }
+  retired_.splice_after(retired_.before_begin(), places);
+}
+
 void Hooks::sweep(Discards& discards) noexcept {
   const auto sweep_list = [&](Listeners& listeners) {
     for (auto last = listeners.before_begin(); std::next(last) != listeners.end();) {

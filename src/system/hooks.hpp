@@ -7,6 +7,7 @@
 #include <forward_list>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -69,6 +70,9 @@ class Hooks {
   bool unlisten(ListenerId id) noexcept;
   /// Takes the state's object away.
   void retire(StateId state);
+  /// Runs `remove`, and then takes away the states' objects and listeners. It changes nothing if it
+  /// throws.
+  void retire_after(std::span<const StateId> states, const std::function<void()>& remove);
   void sweep(Discards& discards) noexcept;
 
   /// All the FSMState::Hooks that objects use.

@@ -140,12 +140,8 @@ void Machine::remove_now(StateId state) {
     fail(ErrorCode::edit_refused, "{} cannot be removed while it is active",
          definition().path(definition().state(state).name));
   }
-  const std::vector<StateId> removed = definition().subtree(state);
-  edit([&](Definition& draft) { draft.remove_state(state); });
-  for (const StateId id : removed) {
-    hooks_.retire(id);
-    for (Listener& listener : hooks_.at(id).listeners) listener.topic = Topic::removed;
-  }
+  hooks_.retire_after(definition().subtree(state),
+                      [&] { edit([&](Definition& draft) { draft.remove_state(state); }); });
   tidy_up();
 }
 

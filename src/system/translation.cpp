@@ -20,11 +20,13 @@ class Translator {
     if (condition.parts().empty()) return std::nullopt;
     std::string text;
     for (const Condition::Part& part : condition.parts()) text += text_of(part);
-    return parse_expression(text, 0);
+    Allowance allowance;
+    return parse_expression(text, 0, allowance);
   }
 
   Block operator()(const Action& action) const {
-    return parse_statements(text_of(action.part()), 0, Dialect::code);
+    Allowance allowance;
+    return parse_statements(text_of(action.part()), 0, allowance, Dialect::code);
   }
 
  private:
@@ -70,7 +72,7 @@ StateDef translate(Name name, const StateOptions& options, const Definition& def
     state.on_update = as_blocks(read(options.on_update));
     state.on_exit = as_blocks(read(options.on_exit));
     state.exit_when = read(options.exit_when);
-  } catch (const SyntaxError& error) {
+  } catch (const Error& error) {
     const std::string parent = state.parent.empty() ? "" : definition.path(state.parent) + "/";
     fail(error.code(), "{}{}: {}", parent, state.name, error.what());
   }
@@ -92,7 +94,7 @@ TransitionDef translate(const Transition& transition, const Definition& definiti
     result.when = read(transition.when);
     result.after_expr = read(Condition(transition.after_expr));
     result.action = read(transition.action);
-  } catch (const SyntaxError& error) {
+  } catch (const Error& error) {
     fail(error.code(), "{}: {}", definition.describe(result), error.what());
   }
 

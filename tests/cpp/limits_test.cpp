@@ -1,0 +1,96 @@
+// The limits that are cheap to reach. tests/bench/limits.cpp meets every one, and times it.
+#include <fsm/limits.hpp>
+
+#include <string>
+
+#include "harness.hpp"
+
+namespace {
+
+using fsm::ErrorCode;
+
+TEST(Limits, TheLongestNamesWorkAndLongerOnesAreRefused) {
+  const std::string longest(fsm::limits::name_size, 'n');
+  fsm::FSMSystem machine;
+  machine.add_state(longest).add_transition("done.state." + longest, "Next");
+  machine.add_state("End", {.parent = longest, .kind = fsm::StateKind::final});
+  machine.add_state("Next").add_transition(longest, "Last");
+  machine.add_state("Last").add_transition("hit", "Next");
+  machine.fire(longest);
+  EXPECT_EQ(machine.current(), "Last");
+
+  EXPECT_FAILS(ErrorCode::limit, "255 bytes", machine.add_state(longest + "n"));
+  EXPECT_FAILS(ErrorCode::limit, "255 bytes", machine.add_event(longest + "n"));
+  EXPECT_FAILS(ErrorCode::limit, "255 bytes", machine.add_transition("Next", "e", longest + "n"));
+  const std::string dots(1'000'000, '.');
+  EXPECT_FAILS(ErrorCode::limit, "255 bytes", machine.fire("hit" + dots));
+  EXPECT_FAILS(ErrorCode::unknown_name, "unknown event", machine.fire("miss" + dots));
+}
+
+TEST(Limits, ATextGivenInCodeHasOnlySoManyTokens) {
+  fsm::FSMSystem machine;
+  EXPECT_FAILS(ErrorCode::limit, "Idle: there are more than 1000000",
+               machine.add_state("Idle", {.on_enter = std::string(fsm::limits::tokens + 1, ';')}));
+  EXPECT_FALSE(machine.has_state("Idle"));
+}
+
+TEST(Limits, AFileHasAHundredWarningsAtMost) {
+  std::string file = "<scxml><state>";
+  for (int i = 0; i < 200; ++i) file += "<transition event='e'/>";
+  EXPECT_EQ(fsm::Chart::parse(file + "</state></scxml>").warnings().size(), 100U);
+}
+
+TEST(Limits, ACrowdIsRefusedBeforeItsColumnsAreAllocated) {
+  fsm::FSMSystem machine;
+  machine.add_state("All", {.kind = fsm::StateKind::parallel});
+  for (int i = 0; i < 100; ++i) machine.add_state(std::to_string(i), {.parent = "All"});
+  EXPECT_FAILS(ErrorCode::limit, "200 bytes for each of 100000000 agents",
+               fsm::Crowd(machine.chart(), {.capacity = fsm::limits::crowd_capacity}));
+}
+
+TEST(Limits, ACrowdStopsItsRunawaysSoonerOnceTheyHaveWastedEnough) {
+  fsm::FSMSystem machine;
+  machine.add_variable("laps");
+  machine.add_variable("wanted", 1e9);
+  machine.add_state("Run").add_transition(
+      {.when = "laps < wanted", .action = "laps++", .always = true});
+  fsm::Crowd crowd(machine.chart(), {.size = 300});
+  crowd.set(299, "wanted", 50);
+  EXPECT_FAILS(ErrorCode::step_failed, "agent 0 and 298 more", crowd.start());
+  EXPECT_GT(crowd.get(0, "laps"), fsm::limits::settling_steps);
+  EXPECT_LT(crowd.get(298, "laps"), 2 * fsm::limits::hurried_steps);
+  EXPECT_EQ(crowd.get(299, "laps"), 50);
+
+  crowd.despawn(crowd.agents().first(299));
+  crowd.set(299, "wanted", 5000);
+  crowd.update(0);
+  EXPECT_EQ(crowd.get(299, "laps"), 5000);
+}
+
+using ManyGuards = harness::OnBothHosts;
+RUN_ON_BOTH_HOSTS(ManyGuards);
+
+// From a few guards on, there are too many for one or another of the chart's tables.
+TEST_P(ManyGuards, AreAllTried) {
+  variable("x", -1);
+  state("Start");
+  for (const int count : {10, 40, 300}) {
+    const std::string name = "With" + std::to_string(count);
+    state(name);
+    for (int i = 1; i <= count; ++i) {
+      transition({.from = name, .to = "Start", .when = "x == " + std::to_string(i)});
+    }
+  }
+  for (const int count : {10, 40, 300}) {
+    const std::string name = "With" + std::to_string(count);
+    change_state(name);
+    set("x", count + 1);
+    update();
+    EXPECT_EQ(active(), name);
+    set("x", count);
+    update();
+    EXPECT_EQ(active(), "Start");
+  }
+}
+
+}  // namespace
