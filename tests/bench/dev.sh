@@ -16,3 +16,9 @@ bench:cpp() {
   cmake --build --preset dev --target fsm_bench
   build/dev/bin/fsm_bench "$@"
 }
+
+# Meets each limit in a process that can have 1 GB at most.
+verify:limits() {
+  bench:cpp --benchmark_filter=^grow/
+  (ulimit -v 1000000 && build/dev/bin/fsm_bench --benchmark_filter=^limit/)
+}

@@ -6,6 +6,7 @@
 namespace bench {
 
 Rows fire_rows();
+Rows limit_rows();
 Rows sentry_crowd_rows();
 Rows sentry_system_rows();
 Rows sentry_size_rows();
