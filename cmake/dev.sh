@@ -8,7 +8,7 @@ need_library_packages() {
 
 need_test_packages() {
   need_library_packages
-  need_packages libgtest-dev libgmock-dev nlohmann-json3-dev
+  need_packages libgtest-dev libgmock-dev nlohmann-json3-dev locales
 }
 
 # Sets CMake options in build/dev, which keeps those that it was given before.

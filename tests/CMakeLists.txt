@@ -22,8 +22,21 @@ target_precompile_headers(fsm_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gm
 target_compile_definitions(fsm_tests PRIVATE FSM_COMMAND="$<TARGET_FILE:fsm_command>")
 add_dependencies(fsm_tests fsm_command)
 
+# A locale with a decimal comma, since glibc has only those that were asked for.
+find_program(FSM_LOCALEDEF localedef)
+if(FSM_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+  add_custom_command(OUTPUT de_DE/LC_NUMERIC
+    COMMAND ${FSM_LOCALEDEF} -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
+  target_sources(fsm_tests PRIVATE de_DE/LC_NUMERIC)
+  set_source_files_properties(cpp/locale_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS FSM_LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}" SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 # A program of its own, because it replaces operator new.
 fsm_add_test_program(fsm_allocation_tests allocation)
-target_link_libraries(fsm_allocation_tests PRIVATE fsm_xxhash)
+target_link_libraries(fsm_allocation_tests PRIVATE fsm_xxhash pugixml::pugixml)
+
+# Another, so that ThreadSanitizer need build no more.
+fsm_add_test_program(fsm_thread_tests threads)
 
 fsm_add_test_program(fsm_docs_tests docs)

@@ -1,65 +1,14 @@
-// Once warm, stepping allocates nothing. This program replaces operator new to count.
+// Once warm, stepping allocates nothing.
 #include <gtest/gtest.h>
 #include <fsm/fsm.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
-#include <new>
 #include <string>
 #include <vector>
 
 #include "../cpp/reseal.hpp"
-
-namespace {
-
-std::size_t allocations = 0;
-std::size_t largest_allocation = 0;
-
-/// The address that malloc gave is kept in front of the block, so one free serves any alignment.
-void* allocate(std::size_t size, std::align_val_t alignment) noexcept {
-  ++allocations;
-  largest_allocation = std::max(largest_allocation, size);
-  std::size_t space = size + static_cast<std::size_t>(alignment);
-  void* const raw = std::malloc(sizeof(void*) + space);
-  if (raw == nullptr) std::abort();
-  void* block = static_cast<void**>(raw) + 1;
-  std::align(static_cast<std::size_t>(alignment), size, block, space);
-  static_cast<void**>(block)[-1] = raw;
-  return block;
-}
-
-void release(void* block) noexcept {
-  if (block != nullptr) std::free(static_cast<void**>(block)[-1]);
-}
-
-constexpr std::align_val_t usual{__STDCPP_DEFAULT_NEW_ALIGNMENT__};
-
-}  // namespace
-
-// Every form is replaced, because a sanitizer's own forms do not forward to one another.
-// clang-format off
-void* operator new(std::size_t size) { return allocate(size, usual); }
-void* operator new[](std::size_t size) { return allocate(size, usual); }
-void* operator new(std::size_t size, std::align_val_t to) { return allocate(size, to); }
-void* operator new[](std::size_t size, std::align_val_t to) { return allocate(size, to); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate(size, usual); }
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept { return allocate(size, usual); }
-void* operator new(std::size_t size, std::align_val_t to, const std::nothrow_t&) noexcept { return allocate(size, to); }
-void* operator new[](std::size_t size, std::align_val_t to, const std::nothrow_t&) noexcept { return allocate(size, to); }
-void operator delete(void* block) noexcept { release(block); }
-void operator delete[](void* block) noexcept { release(block); }
-void operator delete(void* block, std::size_t) noexcept { release(block); }
-void operator delete[](void* block, std::size_t) noexcept { release(block); }
-void operator delete(void* block, std::align_val_t) noexcept { release(block); }
-void operator delete[](void* block, std::align_val_t) noexcept { release(block); }
-void operator delete(void* block, std::size_t, std::align_val_t) noexcept { release(block); }
-void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { release(block); }
-void operator delete(void* block, const std::nothrow_t&) noexcept { release(block); }
-void operator delete[](void* block, const std::nothrow_t&) noexcept { release(block); }
-void operator delete(void* block, std::align_val_t, const std::nothrow_t&) noexcept { release(block); }
-void operator delete[](void* block, std::align_val_t, const std::nothrow_t&) noexcept { release(block); }
-// clang-format on
+#include "heap.hpp"
 
 namespace {
 
@@ -72,9 +21,9 @@ constexpr int rounds = 200;
 template <class Round>
 std::size_t allocations_when_warm(const Round& round) {
   for (int i = 0; i < warm_up; ++i) round();
-  const std::size_t before = allocations;
+  const std::size_t before = heap.allocations;
   for (int i = 0; i < rounds; ++i) round();
-  return allocations - before;
+  return heap.allocations - before;
 }
 
 // The names are too long for a string's own buffer, so that a copy of one would be seen.
@@ -250,7 +199,7 @@ TEST(Allocations, AreSmallWhateverCountsASnapshotClaims) {
   crowd.post("step", 0);
   const fsm::Snapshot sound = crowd.save();
   std::size_t refused = 0;
-  largest_allocation = 0;
+  heap.largest_allocation = 0;
   for (const std::uint32_t count : {50'000U, 90'000'000U, 0xFFFFFFFFU}) {
     for (std::size_t at = envelope_size; at + sizeof count <= sound.size(); ++at) {
       fsm::Snapshot forged = sound;
@@ -264,7 +213,7 @@ TEST(Allocations, AreSmallWhateverCountsASnapshotClaims) {
     }
   }
   EXPECT_GT(refused, 100U);
-  EXPECT_LT(largest_allocation, 10 * sound.size());
+  EXPECT_LT(heap.largest_allocation, 10 * sound.size());
 }
 
 }  // namespace

@@ -95,6 +95,13 @@ TEST(ChartFile, LoadsAsEditorsSaveIt) {
       utf16(u"<scxml><state id='Idle'><transition event='fsm.update' fsm:after='2s' target='Tür'/>"
             u"</state><state id='Tür'/></scxml>",
             false),
+      utf16(
+          u"<?xml version='1.0' encoding='UTF-16'?>\r\n<scxml><state id='Idle'><transition\r\n"
+          u"event='fsm.update' fsm:after='2s' target='Tür'/></state><state id='Tür'/></scxml>\r\n",
+          true),
+      replaced(replaced(replaced(clean, " ", "\r\n\t"), "=", "\t= "), "'", "\""),
+      "\xEF\xBB\xBF<?xml version='1.0'?>\r<?xml-stylesheet href='a.xsl'?>" +
+          replaced(clean, "\n", "\r"),
   };
   for (const std::string& file : files) {
     SCOPED_TRACE(file.substr(0, 400));
