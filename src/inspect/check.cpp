@@ -60,7 +60,7 @@ class Checker {
     // A chart without any is driven by direct changes.
     const auto has_target = [](const Edge& edge) { return !edge.targets.empty(); };
     if (std::ranges::none_of(chart_.edges, has_target)) return;
-    for (Node node = 1; node < chart_.states.size(); ++node) {
+    for (Node node = 1; node < chart_.states[root].end; ++node) {
       const Vertex& state = chart_.states[node];
       const bool is_outermost = state.parent == root || survey_.states[state.parent].is_reached;
       if (survey_.states[node].is_reached || state.is_history() || !is_outermost) continue;
@@ -101,7 +101,7 @@ class Checker {
                                                                   : survey_.states[node].next;
     };
     std::vector<Node> walk_of(chart_.states.size(), root);
-    for (Node start = 1; start < chart_.states.size(); ++start) {
+    for (Node start = 1; start < chart_.states[root].end; ++start) {
       Node node = start;
       for (; node != root && walk_of[node] == root; node = next_of(node)) walk_of[node] = start;
       if (node == root || walk_of[node] != start) continue;
@@ -119,7 +119,7 @@ class Checker {
 
   void check_evictions() {
     std::set<const Edge*> reported;
-    for (Node node = 1; node < chart_.states.size(); ++node) {
+    for (Node node = 1; node < chart_.states[root].end; ++node) {
       const Survey::StateFacts& facts = survey_.states[node];
       if (!facts.is_entered_by_event || facts.evictor == nullptr) continue;
       if (!reported.insert(facts.evictor).second) continue;

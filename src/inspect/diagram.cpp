@@ -45,7 +45,7 @@ Diagram::Diagram(const CompiledChart& compiled) : chart(compiled), boxes(chart.s
   const auto label = [&](const Edge* edge) {
     return label_of(definition.transitions().at(edge->id));
   };
-  for (Node node = root; node < chart.states.size(); ++node) {
+  for (Node node = root; node < chart.states[root].end; ++node) {
     const Vertex& state = chart.states[node];
     boxes[node].name = node == root ? "machine" : printable(state.name.text());
     if (const auto& condition = definition.state(state.name.id()).exit_when) {

@@ -84,10 +84,11 @@ class Explainer final : private Judge {
       return true;
     });
     active.push_back(root);
+    std::ranges::reverse(active);
     std::vector<const Edge*> edges;
     for (const auto list : {&Vertex::any_state_edges, &Vertex::edges}) {
-      for (auto node = active.rbegin(); node != active.rend(); ++node) {
-        const std::vector<const Edge*>& own = chart_.states[*node].*list;
+      for (const Node node : active) {
+        const std::vector<const Edge*>& own = chart_.states[node].*list;
         edges.insert(edges.end(), own.begin(), own.end());
       }
     }
@@ -133,7 +134,7 @@ class Explainer final : private Judge {
   Answer explain(const Edge& edge) {
     const Held* waited = agent_.waiting;
     while (waited != nullptr && waited->edge != &edge) waited = waited->next;
-    const Answer own = ask_edge(edge, waited);
+    Answer own = ask_edge(edge, waited);
     if (own.verdict != Verdict::ready && own.verdict != Verdict::depends) return own;
 
     std::vector<Trigger> triggers;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <optional>
 
 #include "expression/arithmetic.hpp"
@@ -34,6 +35,7 @@ double evaluate(Expr expression, const Context& context) {
     case Op::number: return operation.number;
     case Op::variable: return agent.value(id_at<VariableId>(operation.subject));
     case Op::call:
+      assert(context.host != nullptr);
       return context.host->test(id_at<ActionId>(operation.subject), context.change) ? 1 : 0;
     case Op::in_state: return agent.is_active(static_cast<Node>(operation.subject)) ? 1 : 0;
     case Op::time:
