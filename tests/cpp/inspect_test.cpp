@@ -225,6 +225,19 @@ TEST(Explain, PutsAnEnabledImmediateTransitionFirst) {
                   HasSubstr("ready")));
 }
 
+/// Returns how many events were tried.
+std::size_t expect_awaited_events_to_fire(fsm::FSMSystem& machine) {
+  std::size_t tried = 0;
+  for (const fsm::Explanation& line : explain(machine)) {
+    if (!line.text.ends_with("waits for its event")) continue;
+    const std::string on = machine.transition_info(line.transition).on;
+    if (on.find_first_of(" *") != std::string::npos) continue;
+    EXPECT_TRUE(machine.can_fire(on)) << line.text;
+    ++tried;
+  }
+  return tried;
+}
+
 // Whatever a random run really does must fit what was said of the chart beforehand.
 TEST(Inspection, AgreesWithRandomRuns) {
   std::size_t ready = 0;
@@ -253,13 +266,7 @@ TEST(Inspection, AgreesWithRandomRuns) {
         call.apply(machine);
       } catch (const fsm::Error&) {  // A failed step leaves the machine usable.
       }
-      for (const fsm::Explanation& line : explain(machine)) {
-        if (!line.text.ends_with("waits for its event")) continue;
-        const std::string on = machine.transition_info(line.transition).on;
-        if (on.find_first_of(" *") != std::string::npos) continue;
-        EXPECT_TRUE(machine.can_fire(on)) << line.text;
-        ++ready;
-      }
+      ready += expect_awaited_events_to_fire(machine);
     }
   }
   EXPECT_GT(ready, 100U);
