@@ -21,6 +21,7 @@ target_link_libraries(fsm_tests PRIVATE nlohmann_json::nlohmann_json fsm_xxhash)
 target_precompile_headers(fsm_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
 target_compile_definitions(fsm_tests PRIVATE FSM_COMMAND="$<TARGET_FILE:fsm_command>")
 add_dependencies(fsm_tests fsm_command)
+set_tests_properties(fsm_tests PROPERTIES COST 100)  # The longest starts first.
 
 # A locale with a decimal comma, since glibc has only those that were asked for.
 find_program(FSM_LOCALEDEF localedef)

@@ -17,6 +17,9 @@ bench:cpp() {
   build/dev/bin/fsm_bench "$@"
 }
 
+# A wrong checksum fails this. A missed target does not, since timings vary.
+verify:checksums() { bench:cpp --once; }
+
 # Meets each limit in a process that can have 1 GB at most.
 verify:limits() {
   bench:cpp --benchmark_filter=^grow/

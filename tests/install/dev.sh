@@ -46,7 +46,7 @@ test:install() {
 }
 
 # FetchContent clones, so this builds the last commit. It has no build type, and so is quick.
-test:fetch() (
+verify:fetch() (
   local launcher
   need_library_packages
   need_tools git
