@@ -72,7 +72,8 @@ lint:cpp() {
   clang_format --dry-run --Werror
   need_test_packages
   need_benchmark_packages
-  need_tools clang clang-tidy run-clang-tidy:clang-tidy
+  need_libfuzzer
+  need_tools clang-tidy run-clang-tidy:clang-tidy
   cmake --preset lint >/dev/null
   if ! run-clang-tidy -p build/lint -quiet "$@" >build/lint/findings.txt 2>&1; then
     grep -Ev 'clang-tidy.* -p=|warnings? generated' build/lint/findings.txt >&2

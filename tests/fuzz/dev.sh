@@ -2,6 +2,12 @@
 # The libFuzzer targets' part of ./dev. Arguments go to libFuzzer: -max_total_time=60.
 # What a run learns stays in build/fuzz/corpus, and a finding is written to build/fuzz/findings.
 
+need_libfuzzer() {
+  need_tools clang
+  [[ -f $(clang -print-runtime-dir)/libclang_rt.fuzzer-$(uname -m).a ]] ||
+    need_packages libclang-rt-dev
+}
+
 # Gives each target its first inputs, made from the project's own files.
 write_fuzz_seeds() {
   local seeds=build/fuzz/seeds text count=0
@@ -23,9 +29,7 @@ write_fuzz_seeds() {
 run_fuzzer() {
   local name=$1 max_length=$2 dictionary=()
   need_test_packages
-  need_tools clang
-  [[ -f $(clang -print-runtime-dir)/libclang_rt.fuzzer-$(uname -m).a ]] ||
-    need_packages libclang-rt-dev
+  need_libfuzzer
   cmake --preset fuzz >/dev/null
   cmake --build build/fuzz --target "fuzz_$name" fuzz_seeds
   write_fuzz_seeds
