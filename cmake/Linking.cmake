@@ -80,11 +80,12 @@ if(FSM_STANDALONE AND NOT MSVC AND NOT APPLE)
 endif()
 
 if(FSM_STANDALONE AND NOT MSVC)
-  # Most of the code only reads, builds or describes charts. Stepping keeps its optimisation.
+  # Most of the code only reads, builds, describes or forwards. Stepping keeps its optimisation.
   set(cold_sources ${library_sources})
   string(JOIN | cold "^src/(scxml|expression|definition|compile|inspect)/"
-    "/(machine_edits|translation|screen_plan|notes|schema|text)\\.cpp$"
-    "^capi/(building|catalog|chart|inspect)")
+    "/(machine_edits|translation|screen_plan|notes|schema|text|converter|adoption)\\.cpp$"
+    "/(population_traces|recorder|state|bindings|crowd|restoration|[a-z_]*snapshots)\\.cpp$"
+    "^capi/(building|catalog|chart|inspect|convert|errors|handles)")
   list(FILTER cold_sources INCLUDE REGEX ${cold})
   set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()
