@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "inspect/diagram.hpp"
+#include "inspect/line_writer.hpp"
 
 namespace fsm::detail {
 namespace {
@@ -44,7 +45,7 @@ std::string escape(std::string_view text) {
   return escaped;
 }
 
-class DotWriter {
+class DotWriter : private LineWriter {
  public:
   explicit DotWriter(const Diagram& diagram)
       : diagram_(diagram),
@@ -67,12 +68,6 @@ class DotWriter {
   }
 
  private:
-  template <class... Args>
-  void line(fmt::format_string<Args...> format, Args&&... args) {
-    text_.append(2 * depth_, ' ');
-    text_ += fmt::format(format, std::forward<Args>(args)...) + '\n';
-  }
-
   void write_inside(Node node) {
     const Diagram::Box& box = diagram_.boxes[node];
     if (states_[node].shape == Shape::compound) {
@@ -213,8 +208,6 @@ class DotWriter {
   const std::vector<Vertex>& states_;
   std::vector<std::vector<const Diagram::Arrow*>> captions_;  // By the state around them.
   std::vector<std::vector<const Diagram::Arrow*>> arrivals_;  // By the parent on their right.
-  std::string text_;
-  std::size_t depth_ = 1;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "inspect/diagram.hpp"
+#include "inspect/line_writer.hpp"
 
 namespace fsm::detail {
 namespace {
@@ -31,7 +32,7 @@ std::string escape(std::string_view text) {
   return escaped;
 }
 
-class MermaidWriter {
+class MermaidWriter : private LineWriter {
  public:
   explicit MermaidWriter(const Diagram& diagram)
       : diagram_(diagram), states_(diagram.chart.states) {}
@@ -50,12 +51,6 @@ class MermaidWriter {
   }
 
  private:
-  template <class... Args>
-  void line(fmt::format_string<Args...> format, Args&&... args) {
-    text_.append(2 * depth_, ' ');
-    text_ += fmt::format(format, std::forward<Args>(args)...) + '\n';
-  }
-
   void write_inside(Node node) {
     const Diagram::Box& box = diagram_.boxes[node];
     if (box.has_any) write_stand_in({node, Diagram::End::Kind::any}, "any");
@@ -107,8 +102,6 @@ class MermaidWriter {
 
   const Diagram& diagram_;
   const std::vector<Vertex>& states_;
-  std::string text_;
-  std::size_t depth_ = 1;
   std::vector<std::string> stand_ins_;
   std::vector<std::string> marked_;
   std::vector<std::string> deep_starts_;
