@@ -19,11 +19,10 @@ need_dotnet() {
   have_dotnet || die "Please install the .NET SDK, 10 or later: https://dot.net/download"
 }
 
-# Builds the project in a folder for both runtimes, with the native library beside it.
+# Builds the project in a folder for each of its runtimes, with the native library beside it.
 build_csharp() {
   local output
   need_dotnet
-  need_tools mono:mono-devel
   build_library
   dotnet build "$1" -v quiet -m:1
   for output in build/csharp/bin/"$2"/release_*; do cp "$LIBFSM_LIBRARY" "$output"; done
@@ -31,7 +30,10 @@ build_csharp() {
 
 on_dotnet() { dotnet "build/csharp/bin/$1/release_net10.0/$1.dll" "${@:2}"; }
 
-on_mono() { mono "build/csharp/bin/$1/release_netstandard2.1/$1.dll" "${@:2}"; }
+on_mono() {
+  need_tools mono:mono-devel
+  mono "build/csharp/bin/$1/release_netstandard2.1/$1.dll" "${@:2}"
+}
 
 host_runtime_id() {
   local os=linux cpu=x64

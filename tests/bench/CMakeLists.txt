@@ -8,7 +8,7 @@ fsm_compile_options(fsm_bench_generator)
 fsm_compile_quickly(fsm_bench_generator)
 target_link_libraries(fsm_bench_generator PRIVATE fmt::fmt)
 
-# It writes the seeded charts beside these.
+# It writes the seeded charts, and the baselines in C# and Python, beside these.
 set(generated_sources switches.cpp boost_msm.cpp)
 add_custom_command(OUTPUT ${generated_sources} COMMAND fsm_bench_generator
   DEPENDS fsm_bench_generator)
@@ -27,3 +27,8 @@ fsm_compile_options(fsm_bench)
 target_compile_definitions(fsm_bench PRIVATE FSM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fsm_bench PRIVATE
   fsm_bench_generated fsm::fsm benchmark::benchmark Boost::headers fmt::fmt Threads::Threads)
+
+add_executable(fsm_bench_matrix matrix/cpp/player.cpp seeded_crowd.cpp)
+fsm_compile_options(fsm_bench_matrix)
+target_include_directories(fsm_bench_matrix PRIVATE .)
+target_link_libraries(fsm_bench_matrix PRIVATE fsm_bench_generated fsm::fsm)

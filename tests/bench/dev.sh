@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The C and C++ benchmarks' part of ./dev.
+# The part of ./dev for the C and C++ benchmarks, and for the matrix of all languages.
 
 need_benchmark_packages() {
   need_packages libbenchmark-dev
@@ -9,12 +9,27 @@ need_benchmark_packages() {
   [[ -d /usr/include/boost/msm ]] || need_packages libboost-dev
 }
 
-# Arguments go to the benchmark program: --benchmark_filter=REGEX, --once.
-bench:cpp() {
+build_benchmark() {
   need_benchmark_packages
   configure -DFSM_BENCHMARKS=ON
-  cmake --build --preset dev --target fsm_bench
+  cmake --build --preset dev --target "$1"
+}
+
+# Arguments go to the benchmark program: --benchmark_filter=REGEX, --once.
+bench:cpp() {
+  build_benchmark fsm_bench
   build/dev/bin/fsm_bench "$@"
+}
+
+# Arguments go to matrix/main.py: a regex for the rows, --once.
+bench:matrix() {
+  local languages
+  need_python numpy
+  languages=$("${python:?}" tests/bench/matrix/main.py --languages "$@")
+  build_benchmark fsm_bench_matrix
+  [[ $languages != *csharp* ]] || build_csharp tests/bench/matrix/csharp LibFsm.Matrix
+  use_checkout
+  "$python" tests/bench/matrix/main.py "$@"
 }
 
 # A wrong checksum fails this. A missed target does not, since timings vary.

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <span>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -75,6 +77,9 @@ extern const GeneratedChart flat_machine_chart;
 extern const GeneratedChart guarded_machine_chart;
 extern const GeneratedChart parallel_machine_chart;
 extern const GeneratedChart nested_machine_chart;
+
+using ChartsByName = std::map<std::string, const GeneratedChart*>;
+extern const ChartsByName crowd_charts;
 
 Sample parallel_machine_boost_msm(Hooks hooks, EventList events);
 Sample nested_machine_boost_msm(Hooks hooks, EventList events);

@@ -1,6 +1,8 @@
-// A seeded chart, which the build writes out both as SCXML and as the C++ of its baselines.
+// A seeded chart, which the build writes out both as SCXML and as the code of its baselines.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,6 +49,18 @@ struct Chart {
   [[nodiscard]] bool is_parent(int state) const {
     return is_nested && state % width == width - 1 && state / width < groups - 1;
   }
+  [[nodiscard]] int regions() const { return is_nested ? 1 : groups; }
+  /// An agent can be put in this many states of a region, from the first. Parents and states with
+  /// immediate transitions come after them.
+  [[nodiscard]] int starting_leaves() const {
+    int count = 0;
+    while (count < width && !is_parent(count) && !states.at(count).is_immediate) ++count;
+    return count;
+  }
+  [[nodiscard]] bool has_immediate() const {
+    return std::any_of(states.begin(), states.end(),
+                       [](const State& state) { return state.is_immediate; });
+  }
 };
 
 std::vector<Chart> seeded_charts();
@@ -55,5 +69,16 @@ std::string scxml(const Chart& chart);
 /// These two define what generated.hpp declares.
 std::string switch_code(const Chart& chart);
 std::string boost_msm_code(const Chart& chart);
+/// These two are the baselines of ../matrix/.
+std::string csharp_code(const Chart& chart);
+std::string python_code(const Chart& chart);
+
+/// One step of one agent, in what C++ and C# have in common. It reads `event` or `_dt`, changes
+/// `state[group]` and the variables, and counts the leaves that it enters in `entered`.
+std::string switch_step(const Chart& chart, bool has_hooks);
+
+using Dictionary = std::map<std::string, std::string>;
+/// Replaces whole tokens: names, which may have dots, and runs of one sign such as `&&`.
+std::string translated(const std::string& code, const Dictionary& dictionary);
 
 }  // namespace generator

@@ -1,19 +1,10 @@
-// A chart as the `switch` that one would write by hand, with every constant compiled in.
+// A chart as the C++ `switch` that one would write by hand.
 #include "chart.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace generator {
 namespace {
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
 
 const char* cpp_type(const Variable& variable) {
   if (variable.type == "float") return "float";
@@ -21,71 +12,13 @@ const char* cpp_type(const Variable& variable) {
   return variable.type == "bool" ? "std::uint8_t" : "double";
 }
 
-bool is_immediate(const State& state) { return state.is_immediate; }
-
-/// Writes one step of one agent, which counts the leaves that it enters in `entered`.
-class StepWriter {
- public:
-  StepWriter(const Chart& chart, bool has_hooks)
-      : chart_(chart),
-        has_hooks_(has_hooks),
-        has_immediate_(std::any_of(chart.states.begin(), chart.states.end(), is_immediate)) {}
-
-  [[nodiscard]] std::string step() const {
-    std::string text = "int entered = 0;\n";
-    for (const Variable& variable : chart_.variables) {
-      text += fmt::format("[[maybe_unused]] auto& {0} = {0}_column[agent];\n", variable.name);
-    }
-    if (has_immediate_) text += "bool is_polled = false;\nagain:\n";
-    for (int group = 0; group < (chart_.is_nested ? 1 : chart_.groups); ++group) {
-      text += switch_on(group);
-    }
-    return replaced(text, "Math.", "std::");
+std::string step(const Chart& chart, bool has_hooks) {
+  std::string text = "int entered = 0;\n";
+  for (const Variable& variable : chart.variables) {
+    text += fmt::format("[[maybe_unused]] auto& {0} = {0}_column[agent];\n", variable.name);
   }
-
- private:
-  [[nodiscard]] std::string switch_on(int group) const {
-    std::string text = fmt::format("switch (state[{}]) {{\n", group);
-    for (int number = group * chart_.width; number < (group + 1) * chart_.width; ++number) {
-      const State& state = chart_.states.at(number);
-      const std::string inner = chart_.is_parent(number) ? switch_on(group + 1) : "";
-      text += fmt::format("case {}: {}\n", number, state.on_update);
-      // Events are offered from the leaf outward, and polling goes inward.
-      if (chart_.events > 0 && !inner.empty()) text += inner + "if (entered != 0) break;\n";
-      for (const Transition& transition : state.transitions) text += attempt(number, transition);
-      if (chart_.events == 0) text += inner;
-      text += "  break;\n";
-    }
-    return text + "}\n";
-  }
-
-  [[nodiscard]] std::string attempt(int source, const Transition& transition) const {
-    const int group = source / chart_.width;
-    const State& target = chart_.states.at(transition.target);
-    std::string condition = transition.guard.empty() ? "true" : transition.guard;
-    if (transition.event) {
-      condition = fmt::format("event == {} && ({})", *transition.event, condition);
-    }
-    std::string body = fmt::format("{} state[{}] = {}; ++entered; {}", transition.action, group,
-                                   transition.target, target.on_enter);
-    if (has_hooks_) body += " calls += 2;";
-    if (has_hooks_ && (chart_.is_parent(source) || chart_.is_parent(transition.target))) {
-      body += fmt::format(" calls += depth<{}, {}>(state, {});", chart_.groups, chart_.width,
-                          group + 1);
-    }
-    const char* ending = "break;";
-    if (chart_.states.at(source).is_immediate) {
-      ending = "if (is_polled) break; goto again;";
-    } else if (target.is_immediate) {
-      ending = "is_polled = true; goto again;";
-    }
-    return fmt::format("  if ({}) {{ {} {} }}\n", condition, body, ending);
-  }
-
-  const Chart& chart_;
-  bool has_hooks_;
-  bool has_immediate_;
-};
+  return text + translated(switch_step(chart, has_hooks), {{"Math.abs", "std::abs"}});
+}
 
 /// A lambda that returns `total`, for a member of GeneratedChart.
 std::string function(const Chart& chart, const char* member, const char* parameters,
@@ -116,7 +49,7 @@ for ({}) {{
 std::uint16_t* const state = states + agent * {};
 {}{}total += entered;
 }})",
-                       range, chart.groups, prologue, StepWriter(chart, false).step());
+                       range, chart.groups, prologue, step(chart, false));
   };
   const char* all = "std::size_t agent = 0, count = agents.count; agent < count; ++agent";
   if (chart.events == 0) {
@@ -138,7 +71,7 @@ for (const std::int32_t event : events) {{
 {1}total += entered != 0;
 }}
 std::copy_n(state, {0}, agents.states.data());)",
-                       chart.groups, StepWriter(chart, has_hooks).step());
+                       chart.groups, step(chart, has_hooks));
   };
   return function(chart, "fire_bare", ", EventList events", loop(false)) +
          function(chart, "fire_with_hooks", ", EventList events", loop(true));
@@ -152,9 +85,6 @@ std::string switch_code(const Chart& chart) {
     variables += fmt::format("{{\"{}\", {}{{}}, {}, {}}}, ", variable.name, cpp_type(variable),
                              variable.low, variable.high);
   }
-  const auto first_group_end = chart.states.begin() + chart.width - (chart.is_nested ? 1 : 0);
-  const auto starting_leaves =
-      std::find_if(chart.states.begin(), first_group_end, is_immediate) - chart.states.begin();
   return fmt::format(R"(
 const bench::GeneratedChart bench::{0}_chart{{
 .path = FSM_GENERATED_DIR "/{0}.scxml",
@@ -163,8 +93,8 @@ const bench::GeneratedChart bench::{0}_chart{{
 .inputs = {7},
 {8}}};
 )",
-                     chart.name, chart.groups, chart.width, chart.is_nested, starting_leaves,
-                     chart.events, variables, chart.inputs,
+                     chart.name, chart.groups, chart.width, chart.is_nested,
+                     chart.starting_leaves(), chart.events, variables, chart.inputs,
                      chart.is_for_one_machine ? machine_functions(chart) : crowd_functions(chart));
 }
 

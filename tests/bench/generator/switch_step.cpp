@@ -1,0 +1,89 @@
+// One step of one agent as a `switch`, with every constant compiled in.
+#include "chart.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+namespace generator {
+namespace {
+
+class StepWriter {
+ public:
+  StepWriter(const Chart& chart, bool has_hooks) : chart_(chart), has_hooks_(has_hooks) {}
+
+  [[nodiscard]] std::string step() const {
+    std::string text = chart_.has_immediate() ? "bool is_polled = false;\nagain:\n" : "";
+    for (int group = 0; group < chart_.regions(); ++group) {
+      text += switch_on(group);
+    }
+    return text;
+  }
+
+ private:
+  [[nodiscard]] std::string switch_on(int group) const {
+    std::string text = fmt::format("switch (state[{}]) {{\n", group);
+    for (int number = group * chart_.width; number < (group + 1) * chart_.width; ++number) {
+      const State& state = chart_.states.at(number);
+      const std::string inner = chart_.is_parent(number) ? switch_on(group + 1) : "";
+      text += fmt::format("case {}: {}\n", number, state.on_update);
+      // Events are offered from the leaf outward, and polling goes inward.
+      if (chart_.events > 0 && !inner.empty()) text += inner + "if (entered != 0) break;\n";
+      for (const Transition& transition : state.transitions) text += attempt(number, transition);
+      if (chart_.events == 0) text += inner;
+      text += "  break;\n";
+    }
+    return text + "}\n";
+  }
+
+  [[nodiscard]] std::string attempt(int source, const Transition& transition) const {
+    const int group = source / chart_.width;
+    const State& target = chart_.states.at(transition.target);
+    std::string condition = transition.guard.empty() ? "true" : transition.guard;
+    if (transition.event) {
+      condition = fmt::format("event == {} && ({})", *transition.event, condition);
+    }
+    std::string body = fmt::format("{} state[{}] = {}; ++entered; {}", transition.action, group,
+                                   transition.target, target.on_enter);
+    if (has_hooks_) body += " calls += 2;";
+    if (has_hooks_ && (chart_.is_parent(source) || chart_.is_parent(transition.target))) {
+      body += fmt::format(" calls += depth<{}, {}>(state, {});", chart_.groups, chart_.width,
+                          group + 1);
+    }
+    const char* ending = "break;";
+    if (chart_.states.at(source).is_immediate) {
+      ending = "if (is_polled) break; goto again;";
+    } else if (target.is_immediate) {
+      ending = "is_polled = true; goto again;";
+    }
+    return fmt::format("  if ({}) {{ {} {} }}\n", condition, body, ending);
+  }
+
+  const Chart& chart_;
+  bool has_hooks_;
+};
+
+}  // namespace
+
+std::string switch_step(const Chart& chart, bool has_hooks) {
+  return StepWriter(chart, has_hooks).step();
+}
+
+std::string translated(const std::string& code, const Dictionary& dictionary) {
+  const auto is_in_name = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+  };
+  std::string result;
+  for (auto start = code.begin(); start != code.end();) {
+    const auto end = is_in_name(*start)
+                         ? std::find_if_not(start, code.end(), is_in_name)
+                         : std::find_if(start, code.end(), [&](char it) { return it != *start; });
+    const std::string token(start, end);
+    const auto entry = dictionary.find(token);
+    result += entry == dictionary.end() ? token : entry->second;
+    start = end;
+  }
+  return result;
+}
+
+}  // namespace generator
