@@ -41,8 +41,10 @@ inline constexpr std::size_t chained_events = 2'000'000;
 inline constexpr std::size_t crowd_runaway_steps = 2'500'000;
 inline constexpr std::size_t hurried_steps = 100;
 /// Records that one trace keeps.
-inline constexpr std::size_t trace_records = 1'000'000;
-/// Bytes in a trace file.
-inline constexpr std::size_t trace_size = std::size_t{1} << 30;
+inline constexpr std::size_t trace_records = 500'000;
+/// Bytes in a trace file. A trace drops its oldest records to stay below this.
+inline constexpr std::size_t trace_size = std::size_t{64} << 20;
+/// Tags in a trace file.
+inline constexpr std::size_t trace_tags = 3'000'000;
 
 }  // namespace fsm::limits

@@ -59,12 +59,7 @@ class TraceReader {
     chart_ = &Access::to(contents.chart);
     if (!trace.attribute("agent").empty()) contents.agent = whole_number(trace, "agent");
     contents.dropped = whole_number(trace, "dropped");
-    for (Xml element = trace.first_child().next_sibling(); !element.empty();
-         element = element.next_sibling()) {
-      // The beginning and the end come on top of the limit.
-      if (contents.records.size() > limits::trace_records + 1) refuse(element, "too many records");
-      contents.records.push_back(read_record(element));
-    }
+    for (const Xml element : find_records(trace)) contents.records.push_back(read_record(element));
     if (contents.records.empty()) refuse(trace, "the trace has no record");
     return contents;
   }
@@ -88,6 +83,9 @@ class TraceReader {
       fail(ErrorCode::limit, "{}: the trace is larger than {} MiB", file_,
            limits::trace_size >> 20U);
     }
+    if (static_cast<std::size_t>(std::ranges::count(text_, '<')) > limits::trace_tags) {
+      fail(ErrorCode::limit, "{}: the trace has more than {} tags", file_, limits::trace_tags);
+    }
     const pugi::xml_parse_result result = document_.load_buffer(text_.data(), text_.size());
     if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
     const Xml trace = document_.document_element();
@@ -110,6 +108,20 @@ class TraceReader {
     } catch (const ChartError& error) {
       refuse(element, "the chart is damaged: " + error.diagnostics().front().message);
     }
+  }
+
+  [[nodiscard]] std::vector<Xml> find_records(Xml trace) const {
+    std::vector<Xml> records;
+    for (Xml element = trace.first_child().next_sibling(); !element.empty();
+         element = element.next_sibling()) {
+      records.push_back(element);
+    }
+    // The beginning and the end come on top of the limit.
+    if (records.size() > limits::trace_records + 2) {
+      fail(ErrorCode::limit, "{}: the trace has more than {} records", file_,
+           limits::trace_records);
+    }
+    return records;
   }
 
   [[nodiscard]] Record read_record(Xml element) const {

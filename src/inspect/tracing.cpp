@@ -1,4 +1,5 @@
 // Starting and stopping traces, and writing them as files. trace_reader.cpp reads those.
+#include <fmt/core.h>
 #include <fsm/limits.hpp>
 #include <fsm/trace.hpp>
 
@@ -28,27 +29,56 @@ class TraceWriter {
     }
   }
 
-  std::string write(const Recorder& recorder, Ticks now, std::optional<AgentId> agent) && {
-    pugi::xml_document document;
-    pugi::xml_node trace = document.append_child("trace");
-    trace.append_attribute("version") = 1;
-    if (agent) trace.append_attribute("agent") = std::to_string(*agent).c_str();
-    trace.append_attribute("dropped") = std::to_string(recorder.dropped()).c_str();
-    trace.append_child("chart")
-        .append_child(pugi::node_cdata)
-        .set_value(write_scxml(definition_).c_str());
-    write_record(trace, recorder.beginning());
-    for (const Record& record : recorder.records()) write_record(trace, record);
-    const Record& last =
-        recorder.records().empty() ? recorder.beginning() : recorder.records().back();
-    if (now > last.time) write_record(trace, {.time = now, .leaves = leaves_});
-    return to_text(document);
+  /// Drops from `recorder` the oldest records, if the file has no room for them.
+  std::string write(Recorder& recorder, Ticks now, std::optional<AgentId> agent) const {
+    const auto record_at = [&](std::size_t i) -> const Record& {
+      return i == 0 ? recorder.beginning() : recorder.records()[i - 1];
+    };
+    const std::string chart = write_chart();
+    const Record& last = record_at(recorder.records().size());
+    const std::string end =
+        now > last.time ? write_record({.time = now, .leaves = last.leaves}, last.leaves) : "";
+
+    std::vector<std::string> pieces;  // Newest first.
+    std::size_t size = chart.size() + end.size() + room_for_root;
+    for (std::size_t i = recorder.records().size(); i > 0 && size <= limits::trace_size; --i) {
+      size += pieces.emplace_back(write_record(record_at(i), record_at(i - 1).leaves)).size();
+    }
+    // What is dropped changes the beginning, and with it the room that is left.
+    std::string beginning;
+    do {
+      while (!pieces.empty() && size + beginning.size() > limits::trace_size) {
+        size -= pieces.back().size();
+        pieces.pop_back();
+      }
+      recorder.keep_last(pieces.size());
+      beginning = write_record(recorder.beginning(), {});
+    } while (!pieces.empty() && size + beginning.size() > limits::trace_size);
+
+    std::string text = fmt::format(
+        "{}<trace version=\"1\"{} dropped=\"{}\">\n{}{}", xml_declaration,
+        agent ? fmt::format(" agent=\"{}\"", *agent) : "", recorder.dropped(), chart, beginning);
+    text.reserve(size + beginning.size());
+    for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) text += *piece;
+    text += end + "</trace>\n";
+    return text;
   }
 
  private:
-  void write_record(pugi::xml_node trace, const Record& record) {
+  static constexpr std::size_t room_for_root = 128;
+
+  [[nodiscard]] std::string write_chart() const {
+    pugi::xml_document document;
+    pugi::xml_node element = document.append_child("chart");
+    element.append_child(pugi::node_cdata).set_value(write_scxml(definition_).c_str());
+    return to_text(element, 1);
+  }
+
+  [[nodiscard]] std::string write_record(const Record& record,
+                                         const std::vector<StateId>& leaves_before) const {
     const bool is_event = record.kind == Record::Kind::event;
-    pugi::xml_node element = trace.append_child(
+    pugi::xml_document document;
+    pugi::xml_node element = document.append_child(
         record.kind == Record::Kind::change ? "change" : (is_event ? "event" : "transition"));
     const auto set = [&](const char* attribute, const std::string& text) {
       if (!text.empty()) element.append_attribute(attribute) = text.c_str();
@@ -65,8 +95,9 @@ class TraceWriter {
       const auto found = indices_.find(record.transition);
       set("index", found != indices_.end() ? std::to_string(found->second) : "removed");
     }
-    if (record.leaves != leaves_) element.append_attribute("active") = list(record.leaves).c_str();
-    leaves_ = record.leaves;
+    if (record.leaves != leaves_before) {
+      element.append_attribute("active") = list(record.leaves).c_str();
+    }
 
     for (const auto& [id, number] : record.values) {
       const VariableDef& variable = definition_.variables()[index_of(id)];
@@ -74,6 +105,7 @@ class TraceWriter {
       value.append_attribute("name") = escape_name(variable.name).c_str();
       value.append_attribute("value") = show_value(variable.type, number).c_str();
     }
+    return to_text(element, 1);
   }
 
   template <class Id>
@@ -94,7 +126,6 @@ class TraceWriter {
   const Definition& definition_;
   const NameTable& events_;
   std::map<TransitionId, std::size_t> indices_;
-  std::vector<StateId> leaves_;
 };
 
 void check_capacity(std::size_t capacity) {

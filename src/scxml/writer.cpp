@@ -47,7 +47,7 @@ class Writer {
     write_contents(root, machine);
     declare_other_events(root);
     set_flag(root, "fsm:escapes", has_escapes_);
-    return to_text(document_);
+    return xml_declaration + to_text(root, 0);
   }
 
  private:
@@ -236,14 +236,14 @@ std::vector<TransitionId> transitions_as_written(const Definition& definition) {
   return order;
 }
 
-std::string to_text(const pugi::xml_document& document) {
+std::string to_text(pugi::xml_node element, unsigned depth) {
   struct Collector final : pugi::xml_writer {
     void write(const void* data, std::size_t size) override {
       text.append(static_cast<const char*>(data), size);
     }
     std::string text;
   } collector;
-  document.save(collector, "  ");
+  element.print(collector, "  ", pugi::format_default, pugi::encoding_utf8, depth);
   return std::move(collector.text);
 }
 

@@ -1,6 +1,7 @@
 #include "step/recorder.hpp"
 
 #include <fmt/core.h>
+#include <fsm/limits.hpp>
 
 #include <bit>
 #include <cmath>
@@ -17,6 +18,11 @@ std::string describe(const EventData& data) {
     text += fmt::format("{}{}={}", text.empty() ? "" : " ", field.name, format_number(field.value));
   }
   return text;
+}
+
+std::size_t bytes_in(const Recorder::Record& record) {
+  return record.data.size() + record.leaves.size() * sizeof(StateId) +
+         record.values.size() * sizeof(Recorder::Value);
 }
 
 }  // namespace
@@ -56,6 +62,10 @@ void Recorder::note_transition(const Agent& agent, const Route& route, EventName
   });
 }
 
+void Recorder::keep_last(std::size_t count) {
+  while (records_.size() > count) drop_oldest();
+}
+
 /// `describe(record)` completes the record, and says whether to keep it.
 template <class Describe>
 void Recorder::add(const Agent& agent, const Describe& describe) noexcept {
@@ -63,7 +73,8 @@ void Recorder::add(const Agent& agent, const Describe& describe) noexcept {
     Record record = observe(agent);
     if (!describe(record)) return;
     records_.push_back(std::move(record));
-    if (records_.size() > capacity_) drop_oldest();
+    bytes_ += bytes_in(records_.back());
+    while (records_.size() > capacity_ || bytes_ > limits::trace_size) drop_oldest();
   } catch (const std::bad_alloc&) {
     ++dropped_;
   }
@@ -94,6 +105,7 @@ void Recorder::drop_oldest() {
     if (index >= beginning_.values.size()) beginning_.values.resize(index + 1);
     beginning_.values[index] = value;
   }
+  bytes_ -= bytes_in(oldest);
   beginning_.time = oldest.time;
   beginning_.leaves = std::move(oldest.leaves);
   records_.pop_front();

@@ -49,6 +49,9 @@ class Recorder {
   /// After the microstep that took it.
   void note_transition(const Agent& agent, const Route& route, EventName event) noexcept;
 
+  /// Drops all but the newest `count` records.
+  void keep_last(std::size_t count);
+
   /// How things stood before the first record, with every variable.
   [[nodiscard]] const Record& beginning() const noexcept { return beginning_; }
   [[nodiscard]] const std::deque<Record>& records() const noexcept { return records_; }
@@ -64,6 +67,7 @@ class Recorder {
   std::vector<double> values_;  // As last recorded.
   Record beginning_;
   std::deque<Record> records_;
+  std::size_t bytes_ = 0;  // In the texts and lists of the records.
   std::uint64_t dropped_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fsm/fsm.hpp>
 #include <fsm/limits.hpp>
+#include <fsm/trace.hpp>
 
 #include <string>
 
@@ -127,17 +128,17 @@ void step_both(const fsm::Chart& loaded) {
   fsm::Crowd(loaded, {.size = 1}).update(1);
 }
 
-/// Loads the file and uses the chart. That must end in an Error that has `refusal` in its message,
-/// or get through if `refusal` is empty.
-Row trial(const std::string& name, std::string (*write)(), const std::string& refusal = {},
-          Use use = step_both) {
+/// Reading the file must end in an Error that has `refusal` in its message, or get through if
+/// `refusal` is empty.
+Row reading(const std::string& name, std::string (*write)(), const std::string& refusal,
+            const std::function<void(const std::string&)>& read) {
   const auto run = [=] {
     const std::string file = write();
     bool is_right = refusal.empty();
     Stopwatch stopwatch;
     stopwatch.time([&] {
       try {
-        use(fsm::Chart::parse(file));
+        read(file);
         is_right = refusal.empty();
       } catch (const fsm::Error& error) {
         is_right = !refusal.empty() && std::string(error.what()).find(refusal) != std::string::npos;
@@ -151,6 +152,12 @@ Row trial(const std::string& name, std::string (*write)(), const std::string& re
           .rounds = 3,
           .libfsm = run,
           .at_most = 1000};
+}
+
+/// Loads the file and uses the chart.
+Row trial(const std::string& name, std::string (*write)(), const std::string& refusal = {},
+          Use use = step_both) {
+  return reading(name, write, refusal, [=](const auto& file) { use(fsm::Chart::parse(file)); });
 }
 
 Rows refusals() {
@@ -274,6 +281,58 @@ Rows awkward_charts() {
   };
 }
 
+// ---- Traces
+
+std::string trace_of(std::size_t count, std::string_view piece) {
+  std::string text = "<trace version='1' dropped='0'><chart><![CDATA[" + chart("<state/>");
+  text += "]]></chart>";
+  for (std::size_t i = 0; i < count; ++i) text += piece;
+  return std::move(text) + "</trace>";
+}
+
+/// Writes a trace in which `variables` change in each record, and makes its page.
+Sample view_trace(std::size_t records, std::size_t variables) {
+  fsm::FSMSystem machine(fsm::Chart::parse(chart(
+      numbered(variables, "<data id='v{}'/>") + "<state><transition event='fsm.update'><script>" +
+      numbered(variables, "v{} += 1;") + "</script></transition></state>")));
+  fsm::start_trace(machine, records);
+  for (std::size_t i = 0; i < records; ++i) machine.update(0.02);
+  std::string text;
+  std::string page;
+  Stopwatch stopwatch;
+  stopwatch.time([&] {
+    text = fsm::trace_text(machine);
+    page = fsm::Trace::parse(text).page();
+  });
+  const bool has_the_end = page.find(fmt::format("\"{}\"]]", records)) != std::string::npos;
+  return {stopwatch.nanoseconds_per(text.size()), has_the_end ? 1U : 0U};
+}
+
+Rows traces() {
+  const auto refuse = [](const char* name, std::string (*write)(), const char* refusal) {
+    return reading(name, write, refusal, [](const auto& file) { (void)fsm::Trace::parse(file); });
+  };
+  const auto view = [](const std::string& name, std::size_t records, std::size_t variables) {
+    return Row{
+        .name = "limit/accept/" + name,
+        .unit = "ns/byte",
+        .checksum = 1,
+        .libfsm = [=] { return view_trace(records, variables); },
+        .baselines = {{"a tenth", [=] { return view_trace(records / 10, variables); }, 0.5}}};
+  };
+  return {
+      refuse(
+          "trace_size", [] { return trace_of(limits::trace_size / 4, "    "); }, "larger than"),
+      refuse(
+          "trace_tags", [] { return trace_of(limits::trace_size / 5, "<a/>"); }, "tags"),
+      refuse(
+          "trace_records", [] { return trace_of(limits::trace_tags - 10, "<a b='' c='' d=''/>e"); },
+          "records"),
+      view("most_records", limits::trace_records, 1),
+      view("largest_trace", 100'000, 20),
+  };
+}
+
 }  // namespace
 
 Rows limit_rows() {
@@ -281,7 +340,7 @@ Rows limit_rows() {
   add_growth(rows, "flat", Shape::flat);
   add_growth(rows, "deep", Shape::deep);
   add_growth(rows, "parallel", Shape::parallel);
-  for (const auto more : {refusals, awkward_charts}) {
+  for (const auto more : {refusals, awkward_charts, traces}) {
     for (Row& row : more()) rows.push_back(std::move(row));
   }
   return rows;

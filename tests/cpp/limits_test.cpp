@@ -1,5 +1,6 @@
 // The limits that are cheap to reach. tests/bench/limits.cpp meets every one, and times it.
 #include <fsm/limits.hpp>
+#include <fsm/trace.hpp>
 
 #include <string>
 
@@ -38,6 +39,27 @@ TEST(Limits, AFileHasAHundredWarningsAtMost) {
   std::string file = "<scxml><state>";
   for (int i = 0; i < 200; ++i) file += "<transition event='e'/>";
   EXPECT_EQ(fsm::Chart::parse(file + "</state></scxml>").warnings().size(), 100U);
+}
+
+TEST(Limits, ATraceDropsItsOldestRecordsToStayReadable) {
+  const auto name_of = [](int i) { return std::string(50'000, 'v') + std::to_string(i); };
+  fsm::FSMSystem machine;
+  machine.add_state("Idle");
+  machine.add_variable(name_of(0));
+  machine.add_variable(name_of(1));
+  fsm::start_trace(machine);
+  for (int i = 1; i <= 1400; ++i) {
+    machine.set(name_of(i == 1 ? 0 : 1), i + 0.5);
+    machine.update(1);
+  }
+  const std::string text = fsm::trace_text(machine);
+  EXPECT_GT(text.size(), fsm::limits::trace_size - 100'000);
+  EXPECT_NO_THROW((void)fsm::Trace::parse(text));
+  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+  EXPECT_TRUE(has(R"(v0" value="1.5")"));
+  EXPECT_FALSE(has(R"(v1" value="2.5")"));
+  EXPECT_TRUE(has(R"(v1" value="1400.5")"));
+  EXPECT_FAILS(ErrorCode::limit, "64 MiB", (void)fsm::Trace::parse(text + text));
 }
 
 TEST(Limits, ACrowdIsRefusedBeforeItsColumnsAreAllocated) {
