@@ -40,11 +40,12 @@ include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
 include(cmake/EmbedViewer.cmake)
 
-fsm_require(fmt hwy pugixml xxHash)
+fsm_require(fmt hwy pugixml xxHash fast_float)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   src/*.cpp capi/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+# cmake/Linking.cmake decides where paths.cpp goes.
+list(FILTER library_sources EXCLUDE REGEX "^src/(cli/|paths.cpp)")
 
 if(FSM_STATIC)
   add_library(fsm STATIC ${library_sources})

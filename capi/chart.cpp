@@ -1,11 +1,11 @@
 // Making charts, and what only a chart can tell.
 #include <fsm/fsm.h>
 
-#include <filesystem>
 #include <string>
 
 #include "convert.hpp"
 #include "handles.hpp"
+#include "paths.hpp"
 
 using namespace fsm;
 using namespace fsm::capi;
@@ -33,16 +33,12 @@ void make_chart(const fsm_chart_options* given, fsm_chart* chart, const Make& ma
   }
 }
 
-std::filesystem::path utf8_path(std::string_view path) {
-  return std::u8string(path.begin(), path.end());
-}
-
 }  // namespace
 
 int32_t fsm_chart_load(const char* path, const fsm_chart_options* options, fsm_chart* chart) {
   clear_handle(chart);
   return guarded([=] {
-    make_chart(options, chart, [=] { return Chart::load(utf8_path(required(path, "path"))); });
+    make_chart(options, chart, [=] { return detail::load_chart(required(path, "path")); });
   });
 }
 

@@ -31,6 +31,9 @@ function(fsm_find_or_fetch package minimum_version repository tag)
   if(FSM_STANDALONE AND NOT MSVC)
     string(APPEND CMAKE_CXX_FLAGS_RELEASE " -Os -ffunction-sections")
     set(PUGIXML_NO_XPATH ON)
+    # Any use of a stream or of std::locale would link in 300 KB of libstdc++.
+    set(PUGIXML_NO_STL ON)
+    string(APPEND CMAKE_CXX_FLAGS " -DFMT_STATIC_THOUSANDS_SEPARATOR=0")
   endif()
   foreach(option IN ITEMS BUILD_SHARED_LIBS BUILD_TESTING ${arg_WITHOUT})
     set(${option} OFF)
@@ -48,25 +51,28 @@ function(fsm_find_or_fetch package minimum_version repository tag)
   fsm_note_sources(${package} ${${name}_SOURCE_DIR})
 endfunction()
 
-# xxHash is used as one header, and most systems install no CMake package for it.
-function(fsm_find_or_fetch_xxhash)
+# Makes `target` for a package of headers, whose repository has `header` under `subdirectory`.
+function(fsm_find_or_fetch_headers target package header repository tag subdirectory)
+  string(TOUPPER FSM_${package}_INCLUDE_DIR found)
   set(include_dir "")
   if(NOT FSM_STANDALONE)
-    find_path(FSM_XXHASH_INCLUDE_DIR xxhash.h)
-    set(include_dir ${FSM_XXHASH_INCLUDE_DIR})
+    find_path(${found} ${header})
+    set(include_dir ${${found}})
   endif()
   if(NOT include_dir)
-    FetchContent_Declare(xxHash
-      GIT_REPOSITORY https://github.com/Cyan4973/xxHash.git
-      GIT_TAG v0.8.1
+    FetchContent_Declare(${package}
+      GIT_REPOSITORY https://github.com/${repository}.git
+      GIT_TAG ${tag}
       GIT_SHALLOW ON
       SOURCE_SUBDIR none)
-    FetchContent_MakeAvailable(xxHash)
-    set(include_dir ${xxhash_SOURCE_DIR})
-    fsm_note_sources(xxHash ${include_dir})
+    FetchContent_MakeAvailable(${package})
+    string(TOLOWER ${package} name)
+    cmake_path(ABSOLUTE_PATH subdirectory BASE_DIRECTORY ${${name}_SOURCE_DIR} NORMALIZE
+      OUTPUT_VARIABLE include_dir)
+    fsm_note_sources(${package} ${${name}_SOURCE_DIR})
   endif()
-  add_library(fsm_xxhash INTERFACE IMPORTED GLOBAL)
-  target_include_directories(fsm_xxhash INTERFACE ${include_dir})
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE ${include_dir})
 endfunction()
 
 # Provides the targets of each package named, unless a parent project already has.
@@ -87,7 +93,11 @@ function(fsm_require)
     fsm_find_or_fetch(pugixml 1.13 zeux/pugixml v1.13)
   endif()
   if("xxHash" IN_LIST ARGN AND NOT TARGET fsm_xxhash)
-    fsm_find_or_fetch_xxhash()
+    fsm_find_or_fetch_headers(fsm_xxhash xxHash xxhash.h Cyan4973/xxHash v0.8.1 .)
+  endif()
+  if("fast_float" IN_LIST ARGN AND NOT TARGET fsm_fast_float)
+    fsm_find_or_fetch_headers(fsm_fast_float fast_float fast_float/fast_float.h
+      fastfloat/fast_float v3.9.0 include)
   endif()
   if("CLI11" IN_LIST ARGN AND NOT TARGET CLI11::CLI11)
     fsm_find_or_fetch(CLI11 2.1 CLIUtils/CLI11 v2.1.2)

@@ -1,6 +1,6 @@
 # What the library holds, needs and exports in each kind of build.
 
-set(dependencies fmt::fmt hwy::hwy pugixml::pugixml fsm_xxhash)
+set(dependencies fmt::fmt hwy::hwy pugixml::pugixml fsm_xxhash fsm_fast_float)
 if(UNIX AND NOT APPLE)
   set(is_elf ON)
 else()
@@ -27,7 +27,7 @@ if(FSM_STATIC)
   fsm_embed_or_require(fmt fmt::fmt fmt)
   fsm_embed_or_require(hwy hwy::hwy hwy)
   fsm_embed_or_require(pugixml pugixml::pugixml pugixml-static)
-  target_link_libraries(fsm PRIVATE $<BUILD_INTERFACE:fsm_xxhash>)
+  target_link_libraries(fsm PRIVATE $<BUILD_INTERFACE:fsm_xxhash> $<BUILD_INTERFACE:fsm_fast_float>)
 else()
   target_link_libraries(fsm PRIVATE ${dependencies})
 endif()
@@ -64,9 +64,10 @@ if(FSM_C_ONLY AND NOT FSM_STATIC)
   # The library does not export it, so they take its objects instead.
   target_compile_definitions(fsm_cpp_interface INTERFACE FSM_STATIC)
   target_include_directories(fsm_cpp_interface INTERFACE include)
-  target_sources(fsm_cpp_interface INTERFACE $<TARGET_OBJECTS:fsm>)
+  target_sources(fsm_cpp_interface INTERFACE $<TARGET_OBJECTS:fsm> src/paths.cpp)
   target_link_libraries(fsm_cpp_interface INTERFACE ${dependencies})
 else()
+  target_sources(fsm PRIVATE src/paths.cpp)
   target_link_libraries(fsm_cpp_interface INTERFACE fsm)
 endif()
 
@@ -80,12 +81,10 @@ if(FSM_STANDALONE AND NOT MSVC AND NOT APPLE)
 endif()
 
 if(FSM_STANDALONE AND NOT MSVC)
-  # Most of the code only reads, builds, describes or forwards. Stepping keeps its optimisation.
+  # What only reads, builds or describes a chart is compiled for size.
   set(cold_sources ${library_sources})
-  string(JOIN | cold "^src/(scxml|expression|definition|compile|inspect)/"
-    "/(machine_edits|translation|screen_plan|notes|schema|text|converter|adoption)\\.cpp$"
-    "/(population_traces|recorder|state|bindings|crowd|restoration|[a-z_]*snapshots)\\.cpp$"
-    "^capi/(building|catalog|chart|inspect|convert|errors|handles)")
+  string(JOIN | cold "^src/(scxml/|expression/|definition/definition|compile/|inspect/)"
+    "^src/system/machine_edits" "^capi/(building|catalog|chart|inspect)")
   list(FILTER cold_sources INCLUDE REGEX ${cold})
   set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()

@@ -21,12 +21,12 @@ glibc_needed_by() {
   readelf --version-info "$1" | grep -oP 'Name: GLIBC_\K[0-9]+\.[0-9]+' | sort -V | tail -1
 }
 
-# Downloads Debian 12 source packages into .tools/sources/NAME, leaving apt's own lists alone.
+# Downloads the upstream archives of Debian 12 source packages into .tools/sources/NAME, leaving
+# apt's own lists alone.
 fetch_debian_sources() {
   local name apt=$PWD/.tools/apt mirror missing=()
   for name; do [[ -d .tools/sources/$name ]] || missing+=("$name"); done
   ((${#missing[@]})) || return 0
-  need_tools dpkg-source:dpkg-dev
   # shellcheck disable=SC2016
   mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
     'Release: bookworm' 'Component: main' | sed -n 1p)
@@ -38,7 +38,8 @@ fetch_debian_sources() {
   apt-get "${options[@]}" update
   for name in "${missing[@]}"; do
     rm -rf "$apt/download" && mkdir "$apt/download"
-    (cd "$apt/download" && apt-get "${options[@]}" source --only-source "$name" >/dev/null)
+    (cd "$apt/download" && apt-get "${options[@]}" source --only-source --tar-only "$name")
+    tar -C "$apt/download" -xf "$apt"/download/*.orig.tar.?z
     mv "$apt"/download/*/ ".tools/sources/$name"
   done
 }
@@ -101,7 +102,8 @@ choose_toolchain() {
 configure_standalone() {
   need_tools c++:g++ cmake ninja:ninja-build readelf:binutils
   choose_toolchain "$1"
-  choose_sources FMT:fmtlib HWY:highway PUGIXML:pugixml XXHASH:xxhash CLI11:cli11 GTEST:googletest
+  choose_sources FMT:fmtlib HWY:highway PUGIXML:pugixml XXHASH:xxhash FAST_FLOAT:fast-float \
+    CLI11:cli11 GTEST:googletest
   # CMake forgets its options when the compiler changes.
   [[ $(cat "$2/toolchain" 2>/dev/null) == "${toolchain_options[*]}" ]] || rm -rf "$2"
   cmake --preset dev -B "$2" --log-level=WARNING --no-warn-unused-cli -DFSM_STANDALONE=ON \

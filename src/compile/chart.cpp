@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "compile/compiler.hpp"
+#include "paths.hpp"
 #include "scxml/reader.hpp"
 
 namespace fsm {
@@ -10,9 +11,8 @@ namespace fsm {
 Chart::Chart(std::shared_ptr<const detail::CompiledChart> compiled) noexcept
     : compiled_(std::move(compiled)) {}
 
-Chart Chart::load(const std::filesystem::path& path) {
-  const std::u8string name = path.u8string();
-  return parse(detail::read_chart_file(path), std::string(name.begin(), name.end()));
+Chart detail::load_chart(const std::string& path) {
+  return Chart::parse(read_chart_file(path), path);
 }
 
 Chart Chart::parse(std::string_view scxml, std::string_view file) {

@@ -9,6 +9,7 @@
 #include "inspect/access.hpp"
 #include "inspect/survey.hpp"
 #include "inspect/wording.hpp"
+#include "paths.hpp"
 #include "scxml/document.hpp"
 #include "scxml/reader.hpp"
 #include "scxml/writer.hpp"
@@ -198,12 +199,10 @@ std::vector<Diagnostic> check(const Chart& chart) {
   return detail::Checker(detail::Access::to(chart)).run();
 }
 
-std::vector<Problem> check_file(const std::filesystem::path& path) {
-  const std::u8string name = path.u8string();
-  const std::string file(name.begin(), name.end());
+std::vector<Problem> detail::check_chart_file(const std::string& file) {
   std::string bytes;
   try {
-    bytes = detail::read_chart_file(path);
+    bytes = detail::read_chart_file(file);
     return detail::to_problems(check(Chart::parse(bytes, file)), false, file, bytes);
   } catch (const ChartError& error) {
     return detail::to_problems(error.diagnostics(), true, file, bytes);

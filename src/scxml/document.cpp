@@ -36,6 +36,20 @@ class CodeUnits {
     return unit;
   }
 
+  /// The units from `begin` up to `end`.
+  [[nodiscard]] std::string to_utf8(std::size_t begin, std::size_t end) const {
+    if (is_utf8_) return std::string(bytes_.substr(begin, end - begin));
+    std::string text;
+    for (std::size_t i = begin; i < end; ++i) {
+      std::uint32_t letter = (*this)[i];
+      if (letter >> 10U == 0x36 && i + 1 < end && (*this)[i + 1] >> 10U == 0x37) {  // A pair.
+        letter = 0x10000 + ((letter & 0x3FFU) << 10U) + ((*this)[++i] & 0x3FFU);
+      }
+      append_code_point(text, letter);
+    }
+    return text;
+  }
+
   [[nodiscard]] int utf8_size(std::uint32_t unit) const {
     if (is_utf8_ || unit < 0x80) return 1;
     const bool is_half_a_pair = unit >= 0xD800 && unit <= 0xDFFF;
@@ -74,20 +88,11 @@ std::vector<std::string> decode_lines(std::string_view bytes) {
       pugi::xml_document().load_buffer(bytes.data(), bytes.size(), pugi::parse_minimal).encoding;
   const CodeUnits units(bytes, encoding);
   std::vector<std::string> lines;
-  std::wstring line;
-  for (std::size_t i = 0; i <= units.size(); ++i) {
+  for (std::size_t i = 0, begin = 0; i <= units.size(); ++i) {
     const std::uint32_t unit = i < units.size() ? units[i] : '\r';
-    if (unit == '\n' && i > 0 && units[i - 1] == '\r') continue;
-    if (unit != '\n' && unit != '\r') {
-      line += static_cast<wchar_t>(unit);
-      continue;
-    }
-    std::string& text =
-        lines.emplace_back(encoding == pugi::encoding_utf8 ? "" : pugi::as_utf8(line));
-    if (encoding == pugi::encoding_utf8) {
-      for (const wchar_t byte : line) text += static_cast<char>(byte);
-    }
-    line.clear();
+    if (unit != '\n' && unit != '\r') continue;
+    if (unit == '\r' || i == 0 || units[i - 1] != '\r') lines.push_back(units.to_utf8(begin, i));
+    begin = i + 1;
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (lines[0].starts_with(byte_order_mark)) lines[0].erase(0, byte_order_mark.size());

@@ -3,7 +3,6 @@
 
 #include <fsm/error.hpp>
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,8 +11,8 @@
 
 namespace fsm::detail {
 
-/// The bytes of a chart file. Throws Error if it cannot be read or is too large.
-[[nodiscard]] std::string read_chart_file(const std::filesystem::path& path);
+/// The bytes of the chart file at a UTF-8 path. Throws Error if it cannot be read or is too large.
+[[nodiscard]] std::string read_chart_file(const std::string& path);
 
 /// Reads all that it can and appends the rest to `errors`, so that compiling the result reports
 /// more errors but none that follows from these. Throws ChartError where there is nothing to

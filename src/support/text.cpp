@@ -1,14 +1,13 @@
 #include "support/text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
-#include <locale>
 #include <numeric>
-#include <sstream>
 
 namespace fsm::detail {
 namespace {
@@ -77,6 +76,13 @@ CodePoint first_code_point(std::string_view text) {
   const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
   if (value < smallest[size] || value > 0x10FFFF || is_surrogate) return {};
   return {value, size};
+}
+
+void append_code_point(std::string& text, char32_t letter) {
+  constexpr std::array<char32_t, 4> leads{0, 0xC0, 0xE0, 0xF0};
+  unsigned rest = letter < 0x800 ? (letter < 0x80 ? 0 : 1) : (letter < 0x10000 ? 2 : 3);
+  text += static_cast<char>(leads[rest] | (letter >> (6 * rest)));
+  while (rest-- > 0) text += static_cast<char>(0x80U | ((letter >> (6 * rest)) & 0x3FU));
 }
 
 std::string_view trim(std::string_view text) {
@@ -175,12 +181,9 @@ std::size_t decimal_size(std::string_view text) {
 
 double decimal_value(std::string_view decimal) {
   // Apple's library has no std::from_chars for floating point.
-  std::istringstream stream{std::string(decimal)};
-  stream.imbue(std::locale::classic());
-  stream.exceptions(std::ios::badbit);  // Or running out of memory would read as 0.
   double value = 0;
-  stream >> value;
-  return stream.fail() && value > 1 ? std::numeric_limits<double>::infinity() : value;
+  fast_float::from_chars(decimal.data(), decimal.data() + decimal.size(), value);
+  return value;
 }
 
 }  // namespace fsm::detail

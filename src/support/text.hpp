@@ -14,6 +14,7 @@ struct CodePoint {
 };
 
 [[nodiscard]] CodePoint first_code_point(std::string_view text);
+void append_code_point(std::string& text, char32_t letter);
 
 /// `text` without the white space around it.
 [[nodiscard]] std::string_view trim(std::string_view text);

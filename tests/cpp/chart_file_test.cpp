@@ -1,7 +1,11 @@
 // What chart files can say, and the forms in which they load.
 #include <gmock/gmock.h>
 #include <fsm/fsm.hpp>
+#include <fsm/inspect.hpp>
 
+#include <filesystem>
+#include <fstream>
+#include <random>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -125,6 +129,16 @@ TEST(ChartFile, CountsLinesInEveryEncoding) {
                    {utf16(wide, false), cause},
                    {utf16(wide, true), cause},
                    {on_entry("<script>x = 1\r\n<!-- c -->\n<![CDATA[x = <]]></script>"), "\"<\""}});
+}
+
+TEST(ChartFile, QuotesTheBadLineOfUtf16AsUtf8) {
+  const std::string path = testing::TempDir() + std::to_string(std::random_device()()) + ".scxml";
+  std::ofstream(path, std::ios::binary)
+      << utf16(u"<scxml>\r\n\r\n<state x='ü体🎮'/>\n</scxml>", true);
+  const std::vector<fsm::Problem> problems = fsm::check_file(path);
+  std::filesystem::remove(path);
+  ASSERT_EQ(problems.size(), 1U);
+  EXPECT_EQ(problems[0].source, "<state x='ü体🎮'/>");
 }
 
 TEST(ChartFile, DeclaresVariablesAnywhereInDocumentOrder) {

@@ -121,6 +121,9 @@ TEST(Paths, InAnyScriptLoadAndAreNamedInMessages) {
     EXPECT_STREQ(fsm_chart_name(chart), "Tür");
     fsm_chart_destroy(chart);
   }
+  EXPECT_THAT(
+      [&] { return fsm::Chart::load(path_of(folder)); },
+      testing::ThrowsMessage<fsm::Error>(folder + ": this is a directory, not a chart file"));
   std::filesystem::remove_all(path_of(folder));
 }
 
