@@ -24,7 +24,7 @@ LANGUAGES = {
         ["dotnet", BUILD / "csharp/bin/LibFsm.Matrix/release_net10.0/LibFsm.Matrix.dll"],
     ),
 }
-FRAMES_AND_ROUNDS = {1: (8192, 7), 100: (256, 7), 10_000: (64, 3), 1_000_000: (8, 3)}
+FRAMES_AND_ROUNDS = {1: (8192, 7), 100: (1024, 5), 10_000: (64, 3), 1_000_000: (8, 3)}
 
 
 def name_of(feature, size, language):
