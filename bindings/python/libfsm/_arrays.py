@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from ctypes import c_char, c_void_p
+from ctypes import c_char, c_int32, c_uint64, c_void_p
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,10 @@ COLUMN_TYPES: dict[VariableType, np.dtype[Any]] = {
 
 _CACHE_LINE = 64
 _AllMemory = c_char * sys.maxsize
+
+# Their `from_buffer` points at an array and keeps it alive, in a tenth of the time of its `ctypes`.
+AgentPointer: Any = c_uint64 * 0
+IdPointer: Any = c_int32 * 0
 
 
 def copy_of(address: int | None, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -77,7 +81,7 @@ def fill_column(name: str, column: Column, values: ArrayLike) -> None:
         raise InvalidArgumentError(
             f"the column {name!r} takes one value or {len(column)}, not the shape {source.shape}"
         )
-    if column.dtype == np.int32 and not np.can_cast(source.dtype, np.int32):
+    if column.dtype.kind == "i" and not np.can_cast(source.dtype, np.int32):
         with np.errstate(invalid="ignore"):
             if (source.astype(np.int32) != source).any():
                 raise InvalidArgumentError(f"the column {name!r} takes whole 32-bit numbers")
@@ -88,9 +92,19 @@ def agent_ids(agents: Iterable[Any]) -> AgentIds:
     """A copy, so that no other thread can change it during the call."""
     if not isinstance(agents, np.ndarray) or agents.dtype.kind not in "iu":
         return np.array([unsigned(agent, 64, "an agent") for agent in agents], np.uint64)
-    if agents.size:
-        unsigned(agents.min(), 64, "an agent")
+    if agents.dtype.kind == "i" and agents.size:
+        unsigned(agents.item(agents.argmin()), 64, "an agent")
     return agents.astype(np.uint64).ravel()
+
+
+def event_ids(events: ArrayLike) -> NDArray[np.int32]:
+    """A copy, as for `agent_ids`."""
+    given = np.asarray(events)
+    if given.ndim == 1 and (given.dtype.kind in "iu" or not given.size):
+        ids = given.astype(np.int32)
+        if given.dtype == ids.dtype or (ids == given).all():
+            return ids
+    raise InvalidArgumentError("events must be one row of ids from event_id, or -1")
 
 
 def name_array(names: dict[int, Name]) -> NDArray[np.object_]:

@@ -142,6 +142,8 @@ class Catalog(Resource):
             )
 
     def _id(self, table: NameTable, name: NameLike) -> int:
+        if type(name) is str and (known := table.ids.get(name)) is not None:
+            return known
         with self._lock:
             return table.id(name)
 

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from types import MethodType
+from types import FunctionType, MethodType
 from typing import Any
 
 from ._events import Change
+
+_NOT_PLAIN = (
+    inspect.CO_VARARGS | inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+)
 
 Callback = Callable[[Change], object] | Callable[[], object]
 """Gets the `Change` if it has a parameter without a default."""
@@ -81,6 +85,8 @@ def check_runs_when_called(call: object) -> None:
 
 def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
     """Lets a hook leave out its parameter, and refuses one that could never be called."""
+    if (count := _parameter_count(call)) in (0, 1):
+        return with_arguments(call, takes_argument=count == 1)
     check_runs_when_called(call)
     try:
         signature = inspect.signature(call)
@@ -106,6 +112,17 @@ def given_callable(adapted: object) -> tuple[object, bool]:
     if isinstance(adapted, MethodType) and adapted.__func__ is _call_without_argument:
         return adapted.__self__, False
     return adapted, True
+
+
+def _parameter_count(call: object) -> int | None:
+    """Only for a plain function or method, which `inspect` takes many times as long to read."""
+    function, bound = (call.__func__, 1) if type(call) is MethodType else (call, 0)
+    # A decorator may have left another signature among the attributes.
+    if type(function) is not FunctionType or function.__defaults__ or vars(function):
+        return None
+    code = function.__code__
+    is_plain = not (code.co_flags & _NOT_PLAIN or code.co_kwonlyargcount)
+    return code.co_argcount - bound if is_plain else None
 
 
 def _call_without_argument(call: Callable[[], object], _: object) -> object:

@@ -1,19 +1,26 @@
 """Many agents on one chart, stepped in one call."""
 
-from ctypes import POINTER, c_double, c_int32
 from enum import Enum
 from typing import SupportsIndex
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _structs
-from ._arrays import ACTION, CHANGE, Rows, address_in, copy_of
+from ._arrays import ACTION, CHANGE, IdPointer, Rows, copy_of, event_ids
 from ._chart import Chart
 from ._convert import Duration, encode, encode_optional, seconds, unsigned
-from ._errors import InvalidArgumentError, StepError
+from ._errors import StepError
 from ._events import pack
-from ._library import Function, checked, decode, last_error, native, read_list, undeclared
+from ._library import (
+    Function,
+    as_double,
+    checked,
+    decode,
+    last_error,
+    native,
+    read_list,
+    undeclared,
+)
 from ._library import native_without_gil as parallel
 from ._names import NameLike, encode_name
 from ._population import Agents, Population, agent_id
@@ -42,9 +49,9 @@ class Crowd(Population):
 
     def update(self, dt: Duration) -> Rows:
         """Advance every agent by `dt` seconds."""
-        step = c_double(dt if type(dt) is float else seconds(dt, "dt"))
+        step = as_double(dt if type(dt) is float else seconds(dt, "dt"))
         with self._lock:
-            return self._changes(_update(self._argument, step, self._report))
+            return self._changes(_update(self._argument, step, self._report_pointer))
 
     def fire(
         self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
@@ -55,15 +62,11 @@ class Crowd(Population):
 
     def fire_each(self, events: ArrayLike) -> Rows:
         """Fire `events[i]`, an `event_id`, at the agent with index `i`. Skip those that are -1."""
-        given = np.asarray(events)
-        is_whole = given.dtype.kind in "iu" or not given.size
-        if given.ndim != 1 or not is_whole or ((ids := given.astype(np.int32)) != given).any():
-            raise InvalidArgumentError("events must be one row of ids from event_id, or -1")
+        ids = event_ids(events)
         count = unsigned(len(ids), 31, "the count of events")
         with self._lock:
             own = self._event_ids.own_ids(ids, self._handle, native.fsm_enum_event_id)
-            first = own.ctypes.data_as(POINTER(c_int32))
-            return self._step(parallel.fsm_crowd_fire_each, first, count)
+            return self._step(parallel.fsm_crowd_fire_each, IdPointer.from_buffer(own), count)
 
     def post(
         self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
@@ -140,10 +143,10 @@ class Crowd(Population):
     def host_actions(self) -> Rows:
         """The `name()` statements of the last step, as rows of `agent`, `index` and `action`."""
         with self._lock:
-            report = _structs.Report()
-            self._call(native.fsm_crowd_report, report)
-            rows = copy_of(address_in(report, "actions").value, report.action_count, ACTION)
-            self._action_ids.translate(rows["action"])
+            self._call(native.fsm_crowd_report, self._report_pointer)
+            rows = copy_of(self._actions_address.value, self._report.action_count, ACTION)
+            if self._is_renumbered:
+                self._action_ids.translate(rows["action"])
             return rows
 
     @property
@@ -205,7 +208,7 @@ class Crowd(Population):
 
     def _step(self, function: Function, *arguments: object) -> Rows:
         with self._lock:
-            return self._changes(function(self._handle, *arguments, self._report))
+            return self._changes(function(self._handle, *arguments, self._report_pointer))
 
     def _messages(self, function: Function) -> tuple[tuple[int, str], ...]:
         with self._lock:

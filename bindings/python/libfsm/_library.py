@@ -51,6 +51,10 @@ def undeclared(name: str, library: ctypes.CDLL = native) -> Function:
     return library[name]
 
 
+as_double = ctypes.c_double.from_param
+"""A float, for an undeclared function."""
+
+
 def decode(text: bytes) -> str:
     """A message may quote a path or a file that is not UTF-8."""
     return text.decode(errors="replace")

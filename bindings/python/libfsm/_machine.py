@@ -12,11 +12,15 @@ from ._convert import Duration, encode, encode_optional, number, seconds, seed_p
 from ._copying import Copying, Parts
 from ._errors import InvalidArgumentError, UnknownNameError
 from ._events import OUTCOMES, Outcome
-from ._library import Function, checked, native, undeclared
-from ._names import Name, NameLike, Names, encode_name, text_of, texts_of
+from ._library import Function, as_double, checked, native, undeclared
+from ._names import Name, NameLike, Names, text_of, texts_of
 from ._trace import DEFAULT_RECORDS, Trace, record_count
 
 _fire = undeclared("fsm_fire")
+_is_in = undeclared("fsm_is_in")
+_post_named = undeclared("fsm_post_named")
+_set = undeclared("fsm_set")
+_update = undeclared("fsm_update")
 
 
 class Machine(Copying):
@@ -141,9 +145,13 @@ class Machine(Copying):
 
     def post(self, event: NameLike, /, data: object = None, **numbers: float) -> None:
         """Queue the event for the next update. From another thread, this waits for no hook."""
-        name, is_member = encode_name(event), isinstance(event, Enum)
+        text, is_member = text_of(event), isinstance(event, Enum)
+        name = encode(text)
+        if data is None and not numbers:
+            checked(_post_named(self._argument, name, is_member, None))
+            return
         with self._host.objects_lock:
-            packed = self._pack(text_of(event), data, numbers)
+            packed = self._pack(text, data, numbers)
             checked(native.fsm_post_named(self._handle, name, is_member, packed))
 
     def send(
@@ -166,7 +174,11 @@ class Machine(Copying):
 
     def update(self, dt: Duration) -> None:
         """Advance the clock by `dt` seconds, run the active states and take polled transitions."""
-        self._run(native.fsm_update, dt if type(dt) is float else seconds(dt, "dt"))
+        step = as_double(dt if type(dt) is float else seconds(dt, "dt"))
+        with self._lock:
+            result = _update(self._argument, step)
+            if result < 0 or self._host.objects:
+                self._host.finish(result)
 
     def change_state(self, target: NameLike, *, force: bool = False) -> Outcome:
         """Go to a state without a declared transition. Unless forced, wait for busy states."""
@@ -191,9 +203,10 @@ class Machine(Copying):
         return as_variable(value, self._call(native.fsm_variable_type, id))
 
     def __setitem__(self, variable: NameLike, value: float) -> None:
+        id = self._id(self._variables, variable)
+        given = as_double(value if type(value) is float else number(value, "a variable"))
         with self._lock:
-            id = self._variables.id(variable)
-            checked(native.fsm_set(self._handle, id, number(value, "a variable")))
+            checked(_set(self._argument, id, given))
 
     # Without this, Python would iterate by asking for the variables 0, 1, 2 and so on.
     __iter__ = None
@@ -252,7 +265,9 @@ class Machine(Copying):
 
     def is_in(self, state: NameLike) -> bool:
         """Whether the state, a leaf or a parent, is active."""
-        return bool(self._call(native.fsm_is_in, self._id(self._states, state)))
+        id = self._id(self._states, state)
+        with self._lock:
+            return checked(_is_in(self._argument, id)) != 0
 
     def time_in_state(self, state: NameLike | None = None) -> float:
         """Seconds since the state, by default the current one, was entered; 0 if it is inactive."""
@@ -344,6 +359,8 @@ class Machine(Copying):
         numbers: Mapping[str, float],
         *arguments: object,
     ) -> int:
+        if data is None and not numbers:
+            return self._run(function, event, *arguments, None)
         with self._lock:
             packed = self._pack(self._events.name(event), data, numbers)
             return self._run(function, event, *arguments, packed)

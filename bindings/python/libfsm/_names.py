@@ -27,6 +27,8 @@ class Name(str):
 
 
 def text_of(name: NameLike) -> str:
+    if type(name) is str:
+        return name
     text = name._name_ if isinstance(name, Enum) else name
     if not isinstance(text, str):
         raise TypeError(f"a name is a string or an enum member, not {name!r}")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _structs
-from ._arrays import AgentIds, Column
+from ._arrays import AgentIds, AgentPointer, Column
 from ._catalog import Waiting, as_variable
 from ._chart import Chart, handle_of
 from ._convert import array_of, encode_optional, number, seed_pointer, unsigned
@@ -81,9 +81,10 @@ class Population(Snapshots):
         checked(native.fsm_crowd_create(chart_handle, options, handle))
         super().__init__(handle.value, may_send=chart._may_send, shown_ids=chart._shown_ids)
         self._argument = c_uint64.from_param(handle.value)
-        report = _structs.Report()
-        self._report = byref(report)
-        self._changes_address = _arrays.address_in(report, "changes")
+        self._report = _structs.Report()
+        self._report_pointer = byref(self._report)
+        self._changes_address = _arrays.address_in(self._report, "changes")
+        self._actions_address = _arrays.address_in(self._report, "actions")
         own = self._own_ids()
         self._state_ids, self._event_ids, self._action_ids = map(
             Numbering, (self._states, self._events, self._actions()), own, self._shown_ids or own
@@ -108,7 +109,7 @@ class Population(Snapshots):
         They start at their first step, so set their variables first.
         """
         spawned = np.empty(unsigned(count, 31, "count"), np.uint64)
-        self._call(native.fsm_crowd_spawn, spawned.ctypes.data_as(POINTER(c_uint64)), len(spawned))
+        self._call(native.fsm_crowd_spawn, AgentPointer.from_buffer(spawned), len(spawned))
         return spawned
 
     def despawn(self, agents: Agents) -> None:
@@ -159,13 +160,12 @@ class Population(Snapshots):
     def __getitem__(self, variable: NameLike) -> Column:
         """A variable of every agent, by index, to read and write in place."""
         with self._lock:
-            self._call(native.fsm_crowd_size)  # It may have been closed.
-            return self._columns[self._variables.id(variable)].view()
+            return self._column(self._variables.id(variable)).view()
 
     def __setitem__(self, variable: NameLike, values: ArrayLike) -> None:
         with self._lock:
-            name = self._variables.name(self._variables.id(variable))
-            _arrays.fill_column(name, self[variable], values)
+            id = self._variables.id(variable)
+            _arrays.fill_column(self._variables.name(id), self._column(id), values)
 
     def get(self, agent: SupportsIndex, variable: NameLike) -> float:
         """One agent's variable."""
@@ -301,6 +301,11 @@ class Population(Snapshots):
         where = ", ".join(counts[:8]) + (", ..." if counts[8:] else "") or "not started"
         return f"<{type(self).__name__} of {len(self)}: {where}>"
 
+    def _column(self, id: int) -> Column:
+        if self._is_closed:
+            self._call(native.fsm_crowd_size)  # The library says what is wrong.
+        return self._columns[id]
+
     def _select(self, agents: Agents) -> tuple[object, int]:
         """The `agents` and `count` of a C call."""
         if agents is None:
@@ -311,11 +316,11 @@ class Population(Snapshots):
             agents = list(agents) if isinstance(agents, Iterable) else [agents]
             if agents and isinstance(agents[0], bool | np.bool_):
                 agents = np.array(agents)
-        if isinstance(agents, np.ndarray) and agents.dtype == np.bool_:
+        if isinstance(agents, np.ndarray) and agents.dtype.kind == "b":
             ids = self._masked(agents)
         else:
             ids = _arrays.agent_ids(agents)
-        return ids.ctypes.data_as(POINTER(c_uint64)), unsigned(len(ids), 31, "the count of agents")
+        return AgentPointer.from_buffer(ids), unsigned(len(ids), 31, "the count of agents")
 
     def _masked(self, mask: NDArray[Any]) -> AgentIds:
         if mask.shape != (self.capacity,):
@@ -328,7 +333,8 @@ class Population(Snapshots):
         with self._lock:
             first = POINTER(element)()
             count = self._call(function, *arguments, first)
-            return _arrays.copy_of(c_void_p.from_buffer(first).value, count, np.dtype(element))
+            dtype = np.dtype(element._type_)  # From the class itself, it takes a microsecond.
+            return _arrays.copy_of(c_void_p.from_buffer(first).value, count, dtype)
 
     def _name_array(
         self, table: NameTable, numbering: Numbering, list_ids: Function

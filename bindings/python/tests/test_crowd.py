@@ -57,12 +57,26 @@ def test_choosing_agents(crowd, agents, expected):
     assert crowd.agents_in("B").tolist() == expected
 
 
+@pytest.mark.parametrize("dtype", [np.int32, np.uint64, ">i4"])
+def test_arrays_may_be_strided_read_only_or_empty(crowd, dtype):
+    def awkward(values):
+        array = np.array(values, dtype).repeat(2)[::-2]
+        array.flags.writeable = False
+        return array
+
+    assert crowd.fire("go", awkward([103, 100]))["agent"].tolist() == [100, 103]
+    assert len(crowd.fire("go", awkward([]))) == len(crowd.spawn(0)) == 0
+    events = awkward([crowd.event_id("go")] * crowd.capacity)
+    assert crowd.fire_each(events)["agent"].tolist() == crowd.agents.tolist()
+
+
 @pytest.mark.parametrize(
     "mistake",
     [
         lambda c: c.fire("go", 2**64 + 100),
         lambda c: c.fire("go", [100, 2**64 + 101]),
         lambda c: c.fire("go", np.array([-1])),
+        lambda c: c.fire("go", np.array([[100, 101], [-1, 102]]).T),
         lambda c: c.fire("go", np.ones(4, bool)),
         lambda c: c.fire_each([2**32, 0, 0, 0, -1, -1]),
         lambda c: c.fire_each([0.0]),

@@ -1,5 +1,6 @@
 """Building, running and asking one machine."""
 
+import functools
 import math
 import traceback
 from datetime import timedelta
@@ -245,6 +246,45 @@ def test_a_hook_that_would_never_run_is_refused(toggle):
     for add in toggle.attach, toggle.on_enter:
         with pytest.raises(TypeError, match="never run"):
             add("A", Waiting())
+
+
+def test_a_function_that_cannot_be_a_hook_is_refused(toggle):
+    async def waits(change):
+        pass
+
+    def yields(change):
+        yield
+
+    for hook in waits, yields, lambda a, b: None, lambda change, *, more: None:
+        with pytest.raises(TypeError, match="a hook"):
+            toggle.on_change(hook)
+
+
+def test_a_hook_gets_the_change_only_if_it_needs_one(toggle):
+    heard = []
+
+    class Listener:
+        def bare(self):
+            heard.append("bare")
+
+        def told(self, change):
+            heard.append(change.to)
+
+    @functools.wraps(lambda: None)
+    def decorated(change=None):
+        heard.append(change)
+
+    for hook in (
+        Listener().bare,
+        Listener().told,
+        lambda change: heard.append(change.to),
+        lambda kept="default": heard.append(kept),
+        lambda *given: heard.append(len(given)),
+        decorated,
+    ):
+        toggle.on_enter("B", hook)
+    toggle.fire("go")
+    assert heard == ["bare", "B", "B", "default", 1, None]
 
 
 def test_a_transition_of_another_machine_is_not_taken_for_one_of_this(toggle):
