@@ -19,9 +19,9 @@ StateOptions to_state_options(const fsm_state_options& given) {
       .parent = given.parent,
       .kind = to_state_kind(given.kind),
       .initial = to_names(given.initial),
-      .on_enter = given.enter_action,
-      .on_update = given.update_action,
-      .on_exit = given.exit_action,
+      .enter_action = given.enter_action,
+      .update_action = given.update_action,
+      .exit_action = given.exit_action,
       .exit_when = given.exit_when,
   };
   if (given.allow != nullptr) options.allow = Labels(to_names(given.allow));
@@ -108,7 +108,7 @@ int32_t fsm_remove_transition(fsm_machine machine, int32_t transition) {
 
 int32_t fsm_remove_transitions_on(fsm_machine machine, int32_t state, const char* event) {
   return with_system(machine, [=](FSMSystem& self) {
-    return self.state(to_state(state)).remove_transition(required(event, "event"));
+    return self.state(to_state(state)).remove_transitions_on(required(event, "event"));
   });
 }
 

@@ -266,6 +266,10 @@ int32_t fsm_event_object(fsm_machine machine, void** object) {
   });
 }
 
+int32_t fsm_sends_data(fsm_machine machine) {
+  return with_system(machine, [](const FSMSystem& self) { return self.sends_data(); });
+}
+
 int32_t fsm_held_objects(fsm_machine machine, void** objects, int32_t capacity) {
   return with_system(machine, [=](const FSMSystem& self) {
     return write_list(self.held_objects(), objects, capacity, to_pointer);

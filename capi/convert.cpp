@@ -79,10 +79,10 @@ std::size_t checked_size(const void* sized, std::size_t alignment, const char* n
   return size;
 }
 
-EventArgument::EventArgument(const fsm_event_data* given) {
-  const fsm_event_data data = read_sized(given, "data");
+void EventArgument::read(const fsm_event_data& given) {
+  const fsm_event_data data = read_sized(&given, "data");
   const std::span fields = to_span(data.fields, data.field_count, "fields");
-  std::span<Field> named = few_fields_;
+  std::span<Field> named = few_fields_.emplace();
   if (fields.size() > named.size()) {
     many_fields_.resize(fields.size());
     named = many_fields_;
@@ -99,9 +99,9 @@ EventArgument::EventArgument(const fsm_event_data* given) {
   if (data.object != nullptr) data_.object = data.object;
 }
 
-std::size_t write_waiting(const std::vector<Waiting>& waiting, fsm_waiting_change* buffer,
+std::size_t write_waiting(const std::vector<WaitingChange>& waiting, fsm_waiting_change* buffer,
                           std::int32_t capacity) {
-  return write_list(waiting, buffer, capacity, [](const Waiting& change) {
+  return write_list(waiting, buffer, capacity, [](const WaitingChange& change) {
     return fsm_waiting_change{static_cast<std::int32_t>(change.transition), id_of(change.from),
                               id_of(change.to), id_of(change.event)};
   });

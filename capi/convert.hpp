@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -93,7 +94,9 @@ Sized read_sized(const Sized* given, const char* name) {
 /// An fsm_event_data as the C++ interface takes it. It allocates only for unusually many fields.
 class EventArgument {
  public:
-  explicit EventArgument(const fsm_event_data* given);
+  explicit EventArgument(const fsm_event_data* given) {
+    if (given != nullptr) read(*given);
+  }
   EventArgument(const EventArgument&) = delete;
   EventArgument& operator=(const EventArgument&) = delete;
   ~EventArgument() = default;
@@ -101,7 +104,9 @@ class EventArgument {
   [[nodiscard]] const EventData& data() const noexcept { return data_; }
 
  private:
-  std::array<Field, 16> few_fields_;
+  void read(const fsm_event_data& given);
+
+  std::optional<std::array<Field, 16>> few_fields_;
   std::vector<Field> many_fields_;
   EventData data_;
 };
@@ -134,7 +139,7 @@ std::size_t write_ids(const std::vector<Named<Id>>& names, std::int32_t* ids,
   return write_list(names, ids, capacity, id_of<Id>);
 }
 
-std::size_t write_waiting(const std::vector<Waiting>& waiting, fsm_waiting_change* buffer,
+std::size_t write_waiting(const std::vector<WaitingChange>& waiting, fsm_waiting_change* buffer,
                           std::int32_t capacity);
 
 /// Writes the whole characters that fit, and a null. Returns the full length.

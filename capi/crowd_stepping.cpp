@@ -34,42 +34,48 @@ int32_t row_count(std::size_t rows) {
   return static_cast<int32_t>(rows);
 }
 
-fsm_report last_report(const Crowd& crowd) {
-  return {
-      .size = sizeof(fsm_report),
-      .change_count = row_count(crowd.changes().size()),
-      .action_count = row_count(crowd.host_actions().size()),
-      .failure_count = row_count(crowd.failures().size()),
-      .log_count = row_count(crowd.logs().size()),
-      .reserved = 0,
-      .changes = reinterpret_cast<const fsm_agent_change*>(crowd.changes().data()),
-      .actions = reinterpret_cast<const fsm_agent_action*>(crowd.host_actions().data()),
-  };
+void fill_report(const Crowd& crowd, fsm_report& report) {
+  report.change_count = row_count(crowd.changes().size());
+  report.action_count = row_count(crowd.host_actions().size());
+  report.failure_count = row_count(crowd.failures().size());
+  report.log_count = row_count(crowd.logs().size());
+  report.reserved = 0;
+  report.changes = reinterpret_cast<const fsm_agent_change*>(crowd.changes().data());
+  report.actions = reinterpret_cast<const fsm_agent_action*>(crowd.host_actions().data());
 }
 
-/// Writes the fields that the caller's struct has. Returns the number of changes.
-int32_t write_report(fsm_report filled, fsm_report* report) {
-  if (report != nullptr) {
-    const std::size_t size = checked_size(report, alignof(fsm_report), "report");
-    filled.size = static_cast<uint32_t>(size);
-    std::memcpy(report, &filled, std::min(size, sizeof filled));
-  }
-  return filled.change_count;
+/// Has `fill` write all but `size`, and keeps the fields that the caller's struct has.
+template <class Fill>
+void write_sized(fsm_report* report, const Fill& fill) {
+  if (report == nullptr) return;
+  if (report->size == sizeof(fsm_report)) [[likely]]
+    return fill(*report);
+  const std::size_t size = checked_size(report, alignof(fsm_report), "report");
+  fsm_report filled{.size = report->size};
+  fill(filled);
+  std::memcpy(report, &filled, std::min(size, sizeof filled));
+}
+
+/// Returns the number of changes.
+int32_t write_report(const Crowd& crowd, fsm_report* report) {
+  write_sized(report, [&](fsm_report& filled) { fill_report(crowd, filled); });
+  return row_count(crowd.changes().size());
 }
 
 template <class Step>
 int32_t with_step(fsm_crowd crowd, fsm_report* report, const Step& step) {
   // Emptied first, so that no error leaves the rows of an earlier step in it.
-  const int32_t status = guarded([=] { write_report({}, report); });
+  const int32_t status = guarded(
+      [=] { write_sized(report, [](fsm_report& filled) { filled = {.size = filled.size}; }); });
   if (status != FSM_OK) return status;
   return with_crowd(crowd, [&](Crowd& self) {
     try {
       step(self);
     } catch (const Error& error) {
-      if (error.code() == ErrorCode::step_failed) write_report(last_report(self), report);
+      if (error.code() == ErrorCode::step_failed) write_report(self, report);
       throw;
     }
-    return write_report(last_report(self), report);
+    return write_report(self, report);
   });
 }
 
@@ -162,9 +168,8 @@ int32_t fsm_crowd_resume(fsm_crowd crowd) {
 }
 
 int32_t fsm_crowd_report(fsm_crowd crowd, fsm_report* report) {
-  return with_crowd(crowd, [=](const Crowd& self) {
-    return write_report(last_report(self), required(report, "report"));
-  });
+  return with_crowd(
+      crowd, [=](const Crowd& self) { return write_report(self, required(report, "report")); });
 }
 
 int32_t fsm_crowd_failures(fsm_crowd crowd, fsm_agent_message* failures, int32_t capacity) {

@@ -22,7 +22,7 @@ std::string to_lines(const std::vector<Explanation>& explanations) {
 }
 
 std::size_t to_capacity(std::int32_t records) {
-  return records == 0 ? default_trace_capacity : to_count(records, "records");
+  return records == 0 ? default_trace_records : to_count(records, "records");
 }
 
 }  // namespace

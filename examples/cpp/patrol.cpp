@@ -69,7 +69,7 @@ int main() {
 
   std::cout << "See leads from Patrol to " << patrol.target_of(Event::See) << '\n';
   guard.remove_state(State::Chase);
-  patrol.remove_transition(Event::Rest);
+  patrol.remove_transitions_on(Event::Rest);
   std::cout << "Without Chase and Rest, Patrol has " << guard.transitions(State::Patrol).size()
             << " transitions\n";
   play("ABDO");

@@ -26,7 +26,7 @@ void cooldown() {
   fsm::FSMSystem hero;
   hero.add_variable("ready_at");
   hero.add_state("Run");
-  hero.add_state("Dash", {.on_enter = "ready_at = _clock + 1"});
+  hero.add_state("Dash", {.enter_action = "ready_at = _clock + 1"});
   hero.add_transition({.from = "Run", .to = "Dash", .on = "dash", .when = "_clock >= ready_at"});
   hero.add_transition({.from = "Dash", .to = "Run", .after = 200ms});
 

@@ -20,9 +20,9 @@ int main() {
   const fsm::Condition is_jammed = [&] { return jammed; };
 
   fsm::FSMSystem turret;
-  turret.add_state("Scan", {.on_enter = say("radar on"), .on_exit = say("radar off")});
-  turret.add_state("Fire", {.on_enter = say("spin up"), .on_exit = say("spin down")});
-  turret.add_state("Cool", {.on_enter = say("vents open"), .on_exit = say("vents shut")});
+  turret.add_state("Scan", {.enter_action = say("radar on"), .exit_action = say("radar off")});
+  turret.add_state("Fire", {.enter_action = say("spin up"), .exit_action = say("spin down")});
+  turret.add_state("Cool", {.enter_action = say("vents open"), .exit_action = say("vents shut")});
 
   turret.add_transition(
       {.from = "Scan", .to = "Fire", .when = in_range && !is_jammed, .action = say("lock on")});

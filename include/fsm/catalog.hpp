@@ -51,8 +51,6 @@ struct VariableInfo {
 class FSM_API Catalog {
  public:
   [[nodiscard]] StateName state_name(const StateRef& state) const;
-  /// Also for a state that was removed, or that a transition names before it is added.
-  [[nodiscard]] StateName mentioned_state(const StateRef& state) const;
   /// A machine or a crowd also accepts, and from then on knows, an enum member and a name that only
   /// a prefix or a wildcard matches.
   [[nodiscard]] virtual EventName event_name(const EventRef& event) const;
@@ -82,6 +80,10 @@ class FSM_API Catalog {
   /// In the order added.
   [[nodiscard]] std::vector<TransitionInfo> transitions() const;
   [[nodiscard]] std::vector<TransitionInfo> transitions(const StateRef& from) const;
+
+  /// For bindings: `state_name`, also of a state that was removed or that is named before it is
+  /// added.
+  [[nodiscard]] StateName mentioned_state(const StateRef& state) const;
 
   virtual ~Catalog() = default;
 

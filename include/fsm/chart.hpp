@@ -28,7 +28,7 @@ class FSM_API Chart final : public Catalog {
 
   /// The `name` attribute of the file; empty if there is none.
   [[nodiscard]] const std::string& name() const noexcept;
-  /// What is legal but probably a mistake.
+  /// What loading noticed, such as a repeated transition. `check` looks for more.
   [[nodiscard]] const std::vector<Diagnostic>& warnings() const noexcept;
 
   // There is no empty Chart, so moving one copies it.

@@ -23,11 +23,6 @@ namespace detail {
 class Population;
 }
 
-/// The low 32 bits are the agent's number: `first_agent` plus its index in the columns. The high
-/// ones count the agents that had this index before, so a despawned agent's id is never valid
-/// again, and until an index is reused the id is just the number.
-using AgentId = std::uint64_t;
-
 /// A leaf that an agent entered.
 struct AgentChange {
   AgentId agent;
@@ -55,7 +50,9 @@ struct AgentMessage {
 class Agents {
  public:
   Agents() noexcept = default;
-  Agents(AgentId agent) noexcept : one_(agent), kind_(Kind::one) {}
+  /// From no other kind of number, which would be an index or an event's value given by mistake.
+  template <std::same_as<AgentId> Id>
+  Agents(Id agent) noexcept : one_(agent), kind_(Kind::one) {}
   Agents(std::span<const AgentId> agents) noexcept : list_(agents), kind_(Kind::list) {}
   Agents(const std::vector<AgentId>& agents) noexcept : Agents(std::span(agents)) {}
   Agents(std::initializer_list<AgentId> agents) noexcept
@@ -122,7 +119,7 @@ class FSM_API Crowd final : public Catalog {
   AgentId spawn();
   /// Spawns an agent for each element, or none if they do not all fit.
   void spawn(std::span<AgentId> spawned);
-  /// Runs no action.
+  /// Runs no action. It refuses the default Agents; for all, pass `agents()`.
   void despawn(const Agents& agents);
   [[nodiscard]] bool contains(AgentId agent) const noexcept;
   [[nodiscard]] std::uint32_t index_of(AgentId agent) const;
@@ -199,7 +196,7 @@ class FSM_API Crowd final : public Catalog {
   [[nodiscard]] bool is_started(AgentId agent) const;
   [[nodiscard]] bool is_finished(AgentId agent) const;
   [[nodiscard]] bool can_fire(AgentId agent, const EventRef& event, const EventData& data = {});
-  [[nodiscard]] std::vector<Waiting> waiting(AgentId agent) const;
+  [[nodiscard]] std::vector<WaitingChange> waiting(AgentId agent) const;
 
   // Queries about all. A list is in ascending order of index, and valid until the next such query.
 

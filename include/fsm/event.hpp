@@ -77,7 +77,7 @@ struct Change {
 };
 
 /// A transition or a direct change that waits for a state to finish.
-struct Waiting {
+struct WaitingChange {
   TransitionId transition = TransitionId::none;  ///< None for a direct change.
   StateName from;                                ///< Empty for the machine's own transitions.
   StateName to;

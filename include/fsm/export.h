@@ -12,10 +12,12 @@
 #define FSM_API __declspec(dllimport)
 #endif
 
-/* Keeps a slower path out of its caller, which then has fewer registers to save. */
+/* The second keeps a slower path out of its caller, which then has fewer registers to save. */
 #ifdef _MSC_VER
+#define FSM_INLINE __forceinline
 #define FSM_NOINLINE __declspec(noinline)
 #else
+#define FSM_INLINE __attribute__((always_inline)) inline
 #define FSM_NOINLINE __attribute__((noinline))
 #endif
 

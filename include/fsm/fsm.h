@@ -220,7 +220,7 @@ FSM_C_API int32_t fsm_get_chart(fsm_handle handle, const fsm_chart_options* opti
 FSM_C_API int32_t fsm_chart_destroy(fsm_chart chart);
 /** The `name` attribute of the file, or "". It lives as long as the handle; null on failure. */
 FSM_C_API const char* fsm_chart_name(fsm_chart chart);
-/** What is legal but probably a mistake. The strings live as long as the handle. */
+/** What loading noticed; fsm_chart_check looks for more. The strings live as long as the handle. */
 FSM_C_API int32_t fsm_chart_warnings(fsm_chart chart, fsm_diagnostic* warnings, int32_t capacity);
 
 /* ---- Machines: making and building ----------------------------------------------------------- */
@@ -386,6 +386,9 @@ FSM_C_API int32_t fsm_event_object(fsm_machine machine, void** object);
 
 /** The objects of the events that the machine still keeps: queued, posted, delayed or waiting. */
 FSM_C_API int32_t fsm_held_objects(fsm_machine machine, void** objects, int32_t capacity);
+/** 0 if callbacks can only meet the event data that the host gave, since no statement of the chart
+ * raises or sends any. A binding need then not ask for it. */
+FSM_C_API int32_t fsm_sends_data(fsm_machine machine);
 
 /* ---- Machines: running. A call that steps starts a machine that is not started --------------- */
 
@@ -549,7 +552,7 @@ FSM_C_API int32_t fsm_crowd_destroy(fsm_crowd crowd);
 /** Spawns `count` agents at the lowest free indices and writes their ids, or spawns none if they do
  * not all fit. An agent starts at its first step, so set its variables first. */
 FSM_C_API int32_t fsm_crowd_spawn(fsm_crowd crowd, fsm_agent* spawned, int32_t count);
-/** Runs no action. */
+/** Runs no action. It refuses FSM_ALL_AGENTS. */
 FSM_C_API int32_t fsm_crowd_despawn(fsm_crowd crowd, const fsm_agent* agents, int32_t count);
 FSM_C_API int32_t fsm_crowd_contains(fsm_crowd crowd, fsm_agent agent);
 FSM_C_API int32_t fsm_crowd_index_of(fsm_crowd crowd, fsm_agent agent);

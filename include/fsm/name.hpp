@@ -30,6 +30,11 @@ enum class VariableId : std::int32_t { none = -1 };
 enum class ActionId : std::int32_t { none = -1 };
 enum class TransitionId : std::int32_t { none = -1 };
 
+/// The low 32 bits are the agent's number: its crowd's `first_agent` plus its index in the columns.
+/// The high ones count the agents that had this index before, so a despawned agent's id is never
+/// valid again, and until an index is reused the id is just the number.
+using AgentId = std::uint64_t;
+
 /// An enum that was given to FSM_ENUM.
 template <class Enum>
 concept NamedEnum = std::is_enum_v<Enum> && requires(Enum member) {

@@ -57,9 +57,10 @@ struct StateOptions {
   /// The descendant to start in, by default the first child. For a history: where to go while it
   /// has no record.
   Labels initial{};
-  Action on_enter{};
-  Action on_update{};
-  Action on_exit{};
+  // Actions are part of the chart, and run before a state's hooks and listeners.
+  Action enter_action{};
+  Action update_action{};
+  Action exit_action{};
   /// While this is false the state refuses to be left, except by a forced transition.
   Condition exit_when{};
   /// The only targets of a direct change out of this state.

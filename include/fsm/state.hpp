@@ -50,7 +50,7 @@ class FSM_API FSMState {
   /// `transition.from` is this state.
   FSMState& add_transition(Transition transition);
   /// Removes those that name `event`, and says whether there was one.
-  bool remove_transition(Name event);
+  bool remove_transitions_on(Name event);
   bool remove_transitions_to(Name target);
   /// The target of the first transition that names `event`; empty if there is none.
   /// Needs the state to be registered.

@@ -26,7 +26,7 @@ struct SystemOptions {
   /// For `Math.random()`. If omitted it is a fresh one, which FSMSystem::seed() gives back.
   std::optional<std::uint64_t> seed{};
   /// The machine draws the same numbers as the agent with this id in a crowd with the same seed.
-  std::uint64_t agent = 0;
+  AgentId agent = 0;
 };
 
 /// One state machine: the registry of its states, and where it stands.
@@ -151,9 +151,6 @@ class FSM_API FSMSystem final : public Catalog {
     return surely_ignores(event.id()) ? Outcome::ignored : fire_id(event.id());
   }
   Outcome fire(const EventRef& event, const EventData& data);
-  /// For wrappers that must guard `fire` against hooks and exceptions: fires the event only if it
-  /// is known that there will be neither. Otherwise it gives nothing, and has done nothing.
-  [[nodiscard]] std::optional<Outcome> try_fire(EventId event) noexcept;
   /// Queues the event for the next update. Safe from any thread.
   void post(const EventRef& event, const EventData& data = {});
   /// Fires the event once the machine's clock has advanced by `delay`. `id` is for `cancel`.
@@ -206,10 +203,7 @@ class FSM_API FSMSystem final : public Catalog {
   /// Whether an active state has a transition that would take the event now. It calls guards, and
   /// changes nothing.
   [[nodiscard]] bool can_fire(const EventRef& event, const EventData& data = {});
-  [[nodiscard]] std::vector<Waiting> waiting() const;
-  /// The host objects of the events that the machine still keeps: queued, posted, delayed or
-  /// waiting.
-  [[nodiscard]] std::vector<std::any> held_objects() const;
+  [[nodiscard]] std::vector<WaitingChange> waiting() const;
 
   [[nodiscard]] bool is_started() const noexcept;
   [[nodiscard]] bool is_finished() const noexcept;
@@ -219,6 +213,18 @@ class FSM_API FSMSystem final : public Catalog {
   [[nodiscard]] std::uint64_t seed() const noexcept;
 
   [[nodiscard]] EventName event_name(const EventRef& event) const override;
+
+  // For bindings.
+
+  /// Fires the event only if it is known that no hook will run and nothing will be thrown.
+  /// Otherwise it gives nothing, and has done nothing.
+  [[nodiscard]] std::optional<Outcome> try_fire(EventId event) noexcept;
+  /// The host objects of the events that the machine still keeps: queued, posted, delayed or
+  /// waiting.
+  [[nodiscard]] std::vector<std::any> held_objects() const;
+  /// False if hooks can only meet the event data that the host gave, since no statement of the
+  /// chart raises or sends any.
+  [[nodiscard]] bool sends_data() const noexcept;
 
  private:
   friend class detail::Machine;

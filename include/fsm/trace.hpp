@@ -17,14 +17,14 @@ namespace detail {
 struct TraceContents;
 }
 
-inline constexpr std::size_t default_trace_capacity = 100'000;
+inline constexpr std::size_t default_trace_records = 100'000;
 
-/// Begins a new trace, which keeps the last `capacity` records: events, transitions and changes of
+/// Begins a new trace, which keeps the last so many `records`: events, transitions and changes of
 /// variables. Tracing never changes behaviour, but what is traced steps more slowly.
-FSM_API void start_trace(FSMSystem& machine, std::size_t capacity = default_trace_capacity);
+FSM_API void start_trace(FSMSystem& machine, std::size_t records = default_trace_records);
 /// Each of the agents gets a trace of its own, which outlasts the agent.
 FSM_API void start_trace(Crowd& crowd, const Agents& agents,
-                         std::size_t capacity = default_trace_capacity);
+                         std::size_t records = default_trace_records);
 
 /// Discards the trace, if there is one.
 FSM_API void stop_trace(FSMSystem& machine) noexcept;

@@ -85,6 +85,13 @@ struct CompiledChart {
     return states[target].is_history() ? states[target].parent : target;
   }
 
+  /// Whether a direct change from a leaf is the first half of its round trip, and the second half
+  /// of the target's.
+  [[nodiscard]] bool can_hop(Node leaf, Node target) const noexcept {
+    return shortcuts.round_trips[leaf] != nullptr && shortcuts.round_trips[target] != nullptr &&
+           states[leaf].parent == states[target].parent;
+  }
+
   /// Whether one of the edge's descriptors matches a known event, or any event if it is none.
   [[nodiscard]] bool takes(const Edge& edge, EventId event) const noexcept {
     for (; event != EventId::none; event = event_prefixes[index_of(event)]) {

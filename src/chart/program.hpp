@@ -5,6 +5,7 @@
 #include <fsm/options.hpp>
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -22,6 +23,9 @@ inline constexpr Expr no_expr = std::numeric_limits<Expr>::max();
 struct Operation {
   Op op = Op::number;
   bool is_boolean = false;  ///< A log prints it as `true` or `false`.
+  /// Unless 0: several guards work this out, and a crowd keeps it in that place for the others.
+  std::uint8_t memo = 0;
+  static constexpr std::size_t max_memos = 8;
   /// What a leaf refers to: the variable, call, state, timer or field name, by its index.
   std::uint32_t subject = 0;
   std::array<Expr, 3> operands{no_expr, no_expr, no_expr};

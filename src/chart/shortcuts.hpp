@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <forward_list>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "chart/graph.hpp"
@@ -79,6 +80,15 @@ struct Literal {
 /// True when all of its literals are; so an empty one always is.
 using Clause = std::vector<Literal>;
 
+/// A state that a plain move leaves or enters. It has what the step would look up in the Vertex.
+struct Visit {
+  StateId state = StateId::none;
+  /// On leaving, where an agent records its history, or else its lane; on entering, its timer.
+  std::uint32_t place = 0;
+  Node recorded = root;  ///< What leaving writes there.
+  Node deepest = root;   ///< In the lane afterwards.
+};
+
 struct Recall;
 
 /// The answer for one leaf and one trigger.
@@ -111,14 +121,25 @@ struct Move {
   std::uint16_t due_timer = 0;
   std::uint16_t decision =
       0;  ///< For Kind::ask, unless 0: one of Shortcuts::guarded may have the answer.
+  std::uint8_t exit_count = 0;  ///< These three and `visits` are for a plain route.
+  std::uint8_t entry_count = 0;
+  std::uint16_t lane = 0;
   StateId from = StateId::none;
   StateId to = StateId::none;
   Ticks delay = 0;
   const Move* next_row = nullptr;  ///< The moves of `leaf` in Shortcuts::on_event.
   const Route* route = nullptr;
   const Recall* recall =
-      nullptr;  ///< For Kind::edge, if only one history record stands in the way.
+      nullptr;                    ///< For Kind::edge, if only one history record stands in the way.
+  const Visit* visits = nullptr;  ///< The exits, then the entries.
   const Change* change = nullptr;  ///< What hooks are told of a plain route.
+
+  /// Guards or a history may turn it into another move.
+  [[nodiscard]] bool is_open() const noexcept { return kind > Kind::route; }
+  [[nodiscard]] std::span<const Visit> exits() const noexcept { return {visits, exit_count}; }
+  [[nodiscard]] std::span<const Visit> entries() const noexcept {
+    return {visits + exit_count, entry_count};
+  }
 };
 
 inline constexpr Move ask_the_step{};
@@ -154,17 +175,24 @@ struct Decisions {
   /// Some of the decision's terms read a lane or a derived value, so they have no Term::word.
   std::vector<std::uint8_t> reads_beyond_words;
 
-  /// `key(term)` reads the term's source. There is no branch to mispredict in here.
+  /// `holds(position)` tests one of `terms`. There is no branch to mispredict in here.
   /// `count` is `width`, which a caller may have as a constant.
+  template <class Count, class Holds>
+  [[nodiscard]] const Move& pick(std::size_t decision, Count count,
+                                 const Holds& holds) const noexcept {
+    std::size_t results = 0;
+    for (std::size_t i = count; i-- > 0;) {
+      results = 2 * results + static_cast<std::size_t>(holds(decision * count + i));
+    }
+    return *choices[first_choice[decision] + results];
+  }
+  /// The same where `key(term)` reads the term's source.
   template <class Count, class Key>
   [[nodiscard]] const Move& choose(std::size_t decision, Count count,
                                    const Key& key) const noexcept {
-    const Term* const own = terms.data() + decision * count;
-    std::size_t results = 0;
-    for (std::size_t i = count; i-- > 0;) {
-      results = 2 * results + static_cast<std::size_t>(own[i].holds(key(own[i])));
-    }
-    return *choices[first_choice[decision] + results];
+    return pick(decision, count, [&key, all = terms.data()](std::size_t position) {
+      return all[position].holds(key(all[position]));
+    });
   }
 };
 
@@ -175,6 +203,9 @@ struct Shortcuts {
   /// By node: a bit for each of the first 64 events whose move is plainly to stay.
   std::vector<std::uint64_t> ignored_events;
   Move start;
+  /// By node: the hop that leaves it and enters it again, if it is a leaf with no rule against a
+  /// direct change and no regions beside it. Otherwise null.
+  std::vector<const Move*> round_trips;
 
   const Move* idle = nullptr;  ///< Of a lane without a leaf.
 
@@ -195,6 +226,7 @@ struct Shortcuts {
   struct KeptRoute : Route {
     std::vector<Node> kept_exits;
     std::vector<Entry> kept_entries;
+    std::vector<Visit> visits{};
   };
   std::forward_list<KeptRoute> routes;
   std::forward_list<Move> moves;

@@ -11,7 +11,7 @@ namespace fsm::detail {
 namespace {
 
 /// Working out this many operations for every agent costs as much as sorting the agents by state.
-constexpr std::size_t max_shared_operations = 72;
+constexpr std::size_t max_shared_operations = 48;
 /// Each is an array as long as a chunk of agents.
 constexpr std::uint32_t max_slots = 32;
 constexpr std::uint32_t no_slot = max_slots;
@@ -53,16 +53,10 @@ Derivations::Derivations(CompiledChart& chart) : chart_(chart) {
     collect(chart.states[node].exit_when, static_cast<Node>(node));
   }
 
-  std::set<Form> seen;
-  std::size_t operations = 0;
-  for (const auto& [expression, form] : subjects_) {
-    if (!seen.insert(form).second) continue;
-    any_operation(chart, expression, [&](const Operation& operation) {
-      operations += operation.op == Op::number ? 0 : 1;
-      return false;
-    });
-  }
-  if (operations <= max_shared_operations && seen.size() <= max_slots) {
+  const std::size_t operations = find_repeats();
+  std::set<Form> distinct;
+  for (const auto& subject : subjects_) distinct.insert(subject.second);
+  if (operations <= max_shared_operations && distinct.size() <= max_slots) {
     share_all();
   } else {
     chart.shortcuts.derived_slots = share_by_state(root, 0);
@@ -102,7 +96,31 @@ Derivations::Form Derivations::form_of(Expr expression) {
                          form_of(operation.operands[0]),
                          form_of(operation.operands[1]),
                          form_of(operation.operands[2])};
-  return forms_.try_emplace(parts, static_cast<Form>(forms_.size() + 1)).first->second;
+  const Form form = forms_.try_emplace(parts, static_cast<Form>(forms_.size() + 1)).first->second;
+  if (operation.operands[0] != no_expr) operators_.emplace_back(expression, form);
+  return form;
+}
+
+/// Gives a memo to the first few forms that are needed more than once. Returns how many operators
+/// then remain to be applied for all the subjects.
+std::size_t Derivations::find_repeats() {
+  std::vector<std::size_t> needs(forms_.size() + 1);
+  for (const auto& subject : subjects_) needs[subject.second] = 1;
+  for (const auto& [parts, form] : forms_) {
+    for (const Form operand : {std::get<3>(parts), std::get<4>(parts), std::get<5>(parts)})
+      ++needs[operand];
+  }
+  std::map<Form, std::uint8_t> memos;
+  std::set<Form> counted;
+  std::size_t count = 0;
+  for (const auto& [expression, form] : operators_) {
+    if (needs[form] > 1 && memos.size() < Operation::max_memos)
+      memos.try_emplace(form, static_cast<std::uint8_t>(memos.size() + 1));
+    const auto memo = memos.find(form);
+    if (memo != memos.end()) chart_.operations[expression].memo = memo->second;
+    if (counted.insert(form).second) count += memo != memos.end() ? 1 : needs[form];
+  }
+  return count;
 }
 
 void Derivations::share_all() {

@@ -2,6 +2,7 @@
 // variables.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -41,12 +42,14 @@ class Derivations {
 
   void collect(Expr guard, Node owner);
   Form form_of(Expr expression);
+  std::size_t find_repeats();
   void share_all();
   std::uint32_t share_by_state(Node node, std::uint32_t next);
 
   CompiledChart& chart_;
   std::map<std::tuple<Op, std::uint32_t, std::uint64_t, Form, Form, Form>, Form> forms_;
   std::map<Expr, Form> subjects_;
+  std::vector<std::pair<Expr, Form>> operators_;  // Within the subjects.
   std::map<std::pair<Node, Form>, Derivation> uses_;
 };
 

@@ -30,6 +30,7 @@ class LeafRehearsal {
 
   [[nodiscard]] Move start() { return mover_.start(); }
   void stand_at(Node leaf);
+  [[nodiscard]] const Move* round_trip() { return mover_.round_trip(); }
   [[nodiscard]] Decision decide(Trigger trigger);
   /// One is true whenever a polled or an immediate transition may be taken.
   [[nodiscard]] std::vector<Clause> wake_clauses();

@@ -1,5 +1,7 @@
 #include "compile/move_maker.hpp"
 
+#include <fsm/limits.hpp>
+
 #include <algorithm>
 #include <limits>
 
@@ -119,6 +121,18 @@ Move MoveMaker::start() {
   return describe(route);
 }
 
+const Move* MoveMaker::round_trip() {
+  const Vertex& leaf = chart_.states[leaf_];
+  if (leaf.scope.parallel || leaf.allow || leaf.exit_when != no_expr) return nullptr;
+  Route route;
+  planner_.clear();
+  route.domain = leaf.parent;
+  planner_.plan_exits(agent_, leaf.parent, route);
+  planner_.plan_entries(agent_, leaf.parent, std::span(&leaf_, 1), route);
+  const Move move = describe(route);
+  return move.is_hop ? &chart_.shortcuts.moves.emplace_front(move) : nullptr;
+}
+
 /// Whether the leaf and its ancestors are all that it exits.
 bool MoveMaker::leaves_one_lane(const Candidate& candidate) const {
   const std::vector<Vertex>& states = chart_.states;
@@ -170,7 +184,7 @@ Move MoveMaker::describe(const Route& route) {
 
   // In ascending order, those that the chart reads come first.
   std::vector<Timer> timers;
-  if (route.edge == nullptr) timers.push_back(chart_.states[root].timer);
+  if (leaf_ == root) timers.push_back(chart_.states[root].timer);
   for (const Entry& entry : route.entries) timers.push_back(chart_.states[entry.state].timer);
   std::ranges::sort(timers);
   const std::size_t room = move.timers.size();
@@ -179,6 +193,7 @@ Move MoveMaker::describe(const Route& route) {
   }
   const bool all_fit = timers.size() <= room;
   move.is_plain &= !has_effects(route);
+  if (move.is_plain) list_visits(kept, move);
   const bool is_inert = move.is_plain && std::ranges::all_of(route.exits, [&](Node node) {
                           return chart_.states[node].record == no_record;
                         });
@@ -191,9 +206,32 @@ Move MoveMaker::describe(const Route& route) {
   return move;
 }
 
-/// Whether taking it does more than move one lane, record histories and restart timers.
+void MoveMaker::list_visits(Shortcuts::KeptRoute& route, Move& move) const {
+  static_assert(limits::nesting <= std::numeric_limits<decltype(move.exit_count)>::max());
+  route.visits.reserve(route.exits.size() + route.entries.size());
+  for (const Node node : route.exits) {
+    const Vertex& state = chart_.states[node];
+    const bool has_history = state.record != no_record;
+    route.visits.push_back({state.name.id(),
+                            has_history ? chart_.lane_count + state.record : state.lane,
+                            has_history ? leaf_ : node, state.lane_after_exit});
+  }
+  for (const Entry& entry : route.entries) {
+    const Vertex& state = chart_.states[entry.state];
+    route.visits.push_back({state.name.id(), state.timer, root, entry.state});
+  }
+  move.exit_count = static_cast<std::uint8_t>(route.exits.size());
+  move.entry_count = static_cast<std::uint8_t>(route.entries.size());
+  move.lane = chart_.states[move.leaf].lane;
+  move.visits = route.visits.data();
+}
+
+/// Whether taking it does more than move one lane, record that in histories and restart timers.
 bool MoveMaker::has_effects(const Route& route) const {
-  const auto exit_acts = [&](Node node) { return !chart_.states[node].on_exit.empty(); };
+  const auto exit_acts = [&](Node node) {
+    const Vertex& state = chart_.states[node];
+    return !state.on_exit.empty() || (state.record != no_record && state.lane_count > 1);
+  };
   const auto entry_acts = [&](const Entry& entry) {
     const Vertex& state = chart_.states[entry.state];
     if (state.is_top_final())

@@ -23,6 +23,8 @@ class MoveMaker {
   [[nodiscard]] Move answer(const Finding& finding, EventName event);
 
   [[nodiscard]] Move start();
+  /// As in Shortcuts::round_trips.
+  [[nodiscard]] const Move* round_trip();
 
   /// Exits and entries planned so far.
   [[nodiscard]] std::size_t work_done() const noexcept { return work_done_; }
@@ -42,6 +44,7 @@ class MoveMaker {
   [[nodiscard]] Recall plan_recall(const Candidate& candidate, const Move& fallback);
   [[nodiscard]] Move only_edge(const Candidate& candidate);
   [[nodiscard]] Move describe(const Route& route);
+  void list_visits(Shortcuts::KeptRoute& route, Move& move) const;
   [[nodiscard]] bool has_effects(const Route& route) const;
 
   CompiledChart& chart_;

@@ -70,7 +70,9 @@ void rehearse_events(CompiledChart& chart, LeafRehearsal& rehearsal) {
   std::vector<Decision> decisions(1);
   std::fill_n(shortcuts.on_event.begin(), shortcuts.event_columns, *shortcuts.idle);
   shortcuts.ignored_events.resize(chart.states.size());
+  shortcuts.round_trips.resize(chart.states.size());
   each_leaf(chart, rehearsal, [&](Node leaf) {
+    shortcuts.round_trips[leaf] = rehearsal.round_trip();
     for (std::size_t event = 0; event < shortcuts.event_columns && rehearsal.has_budget();
          ++event) {
       Move& move = shortcuts.on_event[leaf * std::size_t{shortcuts.event_columns} + event];

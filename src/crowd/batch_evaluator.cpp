@@ -10,7 +10,6 @@ namespace fsm::detail {
 
 BatchEvaluator::BatchEvaluator(const CompiledChart& chart, Columns& columns, const Kernels& kernels)
     : chart_(chart), columns_(columns), kernels_(kernels) {
-  if (chart.shortcuts.derivations.empty() && !chart.shortcuts.acts_in_batches) return;
   // Operands come before their operators, and the one at position i uses the registers from i on.
   std::vector<std::size_t> needed;
   std::size_t most = 0;
@@ -23,7 +22,7 @@ BatchEvaluator::BatchEvaluator(const CompiledChart& chart, Columns& columns, con
     needed.push_back(own);
     most = std::max(most, own);
   }
-  registers_ = Column<double>((max_gathered + most) * Batch::max_size);
+  registers_ = Column<double>((kept_registers + most) * Batch::max_size);
   if (chart.draws_random) streams_ = Column<std::uint64_t>(Batch::max_size);
 }
 
@@ -31,6 +30,7 @@ void BatchEvaluator::begin(Batch batch) noexcept {
   finish();
   batch_ = batch;
   gathered_count_ = 0;
+  for (std::optional<Values>& memo : memos_) memo.reset();
 }
 
 void BatchEvaluator::finish() noexcept {
@@ -44,12 +44,27 @@ void BatchEvaluator::forget(VariableId variable) noexcept {
                        static_cast<std::uint32_t>(VariableId::none));
 }
 
+void BatchEvaluator::test(Expr comparison, std::uint64_t* plane) {
+  const Operation& operation = chart_.operations[comparison];
+  Values first = evaluate(operation.operands[0], 0);
+  const Values second = evaluate(operation.operands[1], 1);
+  if (second.each == nullptr) first.each = spread(first, 0);
+  kernels_.compare(operation.op, first, second, batch_.size, plane);
+}
+
 Values BatchEvaluator::evaluate(Expr expression, std::size_t level) {
   const Operation& operation = chart_.operations[expression];
-  double* const out = register_at(level);
-  if (operation.operands[0] == no_expr) return read(operation, out);
-  if (operation.op >= Op::logical_and) return choose(operation, level);
+  if (operation.operands[0] == no_expr) return read(operation, register_at(level));
+  if (operation.memo == 0) return operate(operation, level, register_at(level));
+  const std::size_t place = operation.memo - 1U;
+  std::optional<Values>& memo = memos_[place];
+  if (!memo)
+    memo = operate(operation, level, &registers_[(max_gathered + place) * Batch::max_size]);
+  return *memo;
+}
 
+Values BatchEvaluator::operate(const Operation& operation, std::size_t level, double* out) {
+  if (operation.op >= Op::logical_and) return choose(operation, level, out);
   const Values first = evaluate(operation.operands[0], level);
   if (is_unary(operation.op)) {
     if (first.each == nullptr) return {nullptr, apply(operation.op, first.all)};
@@ -90,7 +105,8 @@ Values BatchEvaluator::read(const Operation& operation, double* out) {
 
 const double* BatchEvaluator::read_variable(std::uint32_t variable, double* out) {
   const VariableColumn& column = columns_.variable(variable);
-  if (column.type == VariableType::number && batch_.list == nullptr)
+  const bool has_whole_groups = !column.is_hosted || batch_.size % group_size == 0;
+  if (column.type == VariableType::number && batch_.list == nullptr && has_whole_groups)
     return static_cast<const double*>(column.data) + batch_.first;
   for (std::size_t i = 0; i < gathered_count_; ++i) {
     if (gathered_[i] == variable) return &registers_[i * Batch::max_size];
@@ -111,7 +127,7 @@ void BatchEvaluator::draw(double* out) {
   kernels_.draw(batch_.list != nullptr ? streams_.data() : column + batch_.first, batch_.size, out);
 }
 
-Values BatchEvaluator::choose(const Operation& operation, std::size_t level) {
+Values BatchEvaluator::choose(const Operation& operation, std::size_t level, double* out) {
   const auto operand = [&](std::size_t i) {
     return spread(evaluate(operation.operands.at(i), level + i), level + i);
   };
@@ -121,8 +137,8 @@ Values BatchEvaluator::choose(const Operation& operation, std::size_t level) {
   const double* const otherwise = operation.op == Op::conditional ? operand(2)
                                   : is_or                         ? second
                                                                   : first;
-  kernels_.choose(first, is_or ? first : second, otherwise, batch_.size, register_at(level));
-  return {register_at(level)};
+  kernels_.choose(first, is_or ? first : second, otherwise, batch_.size, out);
+  return {out};
 }
 
 const double* BatchEvaluator::spread(Values values, std::size_t level) {

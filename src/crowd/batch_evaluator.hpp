@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "chart/compiled_chart.hpp"
 #include "crowd/batch.hpp"
@@ -29,24 +30,36 @@ class BatchEvaluator {
   /// and so are the random streams, which `finish` or the next `begin` puts back.
   void begin(Batch batch) noexcept;
   void finish() noexcept;
-  /// The values are valid until the next call, and may be the column of a variable.
+  /// The values are valid until the next call, and may be the column of a variable. They can be
+  /// read to the end of the last group.
   [[nodiscard]] Values evaluate(Expr expression) { return evaluate(expression, 0); }
+  /// The same with a number for each agent.
+  [[nodiscard]] const double* evaluate_each(Expr expression) {
+    return spread(evaluate(expression), 0);
+  }
+  [[nodiscard]] const double* variable(std::uint32_t id) {
+    return read_variable(id, register_at(0));
+  }
+  /// Sets a bit for each agent of whom a comparison holds.
+  void test(Expr comparison, std::uint64_t* plane);
   /// After a variable's column has been written.
   void forget(VariableId variable) noexcept;
 
  private:
   static constexpr std::size_t max_gathered = 12;
+  static constexpr std::size_t kept_registers = max_gathered + Operation::max_memos;
 
   /// It may use the registers from `level` on, and leaves its result in the first.
   Values evaluate(Expr expression, std::size_t level);
+  Values operate(const Operation& operation, std::size_t level, double* out);
   Values read(const Operation& operation, double* out);
   const double* read_variable(std::uint32_t variable, double* out);
   void draw(double* out);
-  Values choose(const Operation& operation, std::size_t level);
+  Values choose(const Operation& operation, std::size_t level, double* out);
   /// With a number for each agent.
   const double* spread(Values values, std::size_t level);
   [[nodiscard]] double* register_at(std::size_t level) const noexcept {
-    return &registers_[(max_gathered + level) * Batch::max_size];
+    return &registers_[(kept_registers + level) * Batch::max_size];
   }
 
   const CompiledChart& chart_;
@@ -57,6 +70,7 @@ class BatchEvaluator {
   Batch batch_;
   std::array<std::uint32_t, max_gathered> gathered_{};  // The variables in the first registers.
   std::size_t gathered_count_ = 0;
+  std::array<std::optional<Values>, Operation::max_memos> memos_;
   bool has_streams_ = false;
   Ticks clock_ = 0;
   double dt_ = 0;

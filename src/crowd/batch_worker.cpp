@@ -78,6 +78,29 @@ void BatchWorker::derive(Batch chunk, Ticks clock, double dt) {
   }
 }
 
+void BatchWorker::compare(const Sieve& sieve, Batch chunk, Ticks clock, double dt) {
+  evaluator_.set_time(clock, dt);
+  chunk.each_part(Batch::max_size, [&](Batch block) {
+    evaluator_.begin(block);
+    std::uint64_t* const planes = &sieve.planes[block.first % chunk_size / group_size];
+    for (const Sieve::Number& number : sieve.numbers) compare(number, block, planes);
+  });
+}
+
+void BatchWorker::compare(const Sieve::Number& number, Batch block, std::uint64_t* planes) {
+  const auto [kind, index] = number.source;
+  const auto derivation = [&, slot = index] {
+    return chart_.shortcuts.derivations[slot].expression;
+  };
+  if (number.is_comparison)
+    return evaluator_.test(derivation(), planes + number.comparisons[0].plane);
+  const double* const values = kind == Source::Kind::variable
+                                   ? evaluator_.variable(index)
+                                   : evaluator_.evaluate_each(derivation());
+  for (const auto& [plane, op, constant] : number.comparisons)
+    kernels_.compare(op, {values}, {nullptr, constant}, block.size, planes + plane);
+}
+
 void BatchWorker::act(Batch chunk, Ticks clock, double dt) {
   evaluator_.set_time(clock, dt);
   actors_.begin(chunk);

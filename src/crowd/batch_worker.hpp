@@ -22,6 +22,8 @@ class BatchWorker {
   /// For a chart that acts in batches. `clock` is that at the end of the update.
   void act(Batch chunk, Ticks clock, double dt);
   void derive(Batch chunk, Ticks clock, double dt);
+  /// In place of `derive`: fills the planes of the sieve's numbers.
+  void compare(const Sieve& sieve, Batch chunk, Ticks clock, double dt);
 
  private:
   /// The two lists that one level of `if` splits its agents into, or that a failure leaves.
@@ -31,6 +33,7 @@ class BatchWorker {
     std::array<std::uint32_t, Batch::max_size> alive;
   };
 
+  void compare(const Sieve::Number& number, Batch block, std::uint64_t* planes);
   void run(const Routine& routine, Batch batch, std::size_t depth);
   void assign(const Command::Assign& assign, int line, Batch batch);
   void branch(const Command::If& choice, Batch batch, std::size_t depth);

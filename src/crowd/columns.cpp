@@ -10,13 +10,6 @@
 #include "support/text.hpp"
 
 namespace fsm::detail {
-namespace {
-
-std::size_t value_size(const VariableColumn& column) {
-  return column.visit([](const auto* values) { return sizeof(*values); });
-}
-
-}  // namespace
 
 Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
                  std::span<const HostColumn> hosted)
@@ -40,15 +33,16 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
       fail(ErrorCode::invalid_argument, "variable {} is given two columns", quote(name.text()));
     }
     if (host.data == nullptr ||
-        reinterpret_cast<std::uintptr_t>(host.data) % value_size(column) != 0) {
+        reinterpret_cast<std::uintptr_t>(host.data) % size_of(column.type) != 0) {
       fail(ErrorCode::invalid_argument, "the column for {} is null or not aligned for its type",
            quote(name.text()));
     }
     column.data = host.data;
+    column.is_hosted = true;
   }
   for (VariableColumn& column : variables_) {
     if (column.data == nullptr)
-      column.data = own_variables_.emplace_back(stride_ * value_size(column)).data();
+      column.data = own_variables_.emplace_back(stride_ * size_of(column.type)).data();
   }
 }
 

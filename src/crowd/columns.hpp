@@ -19,6 +19,7 @@ namespace fsm::detail {
 struct VariableColumn {
   VariableType type = VariableType::number;
   void* data = nullptr;
+  bool is_hosted = false;  ///< It ends with the last agent, not with a whole group.
 
   /// Calls `visit` with a pointer of the right type.
   template <class Visit>

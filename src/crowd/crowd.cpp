@@ -222,7 +222,7 @@ bool Crowd::can_fire(AgentId agent, const EventRef& event, const EventData& data
   return population_->can_fire(agent, {event_name(event), &numbers_only(data)});
 }
 
-std::vector<Waiting> Crowd::waiting(AgentId agent) const {
+std::vector<WaitingChange> Crowd::waiting(AgentId agent) const {
   return population_->inspect(agent).waiting_list();
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <functional>
 #include <limits>
 #include <type_traits>
 #include <vector>
@@ -29,6 +30,7 @@
 #include "crowd/vector/basics-inl.hpp"
 #include "crowd/vector/keys-inl.hpp"
 #include "crowd/vector/probes-inl.hpp"
+#include "crowd/vector/planes-inl.hpp"
 #include "crowd/vector/finding-inl.hpp"
 #include "crowd/vector/values-inl.hpp"
 // clang-format on
@@ -36,8 +38,8 @@
 namespace fsm::detail::HWY_NAMESPACE {
 
 Kernels make_kernels() {
-  return {{},          wake,        find_in,      load_values,  store_values,
-          draw_values, apply_unary, apply_binary, choose_values};
+  return {{},          wake,        sift,         find_in,        load_values,  store_values,
+          draw_values, apply_unary, apply_binary, compare_values, choose_values};
 }
 
 }  // namespace fsm::detail::HWY_NAMESPACE

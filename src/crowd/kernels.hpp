@@ -8,6 +8,7 @@
 
 #include "crowd/batch.hpp"
 #include "crowd/screen.hpp"
+#include "crowd/sieve.hpp"
 
 namespace fsm::detail {
 
@@ -21,6 +22,9 @@ struct Kernels {
   /// null.
   std::size_t (*wake)(const Screen& screen, const Ticks* alarms, Ticks clock, Batch range,
                       std::uint32_t* found);
+  /// The same for a sieve whose comparisons of numbers are made.
+  std::size_t (*sift)(const Sieve& sieve, const Ticks* alarms, Ticks clock, Batch range,
+                      std::uint32_t* found);
   /// The agents whose node in this lane is in [low, end).
   std::size_t (*find_in)(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found);
 
@@ -31,8 +35,10 @@ struct Kernels {
   void (*store)(const VariableColumn& column, Batch batch, Values values);
   void (*draw)(std::uint64_t* streams, std::size_t size, double* out);
   void (*unary)(Op op, const double* x, std::size_t size, double* out);
-  /// At least one operand has a number for each agent.
+  /// At least one operand has a number for each agent. It may go on to the end of a group.
   void (*binary)(Op op, Values a, Values b, std::size_t size, double* out);
+  /// Likewise, with a bit for each result.
+  void (*compare)(Op op, Values a, Values b, std::size_t size, std::uint64_t* plane);
   void (*choose)(const double* condition, const double* if_true, const double* if_false,
                  std::size_t size, double* out);
 };

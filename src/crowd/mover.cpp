@@ -30,13 +30,43 @@ Mover::Mover(const CompiledChart& chart, const Roster& roster, Columns& columns,
                                : in_one_lane.at(std::min<std::size_t>(chart.observed_timers, 2));
 }
 
+void Mover::begin(Indices agents, Ticks start, Ticks clock, Ticks alarm_limit) noexcept {
+  agents_ = agents;
+  start_ = start;
+  clock_ = clock;
+  alarm_limit_ = alarm_limit;
+  std::fill_n(events_.begin(), agents.size(), EventId::none);
+}
+
+void Mover::choose_changes(Indices agents, Ticks clock, StateId target) {
+  begin(agents, never, clock, Columns::ringing);
+  hops_.resize(batch_size);
+  const std::size_t lane_count = chart_.lane_count;
+  const Move* const idle = chart_.shortcuts.idle;
+  const Node given = chart_.node_of(target);
+  std::fill_n(moves_.begin(), agents.size() * lane_count, idle);
+  for (std::size_t i = 0; i < agents.size(); ++i) {
+    const Node from = columns_.lane(0)[agents[i]];
+    const Node to = target != StateId::none ? given : columns_.previous()[agents[i]];
+    if (!chart_.can_hop(from, to)) {
+      moves_[i * lane_count] = &ask_the_step;
+      continue;
+    }
+    Move& hop = hops_[i];
+    hop = from != to ? *chart_.shortcuts.round_trips[to] : *idle;
+    hop.leaf = to;
+    if (from != to) {
+      hop.from = chart_.shortcuts.round_trips[from]->from;
+      hop.departed = from;
+      hop.previous_mask = 0;
+    }
+    moves_[i * lane_count] = &hops_[i];
+  }
+}
+
 void Mover::choose_starts(Indices agents, Ticks clock) noexcept {
   const Shortcuts& shortcuts = chart_.shortcuts;
-  agents_ = agents;
-  start_ = never;
-  clock_ = clock;
-  alarm_limit_ = Columns::ringing;
-  std::fill_n(events_.begin(), agents.size(), EventId::none);
+  begin(agents, never, clock, Columns::ringing);
   // A silent start fills only the first lane.
   std::fill_n(moves_.begin(), agents.size() * chart_.lane_count, shortcuts.idle);
   for (std::size_t i = 0; i < agents.size(); ++i) moves_[i * chart_.lane_count] = &shortcuts.start;
@@ -72,10 +102,7 @@ std::size_t Mover::find_answering(Batch range, EventId event, const EventId* eve
 
 void Mover::choose_answers(Indices agents, Ticks clock, EventId event,
                            const EventId* events) noexcept {
-  agents_ = agents;
-  start_ = never;
-  clock_ = clock;
-  alarm_limit_ = Columns::ringing;
+  begin(agents, never, clock, Columns::ringing);
   EventId* const fired = events_.data();
   for (std::size_t i = 0; i < agents.size(); ++i)
     fired[i] = events != nullptr ? events[agents[i]] : event;
@@ -137,32 +164,35 @@ void Mover::decide_answers() noexcept {
   }
 }
 
-template <class Count, class Key>
-void Mover::choose_by_terms(Count count, const Key& key) noexcept {
-  const Shortcuts& shortcuts = chart_.shortcuts;
+/// `choose(leaf, position)` gives the move of one lane.
+template <class Choose>
+void Mover::choose_each(const Choose& choose) noexcept {
   const Indices agents = agents_;
   const std::size_t lane_count = chart_.lane_count;
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
     const Node* const leaves = columns_.lane(lane);
     const Move** const moves = &moves_[lane];
-    for (std::size_t i = 0; i < agents.size(); ++i) {
-      moves[i * lane_count] = &shortcuts.polled.choose(
-          leaves[agents[i]], count, [&](const Term& term) { return key(term, i); });
-    }
+    for (std::size_t i = 0; i < agents.size(); ++i)
+      moves[i * lane_count] = choose(leaves[agents[i]], i);
   }
 }
 
-void Mover::choose_polled(Indices agents, Ticks start, Ticks until) noexcept {
+void Mover::choose_polled(Indices agents, Ticks start, Ticks until,
+                          const std::optional<Sieve>& sieve) noexcept {
   const Shortcuts& shortcuts = chart_.shortcuts;
-  agents_ = agents;
-  start_ = start;
-  clock_ = alarm_limit_ = until;
-  std::fill_n(events_.begin(), agents.size(), EventId::none);
-  if (keys_.empty()) {
-    choose_by_terms(shortcuts.polled.width, [&](const Term& term, std::size_t position) {
-      return read_key(term, agents[position]);
+  const Decisions& polled = shortcuts.polled;
+  begin(agents, start, until, until);
+  if (sieve) {
+    return choose_each([&](Node leaf, std::size_t position) {
+      return &polled.pick(leaf, polled.width,
+                          [&](std::size_t term) { return sieve->holds(term, agents[position]); });
     });
-    return;
+  }
+  if (keys_.empty()) {
+    return choose_each([&](Node leaf, std::size_t position) {
+      return &polled.choose(leaf, polled.width,
+                            [&](const Term& term) { return read_key(term, agents[position]); });
+    });
   }
   const std::size_t source_count = shortcuts.sources.size();
   for (std::size_t source = 0; source < source_count; ++source) {
@@ -170,9 +200,12 @@ void Mover::choose_polled(Indices agents, Ticks start, Ticks until) noexcept {
       for (std::size_t i = 0; i < agents.size(); ++i) keys[i * source_count] = key_at(agents[i]);
     });
   }
-  with_small_constant<Decisions::max_terms>(shortcuts.polled.width, [&](auto count) {
-    choose_by_terms(count, [=, keys = keys_.data()](const Term& term, std::size_t position) {
-      return (keys + position * source_count)[term.source];
+  with_small_constant<Decisions::max_terms>(polled.width, [&](auto count) {
+    choose_each([&polled, count, source_count, keys = keys_.data()](Node leaf,
+                                                                    std::size_t position) {
+      return &polled.choose(leaf, count, [own = keys + position * source_count](const Term& term) {
+        return own[term.source];
+      });
     });
   });
 }
@@ -187,16 +220,12 @@ bool Mover::move_plainly(const Move& listed, std::uint32_t index, EventId event,
   if (!move.is_plain || move.kind != Move::Kind::route || move.route->edge == nullptr) return false;
 
   Node& leaf = columns_.lane(0)[index];
-  for (const Node left : move.route->exits) {
-    const std::uint32_t record = chart_.states[left].record;
-    if (record != no_record) columns_.lane(chart_.lane_count + record)[index] = leaf;
-  }
+  for (const Visit& visit : move.exits()) columns_.lane(visit.place)[index] = visit.recorded;
   const Edge* edge = move.route->edge;
   const Ticks due = move.is_timed ? later(columns_.timer(edge->timer)[index], edge->delay) : 0;
-  for (const Entry& entry : move.route->entries) {
-    const Timer timer = chart_.states[entry.state].timer;
-    if (timer < chart_.observed_timers)
-      columns_.timer(timer)[index] = entry_moment(due, start_, clock_);
+  for (const Visit& visit : move.entries()) {
+    if (visit.place < chart_.observed_timers)
+      columns_.timer(visit.place)[index] = entry_moment(due, start_, clock_);
   }
   apply_silently(move, leaf, columns_.previous()[index], [](const auto&) {});
   row = {roster_.ids()(index), index, move.from, move.to, event};

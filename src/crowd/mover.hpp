@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "crowd/columns.hpp"
 #include "crowd/reports.hpp"
 #include "crowd/roster.hpp"
+#include "crowd/sieve.hpp"
 
 namespace fsm::detail {
 
@@ -32,8 +34,12 @@ class Mover {
   void choose_starts(Indices agents, Ticks clock) noexcept;
   /// No agent may be listed twice. `events` is by index; if it is null, all get `event`.
   void choose_answers(Indices agents, Ticks clock, EventId event, const EventId* events) noexcept;
-  /// The agents are of one chunk, whose derived values are worked out.
-  void choose_polled(Indices agents, Ticks start, Ticks until) noexcept;
+  /// Likewise. To each agent's previous state if `target` is none.
+  void choose_changes(Indices agents, Ticks clock, StateId target);
+  /// The agents are of one chunk, whose planes are filled or, without a sieve, whose derived values
+  /// are worked out.
+  void choose_polled(Indices agents, Ticks start, Ticks until,
+                     const std::optional<Sieve>& sieve) noexcept;
 
   /// Returns the position at which it stopped.
   [[nodiscard]] std::size_t move(std::size_t from);
@@ -43,8 +49,9 @@ class Mover {
                                            std::uint32_t* found) const noexcept;
 
  private:
-  template <class Count, class Key>
-  void choose_by_terms(Count count, const Key& key) noexcept;
+  void begin(Indices agents, Ticks start, Ticks clock, Ticks alarm_limit) noexcept;
+  template <class Choose>
+  void choose_each(const Choose& choose) noexcept;
   void decide_answers() noexcept;
   [[nodiscard]] std::int64_t read_key(const Term& term, std::uint32_t index) const noexcept;
   template <class Visit>
@@ -64,6 +71,7 @@ class Mover {
   // What was last chosen.
   Indices agents_;
   std::vector<const Move*> moves_;  // For each agent, one for each lane.
+  std::vector<Move> hops_;          // What those of direct changes point to.
   std::vector<EventId> events_;     // For each agent.
   Ticks alarm_limit_ = 0;           // An agent whose alarm is not beyond this needs the step.
   Ticks start_ = 0;

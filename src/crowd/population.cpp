@@ -7,7 +7,6 @@
 #include <limits>
 #include <utility>
 
-#include "snapshot/image.hpp"
 #include "support/fail.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -67,6 +66,7 @@ Population::Population(std::shared_ptr<const CompiledChart> compiled, const Crow
       columns(*chart, roster.capacity(), options.columns),
       unstarted_(roster.capacity()),
       screen_(plan_screen(*chart, columns)),
+      sieve_(plan_sieve(*chart, columns, screen_.cost())),
       worker_(*chart, roster, columns, kernels, reports),
       mover_(*chart, roster, columns, reports.changes),
       stepper_(*chart, *this),
@@ -113,6 +113,11 @@ void Population::spawn(std::span<AgentId> spawned) {
 }
 
 void Population::despawn(const Agents& agents) {
+  // In every language, "all" is also what an empty or missing value turns into.
+  if (agents.is_all()) {
+    fail(ErrorCode::invalid_argument,
+         "despawn needs an agent or a list; to despawn all, list them");
+  }
   check(agents);
   each_index(agents, [&](std::uint32_t index) {
     discard_pending(index);

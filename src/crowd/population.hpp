@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -98,7 +99,9 @@ class Population final : private Host {
     }
   }
   template <class Each, class Visit>
-  void in_batches(const Each& each, const Visit& visit);
+  void in_batches_of(const Each& each, const Visit& visit);
+  template <class Visit>
+  void in_batches(const Agents& agents, const Visit& visit);
   template <class Pass>
   void call(const Pass& pass);
   template <class Steps>
@@ -114,8 +117,8 @@ class Population final : private Host {
   void each_batch_found(std::size_t count, const Visit& visit);
   template <class Each>
   void start_among(const Each& each);
-  template <class Steps>
-  void step_each(const Agents& agents, const Steps& steps);
+  template <class Pass>
+  void call_started(const Agents& agents, const Pass& pass);
   template <class Change>
   void change_pending(std::uint32_t index, const Change& change);
 
@@ -130,6 +133,7 @@ class Population final : private Host {
   void fire_pass(const Event& event, const Agents& agents);
   void fire_at_all(const Event& event, const EventId* events, std::uint32_t end);
   void answer(Indices agents, const Event& event, const EventId* events);
+  [[nodiscard]] std::size_t wake(Batch chunk, double dt, Ticks until);
   void begin_updates(double dt, Ticks until);
   void update_chunk(Batch chunk, double dt, Ticks until);
   void stop_agent(std::uint32_t index);
@@ -145,6 +149,7 @@ class Population final : private Host {
 
   IndexSet unstarted_;
   Screen screen_;
+  std::optional<Sieve> sieve_;  // In place of the screen.
   BatchWorker worker_;
   Mover mover_;
   Stepper stepper_;

@@ -23,7 +23,7 @@ template <class Pass>
 void Population::call(const Pass& pass) {
   reports.clear();
   runaway_rows_ = 0;
-  ring_traced();
+  if (!recorders_.empty()) ring_traced();
   try {
     stepper_.limit_runaways(limits::crowd_runaway_steps);
     pass();
@@ -67,7 +67,7 @@ void Population::move_or_step(Indices agents, const Steps& steps) {
 
 /// `each(take)` calls `take` with indices. No batch has one twice.
 template <class Each, class Visit>
-void Population::in_batches(const Each& each, const Visit& visit) {
+void Population::in_batches_of(const Each& each, const Visit& visit) {
   std::array<std::uint32_t, Mover::batch_size> batch;  // NOLINT(*-member-init)
   std::bitset<4096> may_be_in_batch;
   std::size_t size = 0;
@@ -80,6 +80,13 @@ void Population::in_batches(const Each& each, const Visit& visit) {
     may_be_in_batch[index % may_be_in_batch.size()] = true;
   });
   if (size > 0) visit(Indices(batch.data(), size));
+}
+
+template <class Visit>
+void Population::in_batches(const Agents& agents, const Visit& visit) {
+  if (agents.list().size() != 1)
+    return in_batches_of([&](const auto& take) { each_index(agents, take); }, visit);
+  each_index(agents, [&](std::uint32_t index) { visit(Indices(&index, 1)); });
 }
 
 /// The first `count` of `found_`.
@@ -107,7 +114,7 @@ void Population::start_among(const Each& each) {
       take(index);
     });
   };
-  in_batches(each_unstarted, [&](Indices agents) {
+  in_batches_of(each_unstarted, [&](Indices agents) {
     mover_.choose_starts(agents, clock);
     move_or_step(agents, [&](std::uint32_t) { stepper_.start(); });
   });
@@ -132,8 +139,7 @@ void Population::fire_pass(const Event& event, const Agents& agents) {
   if (agents.is_all()) {
     fire_at_all(event, nullptr, roster.end());
   } else {
-    in_batches([&](const auto& take) { each_index(agents, take); },
-               [&](Indices batch) { answer(batch, event, nullptr); });
+    in_batches(agents, [&](Indices batch) { answer(batch, event, nullptr); });
   }
 }
 
@@ -145,7 +151,7 @@ void Population::fire_at_all(const Event& event, const EventId* events, std::uin
         if (index < end && (events == nullptr || events[index] != EventId::none)) take(index);
       });
     };
-    return in_batches(each_addressed, [&](Indices agents) { answer(agents, event, events); });
+    return in_batches_of(each_addressed, [&](Indices agents) { answer(agents, event, events); });
   }
   each_chunk(end, [&](Batch chunk) {
     each_batch_found(mover_.find_answering(chunk, event.name.id(), events, found_.data()),
@@ -161,13 +167,14 @@ void Population::answer(Indices agents, const Event& event, const EventId* event
   });
 }
 
-template <class Steps>
-void Population::step_each(const Agents& agents, const Steps& steps) {
+/// `pass` gets agents that have started.
+template <class Pass>
+void Population::call_started(const Agents& agents, const Pass& pass) {
   check(agents);
   call([&] {
     start_pass(agents);
     begin_pass(agents);
-    each_index(agents, [&](std::uint32_t index) { step(index, steps); });
+    pass();
   });
 }
 
@@ -190,6 +197,16 @@ void Population::update(double dt) {
   });
 }
 
+/// Lists in `found_` the agents that need a closer look, and returns how many they are.
+std::size_t Population::wake(Batch chunk, double dt, Ticks until) {
+  if (sieve_) {
+    worker_.compare(*sieve_, chunk, until, dt);
+    return kernels.sift(*sieve_, columns.alarms(), until, chunk, found_.data());
+  }
+  if (!chart->shortcuts.derivations.empty()) worker_.derive(chunk, until, dt);
+  return kernels.wake(screen_, columns.alarms(), until, chunk, found_.data());
+}
+
 /// The first half of the update, for the agents that may have something to do before they act.
 void Population::begin_updates(double dt, Ticks until) {
   const Ticks* const alarms = columns.alarms();
@@ -203,9 +220,9 @@ void Population::begin_updates(double dt, Ticks until) {
   const Screen only_alarms;
   reports.begin_pass();
   each_chunk(roster.end(), [&](Batch chunk) {
-    if (chart->has_immediates) worker_.derive(chunk, until, dt);
-    const std::size_t count = kernels.wake(chart->has_immediates ? screen_ : only_alarms, alarms,
-                                           until, chunk, found_.data());
+    const std::size_t count = chart->has_immediates
+                                  ? wake(chunk, dt, until)
+                                  : kernels.wake(only_alarms, alarms, until, chunk, found_.data());
     for (const std::uint32_t index : std::span(found_).first(count)) {
       if (has_business(index)) step(index, [&] { stepper_.begin_update(dt, until); });
     }
@@ -215,20 +232,18 @@ void Population::begin_updates(double dt, Ticks until) {
 void Population::update_chunk(Batch chunk, double dt, Ticks until) {
   const Shortcuts& shortcuts = chart->shortcuts;
   if (shortcuts.acts_in_batches) worker_.act(chunk, until, dt);
-  if (!shortcuts.derivations.empty()) worker_.derive(chunk, until, dt);
-  each_batch_found(kernels.wake(screen_, columns.alarms(), until, chunk, found_.data()),
-                   [&](Indices agents) {
-                     if (columns.alarms() != nullptr) columns.prefetch_due(agents, until);
-                     mover_.choose_polled(agents, clock, until);
-                     move_or_step(agents, [&](std::uint32_t) {
-                       if (shortcuts.acts_in_batches) {
-                         stepper_.agent().clock = until;
-                         stepper_.finish_update(dt, clock, false);
-                       } else {
-                         stepper_.update(dt, until);
-                       }
-                     });
-                   });
+  each_batch_found(wake(chunk, dt, until), [&](Indices agents) {
+    if (columns.alarms() != nullptr) columns.prefetch_due(agents, until);
+    mover_.choose_polled(agents, clock, until, sieve_);
+    move_or_step(agents, [&](std::uint32_t) {
+      if (shortcuts.acts_in_batches) {
+        stepper_.agent().clock = until;
+        stepper_.finish_update(dt, clock, false);
+      } else {
+        stepper_.update(dt, until);
+      }
+    });
+  });
 }
 
 void Population::fire(const Event& event, const Agents& agents) {
@@ -266,13 +281,12 @@ void Population::start(const Agents& agents) {
   call([&] {
     begin_pass(agents);
     if (agents.is_all()) static_cast<void>(reports.changes.make_room(unstarted_.size()));
-    in_batches([&](const auto& take) { each_index(agents, take); },
-               [&](Indices batch) {
-                 for (const std::uint32_t index : batch) {
-                   if (chart->states[columns.lane(0)[index]].is_top_final()) stop_agent(index);
-                 }
-                 start_among([&](const auto& take) { std::ranges::for_each(batch, take); });
-               });
+    in_batches(agents, [&](Indices batch) {
+      for (const std::uint32_t index : batch) {
+        if (chart->states[columns.lane(0)[index]].is_top_final()) stop_agent(index);
+      }
+      start_among([&](const auto& take) { std::ranges::for_each(batch, take); });
+    });
     withdraw_posts();
   });
 }
@@ -294,12 +308,20 @@ void Population::stop_agent(std::uint32_t index) {
 }
 
 void Population::change_state(StateId target, const Agents& agents, Force force) {
-  step_each(agents, [&] { stepper_.change_state(target, force); });
+  call_started(agents, [&] {
+    in_batches(agents, [&](Indices batch) {
+      mover_.choose_changes(batch, clock, target);
+      move_or_step(batch, [&](std::uint32_t) { stepper_.change_state(target, force); });
+    });
+  });
 }
 
 void Population::send(const Event& event, Ticks delay, std::string_view id, const Agents& agents) {
   columns.add_alarms();
-  step_each(agents, [&] { stepper_.send(event, delay, id); });
+  call_started(agents, [&] {
+    each_index(agents,
+               [&](std::uint32_t index) { step(index, [&] { stepper_.send(event, delay, id); }); });
+  });
 }
 
 void Population::post(const EventRef& event, const EventData& data, const Agents& agents) {

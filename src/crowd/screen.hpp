@@ -32,6 +32,7 @@ struct ScreenInput {
 
   Kind kind;
   const void* values;
+  bool is_hosted = false;     ///< As in a VariableColumn.
   bool is_per_chunk = false;  ///< `values` begins with the current chunk, not with index 0.
 };
 
@@ -75,6 +76,9 @@ struct Screen {
   /// For each node, a byte for each of its probes: the input that it reads.
   NodeTable selectors;
   std::vector<ScreenLane> lanes;
+
+  /// In passes over a 32-bit value of each agent.
+  [[nodiscard]] std::size_t cost() const noexcept;
 
   // Working memory.
   Column<std::int32_t> keys;      ///< A block for each input, rounded up to a multiple of four.

@@ -111,10 +111,10 @@ class ScreenPlanner {
     if (source.kind == Source::Kind::timer) return {Kind::timer, columns_.timer(source.index)};
     if (source.kind == Source::Kind::lane) return {Kind::lane, columns_.lane(source.index)};
     if (source.kind == Source::Kind::derived)
-      return {Kind::number, columns_.derived(source.index), true};
+      return {Kind::number, columns_.derived(source.index), false, true};
     const VariableColumn& column = columns_.variable(source.index);
     static_assert(static_cast<int>(Kind::int32) == static_cast<int>(VariableType::int32));
-    return {static_cast<Kind>(column.type), column.data};
+    return {static_cast<Kind>(column.type), column.data, column.is_hosted};
   }
 
   /// The lane's first passes take the pairs. A single goes to a probe of a later pass, or fills the
@@ -212,6 +212,15 @@ class ScreenPlanner {
 };
 
 }  // namespace
+
+std::size_t Screen::cost() const noexcept {
+  std::size_t total = 0;
+  for (const ScreenInput& input : inputs) total += input.is_per_chunk ? 8 : 2;
+  for (const ScreenLane& lane : lanes) {
+    for (const ScreenPass& pass : lane.passes) total += pass.selects ? 6 + inputs.size() : 4;
+  }
+  return total;
+}
 
 Screen plan_screen(const CompiledChart& chart, const Columns& columns) {
   return ScreenPlanner(chart, columns).run();

@@ -54,7 +54,8 @@ const detail::NameTable& Catalog::event_names() const noexcept {
 }
 
 StateName Catalog::state_name(const StateRef& state) const {
-  return detail::look_up_state(definition(), state);
+  const Definition& chart = definition();
+  return StateName(chart.state_names()[index_of(detail::look_up_state(chart, state))]);
 }
 
 StateName Catalog::mentioned_state(const StateRef& state) const {

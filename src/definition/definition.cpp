@@ -250,6 +250,7 @@ void Definition::mention(const Block& block) {
                              maybe(send.delay);
                              maybe(send.value);
                              for (const Send::Param& param : send.params) mention(param.value.tree);
+                             sends_data_ |= send.value || !send.params.empty();
                            },
                            [](const Cancel&) {},
                            [&](const Log& log) {

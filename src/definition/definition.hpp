@@ -33,6 +33,11 @@ constexpr bool is_history(StateKind kind) noexcept {
   return kind == StateKind::shallow_history || kind == StateKind::deep_history;
 }
 
+/// Bytes in a crowd's column and in a snapshot.
+constexpr std::size_t size_of(VariableType type) noexcept {
+  return type == VariableType::number ? 8 : type == VariableType::boolean ? 1 : 4;
+}
+
 // In the structs below, an empty state name means the machine itself, and `line` is 0 in a chart
 // built in code.
 
@@ -142,6 +147,9 @@ class Definition {
   /// What the chart calls as `name()`.
   [[nodiscard]] const NameTable& call_names() const { return call_names_; }
 
+  /// Whether some statement raises or sends an event with data, or did before it was removed.
+  [[nodiscard]] bool sends_data() const noexcept { return sends_data_; }
+
   /// The machine itself for StateId::none.
   [[nodiscard]] const State& state(StateId id) const { return states_[slot(id)]; }
   [[nodiscard]] const std::map<TransitionId, Transition>& transitions() const {
@@ -200,6 +208,7 @@ class Definition {
   std::vector<VariableDef> variables_;
   std::set<Trigger> triggers_;
   std::vector<Diagnostic> warnings_;
+  bool sends_data_ = false;
 };
 
 }  // namespace fsm::detail

@@ -19,19 +19,15 @@ void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known
        known.size());
 }
 
-StateName look_up_state(const Definition& definition, const StateRef& state) {
-  if (!state.is_id()) {
-    const StateId id = definition.find_state(state.name());
-    if (id == StateId::none) {
-      throw Error(ErrorCode::unknown_name, definition.unknown_state(state.name().text()));
-    }
-    return StateName(definition.state_names()[index_of(id)]);
-  }
-  const StateName name = look_up(definition.state_names(), "state", state);
-  if (!definition.state(name.id()).exists) {
-    fail(ErrorCode::unknown_name, "state {} was removed or never added", quote(name.text()));
-  }
-  return name;
+void throw_unknown_name(std::string_view kind, std::string_view name, const NameTable& known) {
+  throw Error(ErrorCode::unknown_name, unknown_name(kind, name, known));
+}
+
+void throw_no_state(const Definition& definition, const StateRef& state) {
+  if (!state.is_id())
+    throw Error(ErrorCode::unknown_name, definition.unknown_state(state.name().text()));
+  fail(ErrorCode::unknown_name, "state {} was removed or never added",
+       quote(look_up(definition.state_names(), "state", state).text()));
 }
 
 bool is_newcomer(const Definition& definition, const NameTable& known, const EventRef& event) {

@@ -19,6 +19,9 @@ namespace fsm::detail {
                                        const NameTable& known);
 [[noreturn]] void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known);
 
+[[noreturn]] void throw_unknown_name(std::string_view kind, std::string_view name,
+                                     const NameTable& known);
+
 /// `kind` says what the table names, such as "event".
 template <class Id>
 [[nodiscard]] Named<Id> look_up(const NameTable& table, std::string_view kind, const Ref<Id>& ref) {
@@ -29,11 +32,18 @@ template <class Id>
     return Named<Id>(table[index_of(ref.id())]);
   }
   const Named<Id> found(table.find(ref.name()));
-  if (!found) throw Error(ErrorCode::unknown_name, unknown_name(kind, ref.name().text(), table));
+  if (!found) throw_unknown_name(kind, ref.name().text(), table);
   return found;
 }
 
-[[nodiscard]] StateName look_up_state(const Definition& definition, const StateRef& state);
+[[noreturn]] void throw_no_state(const Definition& definition, const StateRef& state);
+
+[[nodiscard]] inline StateId look_up_state(const Definition& definition, const StateRef& state) {
+  const StateId id = state.is_id() ? state.id() : definition.find_state(state.name());
+  if (index_of(id) >= definition.state_names().size() || !definition.state(id).exists)
+    throw_no_state(definition, state);
+  return id;
+}
 
 /// Whether the event is not in `known` but may be fired all the same: it is an enum member, or a
 /// prefix or a wildcard matches it.

@@ -128,10 +128,10 @@ class TraceWriter {
   std::map<TransitionId, std::size_t> indices_;
 };
 
-void check_capacity(std::size_t capacity) {
-  if (capacity == 0 || capacity > limits::trace_records) {
+void check_records(std::size_t records) {
+  if (records == 0 || records > limits::trace_records) {
     fail(ErrorCode::invalid_argument, "a trace keeps from 1 to {} records, not {}",
-         limits::trace_records, capacity);
+         limits::trace_records, records);
   }
 }
 
@@ -143,15 +143,15 @@ namespace fsm {
 using detail::Access;
 using detail::Recorder;
 
-void start_trace(FSMSystem& machine, std::size_t capacity) {
-  detail::check_capacity(capacity);
+void start_trace(FSMSystem& machine, std::size_t records) {
+  detail::check_records(records);
   detail::Machine& inner = Access::to(machine);
-  inner.set_recorder(std::make_unique<Recorder>(inner.agent(), capacity));
+  inner.set_recorder(std::make_unique<Recorder>(inner.agent(), records));
 }
 
-void start_trace(Crowd& crowd, const Agents& agents, std::size_t capacity) {
-  detail::check_capacity(capacity);
-  Access::to(crowd).start_trace(agents, capacity);
+void start_trace(Crowd& crowd, const Agents& agents, std::size_t records) {
+  detail::check_records(records);
+  Access::to(crowd).start_trace(agents, records);
 }
 
 void stop_trace(FSMSystem& machine) noexcept { Access::to(machine).set_recorder(nullptr); }

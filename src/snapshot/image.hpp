@@ -2,7 +2,7 @@
 // records for what only some agents have. A machine is laid out like a crowd of one.
 #pragma once
 
-#include <fsm/crowd.hpp>
+#include <fsm/name.hpp>
 #include <fsm/snapshot.hpp>
 
 #include <cstddef>
@@ -31,10 +31,6 @@ struct Header {
 static_assert(sizeof(Header) == 40);
 
 enum class RecordTag : std::uint8_t { delayed, waiting, posted, object };
-
-constexpr std::size_t size_of(VariableType type) noexcept {
-  return type == VariableType::number ? 8 : type == VariableType::boolean ? 1 : 4;
-}
 
 /// Finds the parts of a snapshot, and checks only that they lie within it.
 class Image {

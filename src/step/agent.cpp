@@ -49,8 +49,8 @@ std::vector<StateName> Agent::active_leaves() const {
   return leaves;
 }
 
-std::vector<Waiting> Agent::waiting_list() const {
-  std::vector<Waiting> list;
+std::vector<WaitingChange> Agent::waiting_list() const {
+  std::vector<WaitingChange> list;
   for (const Held* held = waiting; held != nullptr; held = held->next) {
     const Edge* edge = held->edge;
     const Node target = edge != nullptr ? edge->targets.front() : chart_->node_of(held->target);

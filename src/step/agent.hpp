@@ -92,9 +92,11 @@ class Agent {
       return decisions.choose(decision, width, key);
     });
   }
-  /// The move for an event, once its guards are looked at.
-  [[nodiscard]] const Move& decided(const Move& move) const noexcept {
-    return move.decision != 0 ? decide(chart_->shortcuts.guarded, move.decision, clock) : move;
+  /// The move for an event, once guards and history are looked at.
+  [[nodiscard]] const Move& resolved(const Move& move) const noexcept {
+    if (!move.is_open()) return move;
+    return recalled(move.decision != 0 ? decide(chart_->shortcuts.guarded, move.decision, clock)
+                                       : move);
   }
   /// Seconds; 0 if the state is not active.
   [[nodiscard]] double time_in(Node state) const noexcept {
@@ -102,7 +104,7 @@ class Agent {
   }
 
   [[nodiscard]] std::vector<StateName> active_leaves() const;
-  [[nodiscard]] std::vector<Waiting> waiting_list() const;
+  [[nodiscard]] std::vector<WaitingChange> waiting_list() const;
 
   /// Visits the active descendants of an active state in reverse document order, while `visit`
   /// returns true. Returns whether it got to the end.

@@ -2,6 +2,8 @@
 
 #include <fsm/limits.hpp>
 
+#include <algorithm>
+
 #include "support/fail.hpp"
 
 namespace fsm::detail {
@@ -11,28 +13,40 @@ const EventData no_data;
 void OwnedData::assign(const EventData& data) {
   assign(data.value);
   for (const Field& field : data.fields) add_field(field.name, field.value);
-  data_.object = data.object;
+  if (data.object.has_value()) data_.object = data.object;
 }
 
 void OwnedData::assign(double value) {
-  fields_.clear();
-  data_ = value;
+  data_.value = value;
+  data_.fields = {};
+  drop_object();
 }
 
 void OwnedData::add_field(std::string_view name, double value) {
-  const std::size_t position = fields_.size();
-  if (position == names_.size()) {
+  if (!fields_) fields_ = std::make_unique<Fields>();
+  auto& [views, names] = *fields_;
+  const std::size_t position = data_.fields.size();
+  if (position == names.size()) {
+    views.reserve(2 * position + 1);
+    data_.fields = std::span(views).first(position);
     // Growing moves the short names, which the earlier fields view.
-    names_.resize(2 * position + 1);
-    for (std::size_t i = 0; i < position; ++i) fields_[i].name = names_[i];
+    names.resize(2 * position + 1);
+    for (std::size_t i = 0; i < position; ++i) views[i].name = names[i];
   }
-  names_[position] = name;
-  fields_.push_back({names_[position], value});
-  data_.fields = fields_;
+  names[position] = name;
+  views.resize(position + 1);
+  views.back() = {names[position], value};
+  data_.fields = views;
+}
+
+void EventStore::grow() {
+  constexpr std::size_t largest_slab = 256;
+  const std::size_t size = slabs_.empty() ? 1 : std::min(2 * slabs_.front().size(), largest_slab);
+  for (Held& held : slabs_.emplace_front(size)) release(held);
 }
 
 Held& EventStore::acquire(Held::Kind kind, const Event& event) {
-  if (free_ == nullptr) free_ = &records_.emplace_front();
+  if (free_ == nullptr) grow();
   Held& held = *free_;
   held.data.assign(*event.data);
   free_ = std::exchange(held.next, nullptr);

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -39,25 +40,29 @@ class OwnedData {
   ~OwnedData() = default;
 
  private:
+  struct Fields {
+    std::vector<Field> views;
+    std::vector<std::string> names;
+  };
+
   EventData data_;
-  std::vector<Field> fields_;
-  std::vector<std::string> names_;
+  std::unique_ptr<Fields> fields_;  // Few events have any.
 };
 
-struct Held {
+/// A crowd has one for each delayed event, scattered in memory. So it fills just two cache lines.
+struct alignas(64) Held {
   enum class Kind : std::uint8_t { fired, sent_by_chart, change, forced_change };
 
   Held* next = nullptr;
-  Kind kind = Kind::fired;
   EventName event;
   OwnedData data;
+  Kind kind = Kind::fired;
+  Node source = root;              ///< While waiting.
   StateId target = StateId::none;  ///< Of a direct change.
+  const Edge* edge = nullptr;      ///< While waiting, unless it is a direct change.
 
   Ticks due = 0;        ///< While delayed.
   std::string send_id;  ///< While delayed.
-
-  const Edge* edge = nullptr;  ///< While waiting, unless it is a direct change.
-  Node source = root;          ///< While waiting.
 
   std::uint32_t owner = 0;  ///< While being restored: its agent's index in the snapshot.
 
@@ -92,10 +97,12 @@ class EventStore {
     release_if(list, [](const Held&) { return true; });
   }
 
-  [[nodiscard]] bool is_unused() const noexcept { return records_.empty(); }
+  [[nodiscard]] bool is_unused() const noexcept { return slabs_.empty(); }
 
  private:
-  std::forward_list<Held> records_;
+  void grow();
+
+  std::forward_list<std::vector<Held>> slabs_;
   Held* free_ = nullptr;
 };
 

@@ -73,11 +73,11 @@ bool Stepper::finds_transition(Trigger trigger, const Event& event) {
 inline const Move& Stepper::shortcut(Node leaf, Trigger trigger) const noexcept {
   const Move* move = &ask_the_step;
   if (trigger.kind == Trigger::Kind::event) {
-    move = &agent_.decided(chart().shortcuts.on(leaf, trigger.event));
+    move = &agent_.resolved(chart().shortcuts.on(leaf, trigger.event));
   } else if (trigger.kind == Trigger::Kind::polled && agent_.waiting == nullptr) {
-    move = &agent_.decide(chart().shortcuts.polled, leaf, agent_.clock);
+    move = &agent_.recalled(agent_.decide(chart().shortcuts.polled, leaf, agent_.clock));
   }
-  return host_.can_refuse && move->kind != Move::Kind::stay ? ask_the_step : agent_.recalled(*move);
+  return host_.can_refuse && move->kind != Move::Kind::stay ? ask_the_step : *move;
 }
 
 Outcome Stepper::microstep(Trigger trigger) {

@@ -3,55 +3,56 @@
 // inlined. Those must not throw; if they queue anything, a `call` must finish the job.
 #pragma once
 
-#include <algorithm>
+#include <fsm/export.h>
+
 #include <span>
 
 #include "step/stepper.hpp"
 
 namespace fsm::detail {
 
-template <std::size_t Count, class Exited, class Entered>
-void Stepper::take_plain(std::span<const Move* const, Count> moves, Ticks since, double dt,
-                         const Exited& exited, const Entered& entered) noexcept {
-  const Vertex* const states = chart().states.data();
+/// What taking a plain route needs to know. `Count` is 1 if it is known to be a hop.
+template <std::size_t Count = std::dynamic_extent>
+struct Way {
+  std::span<const Visit, Count> exits;
+  std::span<const Visit, Count> entries;
+  std::size_t lane;
+  Node departed;
+  const Change& change;
+
+  [[nodiscard]] static Way of(const Move& move) noexcept {
+    const std::size_t exits = Count == 1 ? 1 : move.exit_count;
+    return {std::span<const Visit, Count>(move.visits, exits),
+            std::span<const Visit, Count>(move.visits + exits, move.entry_count), move.lane,
+            move.departed, *move.change};
+  }
+};
+
+template <class GetWay, class Exited, class Entered>
+FSM_INLINE void Stepper::take_plain(std::size_t count, const GetWay& way_of, Ticks since, double dt,
+                                    const Exited& exited, const Entered& entered) noexcept {
   is_stepping_ = true;
   dt_ = dt;
   Node previous = agent_.previous;
-  for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
-    const std::span<const Node> exits = (*move)->route->exits;
-    for (const Node node : exits) {
-      const Vertex& state = states[node];
-      if (state.record != no_record) {
-        const std::span<Node> record = agent_.record(state);
-        record.front() = exits.front();
-        if (record.size() > 1) std::ranges::fill(record.subspan(1), root);
-      }
-      exited(state, *(*move)->change);
-      agent_.lanes()[state.lane] = state.lane_after_exit;
+  for (std::size_t i = count; i-- > 0;) {
+    const auto way = way_of(i);
+    for (const Visit& visit : way.exits) {
+      agent_.nodes()[visit.place] = visit.recorded;
+      exited(visit.state, way.change);
+      agent_.nodes()[way.lane] = visit.deepest;
     }
-    previous = (*move)->departed != root ? (*move)->departed : previous;
+    previous = way.departed != root ? way.departed : previous;
   }
   agent_.previous = previous;
-  for (const Move* move : moves) {
-    for (const Entry& entry : move->route->entries) {
-      const Vertex& state = states[entry.state];
-      agent_.lanes()[state.lane] = entry.state;
-      agent_.timer(state.timer) = since;
-      entered(state, *move->change);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto way = way_of(i);
+    for (const Visit& visit : way.entries) {
+      agent_.nodes()[way.lane] = visit.deepest;
+      agent_.timer(visit.place) = since;
+      entered(visit.state, way.change);
     }
   }
   dt_ = 0;
-  is_stepping_ = false;
-}
-
-template <class Exited, class Entered>
-void Stepper::take_hop(const Move& move, const Exited& exited, const Entered& entered) noexcept {
-  is_stepping_ = true;
-  exited(move.from, *move.change);
-  if (move.departed != root) agent_.previous = move.departed;
-  agent_.lanes()[0] = move.leaf;
-  agent_.timer(move.timers[0]) = agent_.clock;
-  entered(move.to, *move.change);
   is_stepping_ = false;
 }
 

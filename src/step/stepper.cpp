@@ -129,7 +129,7 @@ void Stepper::delay(Lease& record, Ticks delay, std::string_view id) {
     return;
   }
   record->due = agent_.clock + delay;
-  record->send_id = id;
+  if (id != record->send_id) record->send_id = id;
   Held** place = &agent_.delayed;
   std::size_t count = 0;
   for (Held* held = agent_.delayed; held != nullptr; held = held->next, ++count) {

@@ -14,7 +14,7 @@
 #include <exception>
 #include <memory>
 #include <optional>
-#include <span>
+
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -139,13 +139,10 @@ class Stepper {
 
   // Outside `call`; see plain_moves.hpp.
 
-  /// A move for each lane that has one, in their order.
-  template <std::size_t Count, class Exited, class Entered>
-  void take_plain(std::span<const Move* const, Count> moves, Ticks since, double dt,
+  /// `way(i)` gives the Way of each of the `count` lanes that move, in their order.
+  template <class GetWay, class Exited, class Entered>
+  void take_plain(std::size_t count, const GetWay& way, Ticks since, double dt,
                   const Exited& exited, const Entered& entered) noexcept;
-  /// For an agent with one leaf.
-  template <class Exited, class Entered>
-  void take_hop(const Move& move, const Exited& exited, const Entered& entered) noexcept;
   /// For a chart without update actions.
   template <class Act, class Reason>
   void update_plainly(double dt, const Act& act, const Reason& reason) noexcept;

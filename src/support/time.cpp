@@ -7,12 +7,6 @@
 
 namespace fsm::detail {
 
-std::optional<Ticks> to_delay(double seconds) noexcept {
-  const double ticks = std::round(seconds * ticks_per_second);
-  if (seconds >= 0 && ticks < static_cast<double>(clock_limit)) return static_cast<Ticks>(ticks);
-  return std::nullopt;
-}
-
 std::string bad_delay(double seconds) {
   return "a delay must be between 0 seconds and 200 years, not " + format_number(seconds);
 }

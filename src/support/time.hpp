@@ -31,7 +31,12 @@ constexpr double to_seconds(Ticks ticks) noexcept {
 }
 
 /// Rounded to the nearest tick; nothing if it is negative, not finite or beyond the clock.
-[[nodiscard]] std::optional<Ticks> to_delay(double seconds) noexcept;
+[[nodiscard]] inline std::optional<Ticks> to_delay(double seconds) noexcept {
+  const double exact = seconds * ticks_per_second;
+  if (!(seconds >= 0 && exact < static_cast<double>(clock_limit))) return std::nullopt;
+  const auto whole = static_cast<Ticks>(exact);
+  return whole + static_cast<Ticks>(exact - static_cast<double>(whole) >= 0.5);
+}
 /// Why `to_delay` gave nothing.
 [[nodiscard]] std::string bad_delay(double seconds);
 /// `to_delay`, or an Error.

@@ -66,10 +66,11 @@ void Machine::step(const Steps& steps) {
 void Machine::refresh_shortcuts() noexcept {
   const Node leaf = agent().first_leaf();
   is_at_rest_ = is_linked_ && !wants_turn && leaf != root && stepper_.is_at_rest();
+  has_only_objects_ = is_at_rest_ && !has_listeners_ && hooks_.size() >= chart_->nodes.size();
   if (!is_at_rest_ || can_refuse || hears_ignored_ || chart_->states[leaf].scope.parallel) return;
   quick_events_ = chart_->shortcuts.event_columns;
   row_ = chart_->shortcuts.row(leaf);
-  has_only_objects_ = !has_listeners_ && hooks_.size() >= chart_->nodes.size();
+
   // Without hooks, ignoring an event is no branch at all.
   if (is_heard_) system_->ignored_events_ = chart_->shortcuts.ignored_events[leaf];
 }
@@ -132,7 +133,7 @@ Outcome Machine::fire(const Event& event) {
   return outcome;
 }
 
-Outcome Machine::change_state(StateId target, Force force) {
+Outcome Machine::change_in_full(StateId target, Force force) {
   Outcome outcome = Outcome::queued;
   if (is_reentered()) {
     stepper_.queue_change(target, force);

@@ -6,7 +6,6 @@
 //   machine_snapshots.cpp  saving and restoring
 #pragma once
 
-#include <fsm/crowd.hpp>
 #include <fsm/system.hpp>
 
 #include <any>
@@ -79,9 +78,9 @@ class Machine final : private Host {
     if (const Move* move = silent_move(event)) [[likely]]
       return fire_silently(*move);
     if (index_of(event) >= quick_events_) [[unlikely]]
-      return fire_otherwise(event);
+      return fire_in_regions(event);
     const Move& move = row_[index_of(event)];
-    return is_heard_ ? fire_aloud(move, event) : fire_plain(move, event);
+    return is_heard_ && move.is_hop ? fire_hop(move) : fire_plain(move, event);
   }
   Outcome fire(const Event& event);
   Outcome change_state(StateId target, Force force);
@@ -165,16 +164,17 @@ class Machine final : private Host {
       own.timer(timers[0]) = own.timer(timers[1]) = now;
     });
   }
-  Outcome fire_aloud(const Move& move, EventId event);
+  Outcome fire_hop(const Move& move);
   FSM_NOINLINE Outcome fire_plain(const Move& listed, EventId event);
-  void take_plain(const Move& move, Ticks since, double dt);
-  template <class Take>
-  void take_quickly(const Move& move, double dt, const Take& take);
+
+  template <class Way>
+  void take_plain(const Move& arrival, const Way& way, Ticks since, double dt);
   [[nodiscard]] bool is_reentered() noexcept;
-  Outcome fire_otherwise(EventId event);
-  [[nodiscard]] std::optional<Outcome> fire_in_regions(EventId event);
-  template <std::size_t Count>
-  void tell_plain(std::span<const Move* const, Count> moves, Ticks since, double dt) noexcept;
+  Outcome change_in_full(StateId target, Force force);
+  FSM_NOINLINE Outcome fire_otherwise(EventId event);
+  FSM_NOINLINE Outcome fire_in_regions(EventId event);
+  template <class GetWay>
+  void tell_plain(std::size_t count, const GetWay& way_of, Ticks since, double dt) noexcept;
   FSM_NOINLINE void update_with_hooks(double dt, Ticks until);
   FSM_NOINLINE bool poll_by_shortcut(double dt, Ticks start, Ticks until);
   FSM_NOINLINE bool take_polled(const Move& listed, double dt, Ticks start, Ticks until);
@@ -183,11 +183,12 @@ class Machine final : private Host {
     const Inbox* box = inbox_.load(std::memory_order_acquire);
     return box != nullptr && box->has_posts();
   }
-  FSM_NOINLINE void entered_in_full(StateId state, const Change& change) noexcept;
+  FSM_NOINLINE void tell_entered(StateId state, StateName leaf, const Change& change) noexcept;
+  FSM_NOINLINE void tell_exited(StateId state, const Change& change) noexcept;
   FSM_NOINLINE void catch_up(double dt);
   void update_in_full(double dt, Ticks until);
   void suspend_shortcuts() noexcept {
-    is_at_rest_ = false;
+    is_at_rest_ = has_only_objects_ = false;
     quick_events_ = 0;
     system_->ignored_events_ = 0;
   }
@@ -216,7 +217,7 @@ class Machine final : private Host {
   void notify_state(StateId state, Topic topic, const Change& change) noexcept;
   void notify_change(StateName leaf, const Change& change) noexcept;
   template <class Call>
-  bool call_object(const Vertex& state, FSMState::Hooks hook, const Call& call) noexcept;
+  bool call_object(StateId state, FSMState::Hooks hook, const Call& call) noexcept;
 
   bool test(ActionId guard, const Change& change) override;
   void act(ActionId action, const Change& change) override;
@@ -252,7 +253,7 @@ class Machine final : private Host {
   bool was_started_ = false;
   bool is_heard_ = false;          // Something wants to know of each transition.
   bool has_listeners_ = false;     // To entering, exiting or changing.
-  bool has_only_objects_ = false;  // No such listeners, and every state has a place in `hooks_`.
+  bool has_only_objects_ = false;  // At rest, no such listeners, and each state is in `hooks_`.
   bool hears_ignored_ = false;
   bool has_saving_objects_ = false;
   bool is_untidy_ = false;  // A hook left something to be freed after the call.

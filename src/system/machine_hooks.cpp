@@ -25,8 +25,8 @@ void Machine::notify_change(StateName leaf, const Change& change) noexcept {
 
 /// Calls the state's object if it uses the hook, and says whether the state had listeners.
 template <class Call>
-bool Machine::call_object(const Vertex& state, FSMState::Hooks hook, const Call& call) noexcept {
-  const StateHooks* hooks = hooks_.find(state.name.id());
+bool Machine::call_object(StateId state, FSMState::Hooks hook, const Call& call) noexcept {
+  const StateHooks* hooks = hooks_.find(state);
   if (hooks == nullptr) return false;
   const bool has_listeners = !hooks->listeners.empty();
   if ((hooks->used & hook) != 0) stepper_.guarded([&] { call(*hooks->object); });
@@ -45,30 +45,40 @@ void Machine::log(std::string_view text) {
   notify<LogListener>(hooks_.listeners(), Topic::log, text);
 }
 
-inline void Machine::entered(const Vertex& state, const Change& change) noexcept {
+/// The listeners to changes hear of the state if it is `leaf`.
+void Machine::tell_entered(StateId state, StateName leaf, const Change& change) noexcept {
   if (call_object(state, FSMState::enter_hook, [&](FSMState& object) { object.on_enter(change); }))
       [[unlikely]] {
-    notify_state(state.name.id(), Topic::enter, change);
+    notify_state(state, Topic::enter, change);
   }
-  if (!hooks_.listeners().empty() && state.is_leaf()) [[unlikely]]
-    notify_change(state.name, change);
+  if (!hooks_.listeners().empty() && leaf.id() == state) [[unlikely]]
+    notify_change(leaf, change);
 }
 
-inline void Machine::exited(const Vertex& state, const Change& change) noexcept {
+void Machine::tell_exited(StateId state, const Change& change) noexcept {
   if (call_object(state, FSMState::exit_hook, [&](FSMState& object) { object.on_exit(change); }))
       [[unlikely]] {
-    notify_state(state.name.id(), Topic::exit, change);
+    notify_state(state, Topic::exit, change);
   }
+}
+
+void Machine::entered(const Vertex& state, const Change& change) noexcept {
+  tell_entered(state.name.id(), state.is_leaf() ? state.name : StateName(), change);
+}
+
+void Machine::exited(const Vertex& state, const Change& change) noexcept {
+  tell_exited(state.name.id(), change);
 }
 
 inline void Machine::updated(const Vertex& state, double dt) {
-  if (call_object(state, FSMState::update_hook, [&](FSMState& object) { object.on_update(dt); })) {
+  if (call_object(state.name.id(), FSMState::update_hook,
+                  [&](FSMState& object) { object.on_update(dt); })) {
     notify<UpdateListener>(hooks_.find(state.name.id())->listeners, Topic::update, dt);
   }
 }
 
 inline void Machine::reason(const Vertex& state) {
-  call_object(state, FSMState::reason_hook, [](FSMState& object) { object.reason(); });
+  call_object(state.name.id(), FSMState::reason_hook, [](FSMState& object) { object.reason(); });
 }
 
 bool Machine::can_exit(const Vertex& state) {
@@ -81,15 +91,45 @@ void Machine::ignored(const Change& change) {
   notify<Callback<void>>(hooks_.listeners(), Topic::ignored, change);
 }
 
-template <class Take>
-void Machine::take_quickly(const Move& move, double dt, const Take& take) {
+template <class GetWay>
+FSM_INLINE void Machine::tell_plain(std::size_t count, const GetWay& way_of, Ticks since,
+                                    double dt) noexcept {
+  const auto tell_object = [this](StateId state, FSMState::Hooks hook, const auto& call) {
+    const StateHooks& hooks = hooks_[state];
+    if ((hooks.used & hook) != 0) [[likely]]
+      stepper_.guarded([&] { call(*hooks.object); });
+  };
+  const auto leave = [&](StateId state, const Change& change) {
+    if (has_only_objects_) [[likely]] {
+      tell_object(state, FSMState::exit_hook, [&](FSMState& object) { object.on_exit(change); });
+    } else if (is_heard_) {
+      tell_exited(state, change);
+    }
+  };
+  const auto enter = [&](StateId state, const Change& change) {
+    if (has_only_objects_) [[likely]] {
+      tell_object(state, FSMState::enter_hook, [&](FSMState& object) { object.on_enter(change); });
+      // The hook may have added a listener.
+      if (!has_only_objects_ && state == change.to.id()) [[unlikely]]
+        notify_change(change.to, change);
+    } else if (is_heard_) {
+      tell_entered(state, change.to, change);
+    }
+  };
+  stepper_.take_plain(count, way_of, since, dt, leave, enter);
+}
+
+/// For a machine with one leaf, which ends where `arrival` does.
+template <class Way>
+FSM_INLINE void Machine::take_plain(const Move& arrival, const Way& way, Ticks since, double dt) {
   const std::uint32_t quick_events = std::exchange(quick_events_, 0);
-  row_ = move.next_row;
+  row_ = arrival.next_row;
   // Read ahead, since the next event's branch waits for it.
   const std::uint64_t ignored =
-      is_heard_ && quick_events != 0 ? stepper_.chart().shortcuts.ignored_events[move.leaf] : 0;
+      is_heard_ && quick_events != 0 ? stepper_.chart().shortcuts.ignored_events[arrival.leaf] : 0;
   system_->ignored_events_ = 0;
-  take();
+  tell_plain(
+      1, [&](std::size_t) { return way; }, since, dt);
   if (is_at_rest_ && !stepper_.has_failed()) [[likely]] {
     quick_events_ = quick_events;
     system_->ignored_events_ = ignored;
@@ -98,98 +138,89 @@ void Machine::take_quickly(const Move& move, double dt, const Take& take) {
   }
 }
 
-Outcome Machine::fire_aloud(const Move& move, EventId event) {
-  if (!move.is_hop || !has_only_objects_) [[unlikely]]
-    return fire_plain(move, event);
-  const auto tell = [this](StateId state, FSMState::Hooks hook, const auto& call) {
-    const StateHooks& hooks = hooks_[state];
-    if ((hooks.used & hook) != 0) [[likely]]
-      stepper_.guarded([&] { call(*hooks.object); });
-  };
-  const auto leave = [&](StateId state, const Change& change) {
-    tell(state, FSMState::exit_hook, [&](FSMState& object) { object.on_exit(change); });
-  };
-  // A hook that adds a listener ends the rest.
-  const auto enter = [&](StateId state, const Change& change) {
-    if (!is_at_rest_) [[unlikely]]
-      return entered_in_full(state, change);
-    tell(state, FSMState::enter_hook, [&](FSMState& object) { object.on_enter(change); });
-    if (!is_at_rest_) [[unlikely]]
-      notify_change(change.to, change);
-  };
-  take_quickly(move, 0, [&] { stepper_.take_hop(move, leave, enter); });
+Outcome Machine::fire_hop(const Move& move) {
+  take_plain(move, Way<1>::of(move), agent().clock, 0);
   return Outcome::handled;
 }
 
 Outcome Machine::fire_plain(const Move& listed, EventId event) {
-  const Move& move = agent().recalled(agent().decided(listed));
-  if (move.is_silent && !is_heard_) return fire_silently(move);
+  const Move& move = agent().resolved(listed);
+  if (!is_heard_ && move.is_silent) return fire_silently(move);
   if (!move.is_plain) return fire_otherwise(event);
   if (move.kind == Move::Kind::stay) return Outcome::ignored;
   // A hook may end the chart's life, and the move's with it.
-  take_plain(move, agent().clock, 0);
+  take_plain(move, Way<>::of(move), agent().clock, 0);
   return Outcome::handled;
-}
-
-template <std::size_t Count>
-void Machine::tell_plain(std::span<const Move* const, Count> moves, Ticks since,
-                         double dt) noexcept {
-  stepper_.take_plain(
-      moves, since, dt,
-      [this](const Vertex& state, const Change& change) { exited(state, change); },
-      [this](const Vertex& state, const Change& change) { entered(state, change); });
-}
-
-void Machine::take_plain(const Move& move, Ticks since, double dt) {
-  const std::array moves{&move};
-  take_quickly(move, dt, [&] { tell_plain(std::span(moves), since, dt); });
-}
-
-void Machine::entered_in_full(StateId state, const Change& change) noexcept {
-  entered(chart_->states[chart_->node_of(state)], change);
 }
 
 void Machine::catch_up(double dt) {
   step_as_is([&] { stepper_.catch_up(dt); });
 }
 
-Outcome Machine::fire_otherwise(EventId event) {
-  const bool may_have_regions = is_at_rest_ && quick_events_ == 0 && !can_refuse && !hears_ignored_;
-  if (may_have_regions && !stepper_.is_stepping()) {
-    if (const std::optional<Outcome> outcome = fire_in_regions(event)) return *outcome;
-  }
-  return fire(Event{event_name(event)});
-}
+Outcome Machine::fire_otherwise(EventId event) { return fire(Event{event_name(event)}); }
 
-/// Nothing, and no change, unless the move of every lane is plain.
-std::optional<Outcome> Machine::fire_in_regions(EventId event) {
+/// For an event that `row_` does not have. The shortcuts serve if the move of every lane is plain.
+Outcome Machine::fire_in_regions(EventId event) {
   constexpr std::size_t max_lanes = 32;
   Agent& own = agent();
+  const Shortcuts& shortcuts = own.chart().shortcuts;
   const std::span<Node> lanes = own.lanes();
-  if (lanes.size() > max_lanes) return std::nullopt;
+  const std::size_t columns = shortcuts.event_columns;
+  if (!is_at_rest_ || can_refuse || hears_ignored_ || stepper_.is_stepping() ||
+      index_of(event) >= columns || lanes.size() > max_lanes) [[unlikely]] {
+    return fire_otherwise(event);
+  }
 
+  const Move* const column = &shortcuts.on_event[index_of(event)];
   std::array<const Move*, max_lanes> moves;  // NOLINT(*-member-init)
   std::array<const Move*, max_lanes> taken;  // NOLINT(*-member-init)
   std::size_t count = 0;
-  bool are_plain = true;
   bool are_silent = !is_heard_;
+  bool are_hops = true;
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-    const Move& move = own.recalled(own.decided(own.chart().shortcuts.on(lanes[lane], event)));
-    moves[lane] = taken[count] = &move;
-    count += static_cast<std::size_t>(move.kind == Move::Kind::route);
-    are_plain &= move.is_plain;
-    are_silent &= move.is_silent;
+    const Move* move = &column[lanes[lane] * columns];
+    if (!move->is_plain) [[unlikely]] {
+      move = &own.resolved(*move);
+      if (!move->is_plain) return fire_otherwise(event);
+    }
+    moves[lane] = taken[count] = move;
+    count += static_cast<std::size_t>(move->kind == Move::Kind::route);
+    are_silent &= move->is_silent;
+    are_hops &= move->is_hop | (move->kind != Move::Kind::route);
   }
-  if (!are_plain) return std::nullopt;
 
   if (are_silent) {
     // Backwards, so that `previous` ends as the first leaf that departed.
     for (std::size_t lane = lanes.size(); lane-- > 0;) apply_silently(*moves[lane], lanes[lane]);
-  } else {
-    tell_plain(std::span<const Move* const>(taken).first(count), own.clock, 0);
-    if (!is_at_rest_ || stepper_.has_failed()) catch_up(0);
+    return count > 0 ? Outcome::handled : Outcome::ignored;
   }
-  return count > 0 ? Outcome::handled : Outcome::ignored;
+  if (count == 0) return Outcome::ignored;
+  if (are_hops) {
+    tell_plain(
+        count, [&](std::size_t i) { return Way<1>::of(*taken[i]); }, own.clock, 0);
+  } else {
+    tell_plain(
+        count, [&](std::size_t i) { return Way<>::of(*taken[i]); }, own.clock, 0);
+  }
+  if (!is_at_rest_ || stepper_.has_failed()) catch_up(0);
+  return Outcome::handled;
+}
+
+Outcome Machine::change_state(StateId target, Force force) {
+  Agent& own = agent();
+  const CompiledChart& chart = own.chart();
+  const Node from = own.first_leaf();
+  const Node to = target != StateId::none ? chart.node_of(target) : own.previous;
+  if (!is_at_rest_ || can_refuse || stepper_.is_stepping() || !chart.can_hop(from, to))
+    return change_in_full(target, force);
+  if (from == to) return Outcome::refused;
+
+  const Move& arrival = *chart.shortcuts.round_trips[to];
+  const Change change{chart.states[from].name, chart.states[to].name, {}, no_data};
+  const Way<1> way{chart.shortcuts.round_trips[from]->exits().first<1>(),
+                   arrival.entries().first<1>(), 0, from, change};
+  take_plain(arrival, way, own.clock, 0);
+  return Outcome::handled;
 }
 
 void Machine::update(double dt) {
@@ -255,7 +286,7 @@ bool Machine::take_polled(const Move& listed, double dt, Ticks start, Ticks unti
   if (!move.is_plain || can_refuse || own.chart().states[own.first_leaf()].scope.parallel)
     return false;
   own.clock = until;
-  take_plain(move, stepper_.polled_entry_moment(*move.route->edge, start), dt);
+  take_plain(move, Way<>::of(move), stepper_.polled_entry_moment(*move.route->edge, start), dt);
   return true;
 }
 

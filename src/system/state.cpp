@@ -39,7 +39,7 @@ FSMState& FSMState::add_transition(Transition transition) {
   return *this;
 }
 
-bool FSMState::remove_transition(Name event) {
+bool FSMState::remove_transitions_on(Name event) {
   if (machine_ == nullptr) {
     return std::erase_if(unregistered_, [&](const Transition& transition) {
              return names_event(transition.on.text, event);

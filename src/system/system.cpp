@@ -167,7 +167,7 @@ void FSMSystem::send(const EventRef& event, Seconds delay, std::string_view id,
 void FSMSystem::cancel(std::string_view id) { machine_->stepper().cancel(id); }
 
 Outcome FSMSystem::change_state(const StateRef& target, Force force) {
-  return machine_->change_state(state_id(target), force);
+  return machine_->change_state(detail::look_up_state(machine_->definition(), target), force);
 }
 
 Outcome FSMSystem::revert(Force force) { return machine_->change_state(StateId::none, force); }
@@ -233,8 +233,10 @@ bool FSMSystem::can_fire(const EventRef& event, const EventData& data) {
   return machine_->can_fire({event_name(event), &data});
 }
 
-std::vector<Waiting> FSMSystem::waiting() const { return machine_->agent().waiting_list(); }
+std::vector<WaitingChange> FSMSystem::waiting() const { return machine_->agent().waiting_list(); }
 std::vector<std::any> FSMSystem::held_objects() const { return machine_->held_objects(); }
+
+bool FSMSystem::sends_data() const noexcept { return definition().sends_data(); }
 
 bool FSMSystem::is_started() const noexcept {
   return machine_->agent().first_leaf() != root || is_stepping();

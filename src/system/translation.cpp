@@ -68,9 +68,9 @@ StateDef translate(Name name, const StateOptions& options, const Definition& def
                  .initial = translate(options.initial)};
   if (options.allow) state.allow = translate(*options.allow);
   try {
-    state.on_enter = as_blocks(read(options.on_enter));
-    state.on_update = as_blocks(read(options.on_update));
-    state.on_exit = as_blocks(read(options.on_exit));
+    state.on_enter = as_blocks(read(options.enter_action));
+    state.on_update = as_blocks(read(options.update_action));
+    state.on_exit = as_blocks(read(options.exit_action));
     state.exit_when = read(options.exit_when);
   } catch (const Error& error) {
     const std::string parent = state.parent.empty() ? "" : definition.path(state.parent) + "/";

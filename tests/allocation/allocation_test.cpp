@@ -45,17 +45,17 @@ fsm::Chart fighter() {
   builder.add_variable("laps");
   builder.add_variable("damage");
   builder.add_state("Both", {.kind = StateKind::parallel});
-  builder.add_state("Arms", {.parent = "Both", .on_update = "damage += Math.random() * _dt"});
+  builder.add_state("Arms", {.parent = "Both", .update_action = "damage += Math.random() * _dt"});
   builder.add_state("Ready", {.parent = "Arms"}).add_transition("attack", "Swing");
   builder.add_state("Swing", {.parent = "Arms",
-                              .on_enter = "swish(); send('step', 0.25, 'id', {side: 1})",
+                              .enter_action = "swish(); send('step', 0.25, 'id', {side: 1})",
                               .exit_when = "_time >= 0.5"});
   builder.add_state("Spent", {.parent = "Arms", .kind = StateKind::final});
   builder.add_state("Legs", {.parent = "Both"});
   builder.add_state("Left", {.parent = "Legs"}).add_transition("step", "Right");
   builder.add_state("Right", {.parent = "Legs"}).add_transition("step", "Left");
   builder.add_state("Resume", {.parent = "Legs", .kind = StateKind::deep_history});
-  builder.add_state("Rest", {.on_enter = "raise('count', {by: 1})"});
+  builder.add_state("Rest", {.enter_action = "raise('count', {by: 1})"});
   builder.add_transition({.from = "Swing",
                           .to = "Spent",
                           .on = "attack",
@@ -195,8 +195,8 @@ TEST(Allocations, NoneInMovingAnAgentWithAReusedBuffer) {
 TEST(Allocations, AreSmallWhateverCountsASnapshotClaims) {
   fsm::Crowd crowd(fighter(), {.size = 2});
   crowd.fire("attack");
-  crowd.fire("attack", 1, {{amount, 3}});
-  crowd.post("step", 0);
+  crowd.fire("attack", {1}, {{amount, 3}});
+  crowd.post("step", {0});
   const fsm::Snapshot sound = crowd.save();
   std::size_t refused = 0;
   heap.largest_allocation = 0;

@@ -23,8 +23,8 @@ fsm::Chart archer() {
   builder.add_variable("scared", 0, VariableType::boolean);
   builder.add_state("Idle").add_transition("alarm", "Fight");
   builder.add_state("Fight").add_transition("calm", "Idle");
-  builder.add_state("Aim", {.parent = "Fight", .on_enter = "draw()"});
-  builder.add_state("Shoot", {.parent = "Fight", .on_enter = "arrows -= cost; release()"});
+  builder.add_state("Aim", {.parent = "Fight", .enter_action = "draw()"});
+  builder.add_state("Shoot", {.parent = "Fight", .enter_action = "arrows -= cost; release()"});
   builder.add_state("Fled", {.kind = fsm::StateKind::final});
   builder.add_transition({.from = "Idle", .to = "Fight", .when = "distance < 10"});
   builder.add_transition({.from = "Aim", .to = "Shoot", .after = 1s});
@@ -67,11 +67,48 @@ TEST_F(Crowds, AgentsStartAtTheirFirstStep) {
   EXPECT_EQ(crowd.time_in_state(1, "Aim"), 0.25);
 }
 
+TEST_F(Crowds, NothingIsNotMistakenForEveryoneOrAValueForAnAgent) {
+  EXPECT_FAILS(ErrorCode::invalid_argument, "to despawn all, list them", crowd.despawn({}));
+  EXPECT_EQ(crowd.size(), 3U);
+  crowd.despawn(crowd.agents());
+  EXPECT_EQ(crowd.size(), 0U);
+  static_assert(std::convertible_to<AgentId, fsm::Agents>);
+  static_assert(!std::convertible_to<int, fsm::Agents> &&
+                !std::convertible_to<double, fsm::Agents>);
+}
+
+TEST(ElaborateGuards, ReadAHostsColumnsOnlyToTheLastAgent) {
+  constexpr std::uint32_t size = 70;
+  fsm::FSMSystem builder;
+  const fsm::VariableId x = builder.add_variable("x");
+  const fsm::VariableId ammo = builder.add_variable("ammo", 0, VariableType::int32);
+  const fsm::VariableId seen = builder.add_variable("seen", 0, VariableType::boolean);
+  builder.add_state("Wait").add_transition(
+      {.to = "Go", .when = "seen && x * x < ammo && ammo > 2.5 || x * x > 4700 && x != 68"});
+  builder.add_state("Go");
+  for (const std::string& instruction_set : fsm::instruction_sets()) {
+    std::vector<double> xs(size);
+    std::vector<std::int32_t> ammos(size);
+    std::vector<std::uint8_t> seens(size);
+    fsm::Crowd crowd(builder.chart(),
+                     {.size = size,
+                      .columns = {{x, xs.data()}, {ammo, ammos.data()}, {seen, seens.data()}},
+                      .instruction_set = instruction_set});
+    for (std::uint32_t i = 0; i < size; ++i) {
+      xs[i] = i;
+      ammos[i] = i == 0 ? 2 : 10;
+      seens[i] = i == 2 ? 0 : 128;
+    }
+    crowd.update(0);
+    EXPECT_EQ(copy(crowd.agents_in("Go")), (Ids{1, 3, 69})) << instruction_set;
+  }
+}
+
 TEST_F(Crowds, ASpawnTakesTheLowestFreeIndexAndStartsClean) {
   crowd.set(1, "arrows", 9);
   crowd.fire("alarm");
   crowd.send("alarm", 1s);
-  crowd.post("alarm", 1);
+  crowd.post("alarm", {1});
   crowd.despawn({2, 1});
   const AgentId heir = crowd.spawn();
   EXPECT_EQ(heir, (AgentId{1} << 32) + 1);
@@ -87,7 +124,7 @@ TEST_F(Crowds, ASpawnTakesTheLowestFreeIndexAndStartsClean) {
 
 TEST_F(Crowds, AStaleIdIsRefusedAndNobodyElseIsServed) {
   crowd.start();
-  crowd.despawn(1);
+  crowd.despawn({1});
   crowd.spawn();
   for (const AgentId stale : Ids{1, 4, 5, AgentId{1} << 32, ~AgentId{0}}) {
     EXPECT_FALSE(crowd.contains(stale));
@@ -130,7 +167,7 @@ TEST_F(Crowds, EachAgentCanGetItsOwnEvent) {
   const fsm::EventId alarm = crowd.event_id("alarm");
   const fsm::EventId calm = crowd.event_id("calm");
   crowd.start();
-  crowd.fire(alarm, 2);
+  crowd.fire(alarm, {2});
   crowd.fire_each(std::array{alarm, fsm::EventId::none, calm, alarm, alarm});
   EXPECT_EQ(rows(crowd), "0:Idle>Aim/alarm 2:Aim>Idle/calm");
   EXPECT_FAILS(ErrorCode::invalid_argument, "",
@@ -232,10 +269,10 @@ TEST_F(Crowds, AFailureConcernsOneAgentAndLosesNoChange) {
 TEST_F(Crowds, CountsIncludeParentsAndOnlyTheLiving) {
   crowd.start();
   crowd.fire("alarm", {0, 1});
-  crowd.change_state("Shoot", 1);
+  crowd.change_state("Shoot", {1});
   EXPECT_TRUE(crowd.is_in(1, "Fight"));
   EXPECT_EQ(copy(crowd.agents_in("Fight")), (Ids{0, 1}));
-  crowd.despawn(0);
+  crowd.despawn({0});
   harness::Trace trace;
   for (const fsm::StateName state : crowd.states()) {
     const std::uint32_t count = crowd.counts()[static_cast<std::size_t>(state.id())];
@@ -258,7 +295,7 @@ TEST_F(Crowds, APausedUpdateReportsNothing) {
 TEST_F(Crowds, NoRowIsDroppedHoweverManyThereAre) {
   fsm::FSMSystem builder;
   builder.add_variable("laps");
-  builder.add_state("Lap", {.on_enter = "laps++; cheer()"});
+  builder.add_state("Lap", {.enter_action = "laps++; cheer()"});
   builder.add_transition({.from = "Lap", .to = "Lap", .when = "laps < 50", .always = true});
   fsm::Crowd runners(builder.chart(), {.size = 4099});
   const fsm::Crowd::Changes changes = runners.update(0);

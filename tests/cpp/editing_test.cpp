@@ -41,7 +41,7 @@ class Editing : public testing::Test {
 TEST_F(Editing, TransitionsMayComeBeforeTheirStates) {
   auto early = std::make_unique<fsm::FSMState>();
   early->add_transition("on", "Late").add_transition("dropped", "A").add_transition("too", "B");
-  EXPECT_TRUE(early->remove_transition("dropped"));
+  EXPECT_TRUE(early->remove_transitions_on("dropped"));
   EXPECT_TRUE(early->remove_transitions_to("B"));
   machine.add_transition("A", "on", "Early");
   machine.add_state("Early", std::move(early));
@@ -106,7 +106,7 @@ TEST_F(Editing, ARefusedEditChangesNothing) {
   EXPECT_FAILS(ErrorCode::edit_refused, "A", machine.remove_state("A"));
   EXPECT_FAILS(ErrorCode::edit_refused, "x", machine.add_variable("x"));
   EXPECT_FAILS(ErrorCode::bad_chart, "", machine.add_transition({.on = "new", .when = "x <"}));
-  EXPECT_FAILS(ErrorCode::bad_chart, "", machine.add_state("C", {.on_enter = "x = = 1"}));
+  EXPECT_FAILS(ErrorCode::bad_chart, "", machine.add_state("C", {.enter_action = "x = = 1"}));
   EXPECT_THROW(machine.add_state("C", {.parent = "Nowhere"}), fsm::Error);
   EXPECT_THROW(machine.add_state(""), fsm::Error);
   EXPECT_THROW(machine.add_variable("i", 0.5, fsm::VariableType::int32), fsm::Error);
@@ -172,7 +172,7 @@ TEST_F(Editing, AWaitingTransitionSurvivesEditsButNotItsRemoval) {
   const fsm::TransitionId leave = machine.add_transition("Busy", "go", "B");
   machine.change_state("Busy");
   machine.fire("go");
-  machine.state("A").remove_transition("go");
+  machine.state("A").remove_transitions_on("go");
   machine.update(0);
   EXPECT_EQ(machine.waiting().at(0).transition, leave);
   machine.remove_transition(leave);

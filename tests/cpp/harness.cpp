@@ -20,6 +20,10 @@ void Trace::watch(fsm::FSMSystem& machine) {
   }
 }
 
+fsm::Chart chart_of(const std::string& body) {
+  return fsm::Chart::parse("<scxml>" + body + "</scxml>", "f");
+}
+
 std::string join(const std::vector<fsm::StateName>& states) {
   Trace names;
   for (const fsm::StateName state : states) names.add(state.text());
@@ -51,8 +55,8 @@ void OnBothHosts::state(fsm::Name name, const fsm::StateOptions& options) {
 }
 
 void OnBothHosts::logged(const std::string& name, fsm::StateOptions options) {
-  options.on_enter = fmt::format("log('+{}')", name);
-  options.on_exit = fmt::format("log('-{}')", name);
+  options.enter_action = fmt::format("log('+{}')", name);
+  options.exit_action = fmt::format("log('-{}')", name);
   state(name, options);
 }
 
@@ -188,7 +192,8 @@ bool OnBothHosts::can_fire(const fsm::EventRef& event, const fsm::EventData& dat
 
 std::string OnBothHosts::waiting() {
   Trace targets;
-  for (const fsm::Waiting& entry : is_crowd() ? crowd_->waiting(watched) : machine_->waiting()) {
+  for (const fsm::WaitingChange& entry :
+       is_crowd() ? crowd_->waiting(watched) : machine_->waiting()) {
     targets.add(entry.to.text());
   }
   return targets.take();

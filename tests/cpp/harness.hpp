@@ -29,6 +29,9 @@ class Trace {
   std::string text_;
 };
 
+/// From the states of a chart file, which is called `f` in messages.
+[[nodiscard]] fsm::Chart chart_of(const std::string& body);
+
 [[nodiscard]] std::string join(const std::vector<fsm::StateName>& states);
 
 /// Whether the call throws an fsm::Error with this code, whose message contains `part`.

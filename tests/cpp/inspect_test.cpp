@@ -10,6 +10,7 @@
 
 namespace {
 
+using harness::chart_of;
 using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
@@ -17,10 +18,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 using Lines = std::vector<std::string>;
-
-fsm::Chart chart_of(const std::string& body) {
-  return fsm::Chart::parse("<scxml>" + body + "</scxml>", "f");
-}
 
 Lines warnings(const std::string& body) {
   Lines lines;
@@ -152,7 +149,7 @@ TEST(Explain, GivesTheReasonForEachTransition) {
 
 TEST(Explain, ReadsAPriorityListForOneAgent) {
   fsm::Crowd chicks(fsm::Chart::load(FSM_SOURCE_DIR "/examples/charts/chick.scxml"), {.size = 4});
-  chicks.change_state("Sleep", 2);
+  chicks.change_state("Sleep", {2});
   chicks.set(2, "energy", 30);
   chicks.set(2, "satiety", 10);
   chicks.set(2, "happiness", 30);
@@ -287,7 +284,7 @@ TEST(Draw, MarksActiveStatesAndCountsAgents) {
 
   fsm::Crowd crowd(chart, {.size = 5});
   crowd.start();
-  crowd.fire("go", 3);
+  crowd.fire("go", {3});
   EXPECT_THAT(draw(crowd, fsm::DiagramFormat::mermaid),
               AllOf(HasSubstr(" agents\" as s1"), HasSubstr(" agent\" as s2")));
   EXPECT_THAT(draw(crowd, fsm::DiagramFormat::dot),

@@ -30,8 +30,9 @@ TEST(Limits, TheLongestNamesWorkAndLongerOnesAreRefused) {
 
 TEST(Limits, ATextGivenInCodeHasOnlySoManyTokens) {
   fsm::FSMSystem machine;
-  EXPECT_FAILS(ErrorCode::limit, "Idle: there are more than 1000000",
-               machine.add_state("Idle", {.on_enter = std::string(fsm::limits::tokens + 1, ';')}));
+  EXPECT_FAILS(
+      ErrorCode::limit, "Idle: there are more than 1000000",
+      machine.add_state("Idle", {.enter_action = std::string(fsm::limits::tokens + 1, ';')}));
   EXPECT_FALSE(machine.has_state("Idle"));
 }
 

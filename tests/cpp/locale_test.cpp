@@ -56,7 +56,7 @@ std::string transcript() {
     text += fsm::draw(crowd, format);
   }
   note_error([&] { machine.set("n", 1234.5); });
-  note_error([&] { machine.add_state("Bad", {.on_enter = "x = 1,5"}); });
+  note_error([&] { machine.add_state("Bad", {.enter_action = "x = 1,5"}); });
   note_error([] { (void)fsm::Chart::parse(std::string(1200, '\n') + "<scxml><a/></scxml>"); });
   return text + std::to_string(machine.hash());
 }

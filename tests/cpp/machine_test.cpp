@@ -103,9 +103,9 @@ TEST(Hooks, AListenerAddedByAnExitHookHearsThatEntry) {
 
 TEST_F(Machines, ChartActionsComeBeforeTheObjectAndThenTheListeners) {
   machine.add_state<Recorder>("C",
-                              {.on_enter = trace.note("action"),
-                               .on_update = trace.note("action"),
-                               .on_exit = trace.note("action")},
+                              {.enter_action = trace.note("action"),
+                               .update_action = trace.note("action"),
+                               .exit_action = trace.note("action")},
                               trace);
   machine.on_enter("C", trace.note("first"));
   machine.on_enter("C", trace.note("second"));
@@ -418,6 +418,18 @@ TEST_F(Machines, ThreadsShareAChart) {
   std::thread other(run);
   run();
   other.join();
+}
+
+TEST(Bindings, AreToldWhetherTheChartItselfSendsData) {
+  for (const char* action : {"raise('x', 5)", "if (true) { send('x', 1, '', {a: 5}) }"}) {
+    fsm::FSMSystem machine;
+    machine.add_state("A", {.enter_action = "raise('x'); send('x', 1); ping()"});
+    EXPECT_FALSE(machine.sends_data());
+    machine.add_transition({.from = "A", .on = "go", .action = action});
+    EXPECT_TRUE(machine.sends_data());
+    EXPECT_TRUE(fsm::FSMSystem(machine.chart()).sends_data());
+    EXPECT_EQ(machine.action_name(machine.action_id("ping")), "ping");
+  }
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ TEST_F(HookPitfalls, WhatAnExitHookOrAnActionFiresRunsAfterTheStep) {
 }
 
 TEST_P(Pitfalls, WhatAnExitActionSendsRunsAfterTheStep) {
-  state("B", {.on_exit = "send('next'); log('-B')"});
+  state("B", {.exit_action = "send('next'); log('-B')"});
   logged("C");
   logged("D");
   transition({.from = "B", .to = "C", .on = "next"});
@@ -66,8 +66,8 @@ TEST_F(HookPitfalls, AChainOfEnterHooksDoesNotRecurse) {
 TEST_P(Pitfalls, AChainOfEntryActionsDoesNotRecurse) {
   variable("entries");
   variable("children");
-  state("Loop", {.on_enter = "entries++; if (entries < 5000) { raise('again') }"});
-  state("Child", {.parent = "Loop", .on_enter = "children++"});
+  state("Loop", {.enter_action = "entries++; if (entries < 5000) { raise('again') }"});
+  state("Child", {.parent = "Loop", .enter_action = "children++"});
   transition({.from = "Loop", .to = "Loop", .on = "again"});
   start();
   EXPECT_EQ(get("children"), 5000);
@@ -83,7 +83,7 @@ TEST_F(HookPitfalls, AnExitHookThatThrowsLeavesALegalState) {
 
 TEST_P(Pitfalls, AnExitActionThatFailsLeavesALegalState) {
   variable("whole", 0, fsm::VariableType::int32);
-  state("A", {.on_exit = "whole = 1.5"});
+  state("A", {.exit_action = "whole = 1.5"});
   state("B");
   state("C");
   transition({.from = "A", .to = "B", .on = "next"});
@@ -103,7 +103,7 @@ TEST_F(HookPitfalls, AnUnhandledQueuedEventDoesNotLoseTheOthers) {
 }
 
 TEST_P(Pitfalls, AnUnhandledQueuedEventDoesNotLoseTheOthers) {
-  state("A", {.on_enter = "raise('stray'); raise('e'); send('stray'); send('e')"});
+  state("A", {.enter_action = "raise('stray'); raise('e'); send('stray'); send('e')"});
   transition({.from = "A", .on = "e", .action = "log('e')"});
   post("stray");
   post("e");
@@ -112,7 +112,7 @@ TEST_P(Pitfalls, AnUnhandledQueuedEventDoesNotLoseTheOthers) {
 }
 
 TEST_F(HookPitfalls, AMisspeltCallbackIsAnErrorBeforeAnythingRuns) {
-  machine.add_state("Inner", {.parent = "D", .on_enter = "shot()"});
+  machine.add_state("Inner", {.parent = "D", .enter_action = "shot()"});
   EXPECT_FAILS(ErrorCode::unknown_name, "D/Inner", machine.start());
   EXPECT_FAILS(ErrorCode::unknown_name, "shot", machine.fire("next"));
   EXPECT_FAILS(ErrorCode::unknown_name, "Inner", machine.on_enter("Iner", [] {}));

@@ -1,6 +1,8 @@
 // On random charts, every way of stepping gives the same result, and that result is legal.
 // FSM_PROPERTY_ROUNDS=100 runs a hundred times as many seeds; FSM_PROPERTY_SEED=n runs only that
 // one.
+#include <fsm/trace.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -60,7 +62,7 @@ Standing standing_of(const Plan& plan, const Host& host, Agent... agent) {
     standing.leaves.push_back(static_cast<int>(leaf.id()));
   standing.previous = static_cast<int>(host.previous(agent...).id());
   standing.finished = host.is_finished(agent...);
-  for (const fsm::Waiting& entry : host.waiting(agent...)) {
+  for (const fsm::WaitingChange& entry : host.waiting(agent...)) {
     standing.waiting.push_back(static_cast<int>(entry.transition));
     standing.waiting.push_back(static_cast<int>(entry.to.id()));
   }
@@ -133,16 +135,47 @@ std::optional<fsm::ErrorCode> failure_of(const std::function<void()>& call) {
   return std::nullopt;
 }
 
+std::string describe(const char* hook, fsm::StateName state, const fsm::Change& change) {
+  return fmt::format("{}{}({},{},{},{})", hook, state.text(), change.from.text(), change.to.text(),
+                     change.event.text(), change.data.value);
+}
+
+/// Notes its entries and exits, and how the machine stands in each.
+class Witness final : public fsm::FSMState {
+ public:
+  explicit Witness(harness::Trace& trace) : trace_(trace) {}
+
+  void on_enter(const fsm::Change& change) override { note("+", change); }
+  void on_exit(const fsm::Change& change) override { note("-", change); }
+
+ private:
+  void note(const char* hook, const fsm::Change& change) {
+    trace_.add(fmt::format("{} in {} after {}", describe(hook, name(), change),
+                           harness::join(system().active()), system().previous().text()));
+  }
+
+  harness::Trace& trace_;
+};
+
+bool can_be_active(const fsm::FSMSystem& machine, fsm::StateName state) {
+  const StateKind kind = machine.state_info(state).kind;
+  return kind != StateKind::shallow_history && kind != StateKind::deep_history;
+}
+
+void attach_witnesses(fsm::FSMSystem& machine, harness::Trace& trace) {
+  for (const fsm::StateName state : machine.states()) {
+    if (can_be_active(machine, state)) machine.attach<Witness>(state, trace);
+  }
+}
+
 void trace_every_hook(fsm::FSMSystem& machine, harness::Trace& trace) {
   const auto note = [&trace](const char* hook, fsm::StateName state) {
     return [&trace, hook, state](const fsm::Change& change) {
-      trace.add(fmt::format("{}{}({},{},{},{})", hook, state.text(), change.from.text(),
-                            change.to.text(), change.event.text(), change.data.value));
+      trace.add(describe(hook, state, change));
     };
   };
   for (const fsm::StateName state : machine.states()) {
-    const StateKind kind = machine.state_info(state).kind;
-    if (kind == StateKind::shallow_history || kind == StateKind::deep_history) continue;
+    if (!can_be_active(machine, state)) continue;
     machine.on_enter(state, note("+", state));
     machine.on_exit(state, note("-", state));
     if (static_cast<int>(state.id()) % 5 != 4) continue;
@@ -154,24 +187,33 @@ void trace_every_hook(fsm::FSMSystem& machine, harness::Trace& trace) {
   bind_calls(machine, [&trace](fsm::ActionName action) { trace.add(action.text()); });
 }
 
-/// Compares a machine that no table can serve with one that has hooks and one that has none.
+/// Compares a machine that no table can serve with one that has listeners, one that has only
+/// state objects, and one that has neither.
 void compare_machines(Dice& dice, const Plan& plan, std::uint64_t seed, int calls) {
   SCOPED_TRACE(describe(plan));
   const fsm::Chart chart = compile(plan);
   fsm::FSMSystem plain(compile(plan, random_chart::Guards::through_host), {.seed = seed});
   fsm::FSMSystem hooked(chart, {.seed = seed});
+  fsm::FSMSystem embodied(chart, {.seed = seed});
   fsm::FSMSystem bare(chart, {.seed = seed});
+  // A traced machine takes no shortcut for a direct change either.
+  fsm::start_trace(plain, 1);
   harness::Trace plain_trace;
   harness::Trace hooked_trace;
+  harness::Trace plain_witnessed;
+  harness::Trace embodied_witnessed;
+  attach_witnesses(plain, plain_witnessed);
+  attach_witnesses(embodied, embodied_witnessed);
   trace_every_hook(plain, plain_trace);
   trace_every_hook(hooked, hooked_trace);
-  bind_calls(bare, [](fsm::ActionName) {});
+  for (fsm::FSMSystem* machine : {&embodied, &bare}) bind_calls(*machine, [](fsm::ActionName) {});
 
   for (int turn = 0; turn < calls; ++turn) {
     for (const random_chart::VariablePlan& variable : plan.variables) {
       if (!dice.chance(20)) continue;
       const double value = make_value(dice, variable);
-      for (fsm::FSMSystem* machine : {&plain, &hooked, &bare}) machine->set(variable.name, value);
+      for (fsm::FSMSystem* machine : {&plain, &hooked, &embodied, &bare})
+        machine->set(variable.name, value);
     }
     const Call call = make_call(dice, plan);
     SCOPED_TRACE(
@@ -179,11 +221,13 @@ void compare_machines(Dice& dice, const Plan& plan, std::uint64_t seed, int call
     auto expected = fsm::Outcome::ignored;
     const auto expected_failure = failure_of([&] { expected = call.apply(plain); });
     ASSERT_TRUE(is_legal(plain));
-    for (fsm::FSMSystem* machine : {&hooked, &bare}) {
+    for (fsm::FSMSystem* machine : {&hooked, &embodied, &bare}) {
       auto outcome = fsm::Outcome::ignored;
       ASSERT_EQ(failure_of([&] { outcome = call.apply(*machine); }), expected_failure);
       if (machine == &hooked) {
         ASSERT_EQ(hooked_trace.take(), plain_trace.take());
+      } else if (machine == &embodied) {
+        ASSERT_EQ(embodied_witnessed.take(), plain_witnessed.take());
       }
       ASSERT_EQ(outcome, expected);
       ASSERT_EQ(standing_of(plan, *machine), standing_of(plan, plain));
@@ -294,7 +338,9 @@ class Lockstep {
       case VariableType::int32:
         crowd.column<std::int32_t>(id)[index] = static_cast<std::int32_t>(value);
         break;
-      case VariableType::boolean: crowd.column<std::uint8_t>(id)[index] = value != 0 ? 1 : 0; break;
+      case VariableType::boolean:  // Any byte but 0 is true.
+        crowd.column<std::uint8_t>(id)[index] = value != 0 ? 1 + index * 127 % 255 : 0;
+        break;
     }
   }
 

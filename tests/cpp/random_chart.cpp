@@ -5,9 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
-#include <limits>
 #include <set>
 
 namespace random_chart {
@@ -17,20 +15,10 @@ using fsm::StateKind;
 using fsm::VariableType;
 
 constexpr int root = -1;
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The parts in braces are evaluated in order, which function arguments are not.
 std::string cat(std::initializer_list<std::string> parts) {
   return fmt::format("{}", fmt::join(parts, ""));
-}
-
-double make_threshold(Dice& dice) {
-  if (dice.chance(5)) return dice.pick({16777217.0, 2147483647.0, -2147483648.0, 1e-42, 1e300});
-  return dice.pick({-3.0, -0.1, 0.0, 0.1, 1.0, 2.5, 10.0});
-}
-
-double make_delay(Dice& dice) {
-  return dice.chance(4) ? dice.pick({0.0, 4e6}) : dice.pick({0.05, 0.1, 0.25, 0.3, 1.0, 2.0, 10.0});
 }
 
 bool is_history(const StatePlan& state) {
@@ -275,13 +263,13 @@ class Planner {
       }
     }
     if (!is_full_ || is_history(state)) return;
-    if (dice_.chance(actions_)) state.on_enter = writer_.block();
-    if (dice_.chance(actions_)) state.on_exit = writer_.block();
+    if (dice_.chance(actions_)) state.enter_action = writer_.block();
+    if (dice_.chance(actions_)) state.exit_action = writer_.block();
     if (state.kind == StateKind::final) return;
     if (style_ == Style::busy) {
-      if (dice_.chance(70)) state.on_update = writer_.arithmetic();
+      if (dice_.chance(70)) state.update_action = writer_.arithmetic();
     } else if (dice_.chance(update_actions_)) {
-      state.on_update = writer_.block();
+      state.update_action = writer_.block();
     }
     if (dice_.chance(refusals_)) {
       state.exit_when = dice_.chance(50) ? "_time >= 0.25" : writer_.condition(1);
@@ -395,6 +383,15 @@ void for_each_seed(std::uint64_t count, const std::function<void(std::uint64_t)>
   }
 }
 
+double make_threshold(Dice& dice) {
+  if (dice.chance(5)) return dice.pick({16777217.0, 2147483647.0, -2147483648.0, 1e-42, 1e300});
+  return dice.pick({-3.0, -0.1, 0.0, 0.1, 1.0, 2.5, 10.0});
+}
+
+double make_delay(Dice& dice) {
+  return dice.chance(4) ? dice.pick({0.0, 4e6}) : dice.pick({0.05, 0.1, 0.25, 0.3, 1.0, 2.0, 10.0});
+}
+
 Plan make_plan(Dice& dice, Style style, std::size_t states) {
   return Planner(dice, style).make(states);
 }
@@ -407,9 +404,9 @@ fsm::Chart compile(const Plan& plan, Guards guards) {
   for (const StatePlan& state : plan.states) {
     fsm::StateOptions options{.kind = state.kind,
                               .initial = state.initial,
-                              .on_enter = state.on_enter,
-                              .on_update = state.on_update,
-                              .on_exit = state.on_exit,
+                              .enter_action = state.enter_action,
+                              .update_action = state.update_action,
+                              .exit_action = state.exit_action,
                               .exit_when = state.exit_when};
     if (state.parent != root) {
       options.parent = plan.states[static_cast<std::size_t>(state.parent)].name;
@@ -436,7 +433,7 @@ std::string describe(const Plan& plan) {
         "{} in {}, kind {}, initial {}, allow {}, enter [{}], update [{}], exit [{}], exit when "
         "[{}]\n",
         state.name, state.parent, static_cast<int>(state.kind), state.initial, state.allow,
-        state.on_enter, state.on_update, state.on_exit, state.exit_when);
+        state.enter_action, state.update_action, state.exit_action, state.exit_when);
   }
   for (const auto& [options, when] : plan.transitions) {
     text +=
@@ -448,86 +445,6 @@ std::string describe(const Plan& plan) {
                     options.force ? " force" : "", options.internal ? " internal" : "");
   }
   return text;
-}
-
-double make_value(Dice& dice, const VariablePlan& variable) {
-  if (variable.name == "fuel" || variable.name == "stamps") return variable.initial;
-  if (variable.type == VariableType::boolean) return static_cast<double>(dice.below(2));
-  const double threshold = make_threshold(dice);
-  const double side = dice.pick({-1.0, 0.0, 1.0});
-  if (variable.type == VariableType::int32) {
-    return std::clamp(std::floor(threshold) + side, -2147483648.0, 2147483647.0);
-  }
-  if (dice.chance(12)) return dice.pick({fsm::EventData::missing, infinity, -infinity, -0.0});
-  if (dice.chance(25)) return static_cast<double>(dice.below(80)) / 4 - 6;
-  if (variable.type == VariableType::number) {
-    return side == 0 ? threshold : std::nextafter(threshold, side * infinity);
-  }
-  const auto narrow =
-      static_cast<float>(std::min(threshold, double{std::numeric_limits<float>::max()}));
-  return side == 0 ? narrow : std::nextafter(narrow, static_cast<float>(side * infinity));
-}
-
-Call make_call(Dice& dice, const Plan& plan) {
-  using enum Call::Kind;
-  Call call;
-  if (dice.chance(25)) {
-    call.kind = dice.pick({post_and_update, post_and_update, send, send, cancel, change_state,
-                           change_state, change_state, revert, start, stop, clear_waiting});
-  } else {
-    call.kind = dice.chance(65) ? update : fire;
-  }
-  call.seconds = dice.chance(4) ? dice.pick({0.0, 7.0, 3e6})
-                                : dice.pick({1.0 / 60, double{0.02F}, 0.05, 0.1, 0.25, 1.0});
-  call.name = dice.pick(plan.events);
-  if (call.kind == change_state) call.name = plan.states[dice.below(plan.states.size())].name;
-  if (dice.chance(25)) call.value = make_threshold(dice);
-  if (dice.chance(20)) call.fields = {{"n", make_threshold(dice)}};
-  call.force = dice.pick({fsm::Force::no, fsm::Force::no, fsm::Force::yes});
-  return call;
-}
-
-fsm::EventData Call::data() const {
-  fsm::EventData data(value);
-  data.fields = fields;
-  return data;
-}
-
-std::string Call::describe() const {
-  return fmt::format("call of kind {} with {}, {} s, data {}, force {}", static_cast<int>(kind),
-                     name, seconds, value, force == fsm::Force::yes);
-}
-
-fsm::Outcome Call::apply(fsm::FSMSystem& machine) const {
-  switch (kind) {
-    case Kind::post_and_update: machine.post(name, data()); [[fallthrough]];
-    case Kind::update: machine.update(seconds); break;
-    case Kind::fire:
-      return fields.empty() && std::isnan(value) ? machine.fire(name) : machine.fire(name, data());
-    case Kind::send: machine.send(name, fsm::Seconds(seconds), "a", data()); break;
-    case Kind::cancel: machine.cancel("a"); break;
-    case Kind::change_state: return machine.change_state(name, force);
-    case Kind::revert: return machine.revert(force);
-    case Kind::start: machine.start(); break;
-    case Kind::stop: machine.stop(); break;
-    case Kind::clear_waiting: machine.clear_waiting(); break;
-  }
-  return fsm::Outcome::ignored;
-}
-
-void Call::apply(fsm::Crowd& crowd, const fsm::Agents& agents) const {
-  switch (kind) {
-    case Kind::post_and_update: crowd.post(name, agents, data()); [[fallthrough]];
-    case Kind::update: crowd.update(seconds); break;
-    case Kind::fire: crowd.fire(name, agents, data()); break;
-    case Kind::send: crowd.send(name, fsm::Seconds(seconds), agents, "a", data()); break;
-    case Kind::cancel: crowd.cancel("a", agents); break;
-    case Kind::change_state: crowd.change_state(name, agents, force); break;
-    case Kind::revert: crowd.revert(agents, force); break;
-    case Kind::start: crowd.start(agents); break;
-    case Kind::stop: crowd.stop(agents); break;
-    case Kind::clear_waiting: crowd.clear_waiting(agents); break;
-  }
 }
 
 }  // namespace random_chart

@@ -50,9 +50,9 @@ struct StatePlan {
   fsm::StateKind kind = fsm::StateKind::normal;
   std::vector<std::string> initial{};
   std::vector<std::string> allow{};  ///< No list if empty.
-  std::string on_enter{};
-  std::string on_update{};
-  std::string on_exit{};
+  std::string enter_action{};
+  std::string update_action{};
+  std::string exit_action{};
   std::string exit_when{};
 };
 
@@ -74,6 +74,8 @@ struct Plan {
   std::vector<std::string> events;
 };
 
+[[nodiscard]] double make_threshold(Dice& dice);
+[[nodiscard]] double make_delay(Dice& dice);
 [[nodiscard]] Plan make_plan(Dice& dice, Style style, std::size_t states);
 
 enum class Guards : std::uint8_t {

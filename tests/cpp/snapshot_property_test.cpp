@@ -47,7 +47,7 @@ template <class Host, class... Agent>
 std::string standing(const Plan& plan, const Host& host, Agent... agent) {
   std::string text = fmt::format("{} after {}", harness::join(host.active(agent...)),
                                  host.previous(agent...).text());
-  for (const fsm::Waiting& waiting : host.waiting(agent...))
+  for (const fsm::WaitingChange& waiting : host.waiting(agent...))
     text +=
         fmt::format(", {} waits for {}", static_cast<int>(waiting.transition), waiting.to.text());
   for (const random_chart::VariablePlan& variable : plan.variables) {

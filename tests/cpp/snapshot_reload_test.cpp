@@ -14,17 +14,14 @@ using fsm::Crowd;
 using fsm::ErrorCode;
 using fsm::FSMSystem;
 using fsm::Snapshot;
+using harness::chart_of;
 using harness::join;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-fsm::Chart chart(const std::string& body) {
-  return fsm::Chart::parse("<scxml>" + body + "</scxml>");
-}
-
 FSMSystem started(const std::string& body) {
-  FSMSystem machine(chart(body), {.seed = 1});
+  FSMSystem machine(chart_of(body), {.seed = 1});
   machine.start();
   return machine;
 }
@@ -270,11 +267,11 @@ TEST(Reload, AMachineTakesItsOwnSnapshotFromBeforeAnEdit) {
 }
 
 TEST(Reload, ACrowdSaysEachThingOnce) {
-  Crowd old(chart(hunter), {.size = 5});
+  Crowd old(chart_of(hunter), {.size = 5});
   old.fire("reach", {0, 1});
   old.update(1);
-  old.despawn(4);
-  Crowd edited(chart(R"(
+  old.despawn({4});
+  Crowd edited(chart_of(R"(
     <data id="hp" fsm:type="int"/>
     <state id="Fight">
       <state id="Hunt"/>

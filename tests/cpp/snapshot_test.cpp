@@ -64,7 +64,8 @@ template <class Host, class... Agent>
 std::string standing(const Host& host, Agent... agent) {
   std::ostringstream text;
   text << join(host.active(agent...)) << " after " << host.previous(agent...);
-  for (const fsm::Waiting& waiting : host.waiting(agent...)) text << ", waiting for " << waiting.to;
+  for (const fsm::WaitingChange& waiting : host.waiting(agent...))
+    text << ", waiting for " << waiting.to;
   text.precision(17);
   for (const fsm::VariableName variable : host.variables())
     text << ", " << host.get(agent..., variable);
@@ -307,7 +308,7 @@ TEST(Snapshots, DoNotShowHowTheHostWroteItsColumns) {
   std::vector<Snapshot> saved;
   for (const std::uint8_t quirk : {1, 200}) {
     Crowd crowd(creature(), {.size = 3, .seed = 1});
-    crowd.despawn(1);
+    crowd.despawn({1});
     crowd.column<std::uint8_t>("grumpy")[0] = quirk;
     crowd.column<double>("wealth")[0] = std::bit_cast<double>(~std::uint64_t{quirk});
     crowd.column<float>("energy")[0] = std::bit_cast<float>(~std::uint32_t{quirk});

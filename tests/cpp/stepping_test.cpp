@@ -32,7 +32,7 @@ TEST_P(LifeCycle, AnotherInitialStateCanBeNamed) {
 
 TEST_P(LifeCycle, TheFirstFireStartsAfterTheHostHasSetVariables) {
   variable("x", 1);
-  state("A", {.on_enter = "log('x=' + x)"});
+  state("A", {.enter_action = "log('x=' + x)"});
   state("B");
   transition({.from = "A", .to = "B", .on = "go"});
   set("x", 5);
@@ -71,7 +71,7 @@ TEST_P(LifeCycle, StopRunsTheExitsAndForgetsEverything) {
 
 TEST_P(LifeCycle, StopRewindsTheRandomNumbers) {
   variable("x");
-  state("A", {.on_update = "x = Math.random()"});
+  state("A", {.update_action = "x = Math.random()"});
   update();
   const double first = get("x");
   update();
@@ -101,7 +101,7 @@ TEST_P(LifeCycle, AFinishedMachineReportsItsFinalStateAndIgnoresEvents) {
 
 TEST_P(LifeCycle, PauseStopsTheClockButNotFire) {
   state("A");
-  state("B", {.on_update = "log('clock=' + _clock)"});
+  state("B", {.update_action = "log('clock=' + _clock)"});
   transition({.from = "A", .to = "B", .on = "go"});
   transition({.from = "B", .to = "A", .after = 2s});
   pause(true);
@@ -120,7 +120,7 @@ using Events = harness::OnBothHosts;
 RUN_ON_BOTH_HOSTS(Events);
 
 TEST_P(Events, ANameThatNothingMentionsIsATypo) {
-  state("A", {.on_exit = "raise('raised'); send('sent', 1)"});
+  state("A", {.exit_action = "raise('raised'); send('sent', 1)"});
   transition({.from = "A", .on = "attack"});
   builder().add_event("declared");
   EXPECT_FAILS(ErrorCode::unknown_name, "attack", fire("atack"));
@@ -173,7 +173,8 @@ TEST_P(Events, NumbersReachGuardsAndActions) {
 TEST_P(Events, DataStaysReadableUntilTheMachineHasSettled) {
   state("A");
   state("B");
-  state("C", {.on_enter = "log('got=' + _event.data)", .on_update = "log('then=' + _event.data)"});
+  state("C", {.enter_action = "log('got=' + _event.data)",
+              .update_action = "log('then=' + _event.data)"});
   transition({.from = "A", .to = "B", .on = "go"});
   transition({.from = "B", .to = "C", .when = "_event.data == 3", .always = true});
   fire("go", 3);
@@ -209,8 +210,8 @@ using Updates = harness::OnBothHosts;
 RUN_ON_BOTH_HOSTS(Updates);
 
 TEST_P(Updates, GoFromPostedToDelayedToActionsToThePolledRound) {
-  state("P", {.on_update = "log('P:' + _dt); raise('raised')"});
-  state("A", {.parent = "P", .on_update = "log('A:' + _clock)"});
+  state("P", {.update_action = "log('P:' + _dt); raise('raised')"});
+  state("A", {.parent = "P", .update_action = "log('A:' + _clock)"});
   transition({.from = "A", .on = "posted", .action = "log('posted:' + _clock)"});
   transition({.from = "A", .on = "due", .action = "log('due:' + _clock)"});
   transition({.from = "A", .on = "raised", .action = "log('raised')"});

@@ -46,7 +46,7 @@ TEST_P(Time, AStepIsRoundedUpAndADelayToTheNearestUnit) {
 }
 
 TEST_P(Time, ABadStepOrDelayChangesNothing) {
-  state("A", {.on_update = "log('' + _clock)"});
+  state("A", {.update_action = "log('' + _clock)"});
   transition({.from = "A", .on = "e", .action = "log('e')"});
   post("e");
   for (const double bad : {-1.0, not_a_number, infinity, 1e300, 2e10}) {
@@ -61,7 +61,7 @@ TEST_P(Time, ABadStepOrDelayChangesNothing) {
 TEST_P(Time, AParentsTimerRunsOnWhileItsChildrenChange) {
   state("P");
   state("A", {.parent = "P"});
-  state("B", {.parent = "P", .on_update = "log('' + _time)"});
+  state("B", {.parent = "P", .update_action = "log('' + _time)"});
   state("Out");
   transition({.from = "A", .to = "B", .after = 1s});
   transition({.from = "P", .to = "Out", .after = 3s, .action = "log('P' + _time)"});
@@ -73,7 +73,7 @@ TEST_P(Time, AParentsTimerRunsOnWhileItsChildrenChange) {
 TEST_P(Time, OvershootCarriesOverOnlyFromTheUpdateInWhichTheTimerRanOut) {
   variable("open", 1);
   state("A");
-  state("B", {.on_update = "log('' + _time)"});
+  state("B", {.update_action = "log('' + _time)"});
   transition({.from = "A", .to = "B", .when = "open", .after = 1s});
   update(1.25);
   update();
@@ -101,7 +101,7 @@ TEST_P(Time, AfterAlsoGatesAnEvent) {
 
 TEST_P(Time, AnAfterExpressionIsEvaluatedOnceAfterTheEntryActions) {
   variable("delay", 1);
-  state("A", {.on_enter = "delay += 1"});
+  state("A", {.enter_action = "delay += 1"});
   transition({.from = "A", .to = "A", .after_expr = "delay", .action = "log('' + _clock)"});
   start();
   set("delay", 4);
@@ -110,8 +110,8 @@ TEST_P(Time, AnAfterExpressionIsEvaluatedOnceAfterTheEntryActions) {
 }
 
 TEST_P(Time, DelayedEventsArriveAtTheirDueTimesAndTiesInSendingOrder) {
-  state("A", {.on_enter = "send('e', 2, 'x', 1); send('e', 1, 'x', 2); send('e', 2, 'x', 3)"});
-  state("B", {.on_update = "log('in:' + _time)"});
+  state("A", {.enter_action = "send('e', 2, 'x', 1); send('e', 1, 'x', 2); send('e', 2, 'x', 3)"});
+  state("B", {.update_action = "log('in:' + _time)"});
   transition({.on = "e", .action = "log(_event.data + '@' + _clock)"});
   transition({.from = "A", .to = "B", .on = "leave"});
   send("leave", 0.5);
@@ -121,14 +121,14 @@ TEST_P(Time, DelayedEventsArriveAtTheirDueTimesAndTiesInSendingOrder) {
 
 TEST_P(Time, AChainOfDelayedEventsRunsWithinOneUpdate) {
   variable("beats");
-  state("A", {.on_enter = "send('beat', 0.25)"});
+  state("A", {.enter_action = "send('beat', 0.25)"});
   transition({.from = "A", .to = "A", .on = "beat", .action = "beats++"});
   update(10);
   EXPECT_EQ(get("beats"), 40);
 }
 
 TEST_P(Time, CancelWithdrawsEverySendWithThatId) {
-  state("A", {.on_enter = "send('a', 1, 'one'); send('b', 1, 'two'); send('c', 1, 'three')"});
+  state("A", {.enter_action = "send('a', 1, 'one'); send('b', 1, 'two'); send('c', 1, 'three')"});
   for (const std::string event : {"a", "b", "c"}) {
     transition({.on = event, .action = "log('" + event + "')"});
   }
@@ -164,7 +164,7 @@ TEST_P(Values, EachTypeHoldsWhatItCan) {
 TEST_P(Values, ALiteralIsRoundedToTheFloatThatItMeets) {
   variable("f", 0, VariableType::float32);
   variable("g", -0.1, VariableType::float32);
-  state("A", {.on_enter = "f = 0.1"});
+  state("A", {.enter_action = "f = 0.1"});
   state("B");
   transition({.from = "A", .to = "B", .when = "f == 0.1 && 0.1 >= f && g == -0.1 && f * 1 != 0.1"});
   update();
@@ -203,15 +203,15 @@ TEST_P(Values, ArithmeticIsThatOfEcmaScript) {
 
 TEST_P(Values, StatementsRunInOrder) {
   variable("x");
-  state("A", {.on_enter = "x = 5; x += 3\nx *= 4; x -= 2; x /= 3; x++; x++; x--\n"
-                          "if (x > 11) { log('big') } else { log('x=' + x) }"});
+  state("A", {.enter_action = "x = 5; x += 3\nx *= 4; x -= 2; x /= 3; x++; x++; x--\n"
+                              "if (x > 11) { log('big') } else { log('x=' + x) }"});
   start();
   EXPECT_EQ(logs(), "x=11");
 }
 
 TEST_P(Values, AQueryDrawsNoRandomNumber) {
   variable("x");
-  state("A", {.on_update = "x = Math.random()"});
+  state("A", {.update_action = "x = Math.random()"});
   transition({.from = "A", .on = "roll", .when = "Math.random() < 2"});
   update();
   const double undisturbed = get("x");
@@ -227,7 +227,7 @@ RUN_ON_BOTH_HOSTS(Failures);
 
 TEST_P(Failures, AFailingStatementAbandonsOnlyItsBlock) {
   variable("ammo", 1, VariableType::int32);
-  state("A", {.on_exit = "log('before'); raise('next'); ammo = 0.5; log('skipped')"});
+  state("A", {.exit_action = "log('before'); raise('next'); ammo = 0.5; log('skipped')"});
   logged("B");
   logged("C");
   transition({.from = "A", .to = "B", .on = "go", .action = "log('action')"});

@@ -77,7 +77,7 @@ TEST(WrittenChart, KeepsStatementsThatOnlyCodeHas) {
   fsm::FSMSystem built;
   built.add_variable("x", -0.0);
   built.add_event("unheard");
-  built.add_state("A", {.on_enter = R"(log(1 / x, 1 + (2 + 'a'), 'it\'s \\ "<&>"\n', true)
+  built.add_state("A", {.enter_action = R"(log(1 / x, 1 + (2 + 'a'), 'it\'s \\ "<&>"\n', true)
       x = 1 - (2 - 3) - -(-x) * -2 // A comment.
       if (x > 9) log('a'); else if ((x ? 0 : 1) ? 0 : !!x) { raise('hit', {n: x}) } else log('c')
       send('hit', x / 4, 'an id', {n: 7}); send('hit', 0.1, 'gone'); cancel('gone'); cancel('')
@@ -258,14 +258,14 @@ TEST(Tracing, ChangesNothingAndIsTheSameForAnAgent) {
 
 TEST(Tracing, OutlastsItsAgent) {
   fsm::Crowd crowd(turret(), {.size = 2});
-  start_trace(crowd, 1);
+  start_trace(crowd, {1});
   crowd.fire("hit", {}, {{"damage", 99}});
-  crowd.despawn(1);
+  crowd.despawn({1});
   const fsm::AgentId heir = crowd.spawn();
   crowd.update(1);
   EXPECT_THAT(trace_text(crowd, 1), testing::EndsWith("active=\"Wrecked\" />\n</trace>\n"));
   EXPECT_FAILS(ErrorCode::wrong_moment, "not being traced", trace_text(crowd, heir));
-  EXPECT_FAILS(ErrorCode::stale_agent, "", start_trace(crowd, 1));
+  EXPECT_FAILS(ErrorCode::stale_agent, "", start_trace(crowd, {1}));
 }
 
 TEST(TraceFile, IsRefusedWithThePlaceAndTheCause) {

@@ -13,7 +13,7 @@ void use_as_expression(fsm::FSMSystem& machine, const std::string& text) {
 }
 
 void use_as_statements(fsm::FSMSystem& machine, const std::string& text) {
-  machine.add_state("Chase", {.on_update = text});
+  machine.add_state("Chase", {.update_action = text});
   machine.add_transition({.from = "Idle", .to = "Chase", .when = "true", .action = text});
   machine.add_transition({.from = "Chase", .to = "Idle", .on = "hit", .action = text});
 }

@@ -46,6 +46,22 @@ HWY_INLINE Halves load_elapsed(const Ticks* moments, Ticks clock) {
                                   HWY_ATTR { return hn::Sub(hn::Set(wide, clock), since); });
 }
 
+/// Calls `visit` with the tag for doubles and, for each operand, a function that gives its vector
+/// at a position. At least one of them has a number for each agent.
+template <class Visit>
+HWY_INLINE void with_operands(Values a, Values b, const Visit& visit) {
+  const hn::ScalableTag<double> wide;
+  const auto each = [=](const double* values) HWY_ATTR {
+    return [=](std::size_t i) HWY_ATTR { return hn::LoadU(wide, values + i); };
+  };
+  const auto all = [=](double value) HWY_ATTR {
+    return [=](std::size_t) HWY_ATTR { return hn::Set(wide, value); };
+  };
+  if (a.each == nullptr) return visit(wide, all(a.all), each(b.each));
+  if (b.each == nullptr) return visit(wide, each(a.each), all(b.all));
+  visit(wide, each(a.each), each(b.each));
+}
+
 /// The bits of `test(i)` for a group's vectors.
 template <class Lanes, class Test>
 HWY_INLINE std::uint64_t group_bits(Lanes lanes, const Test& test) {

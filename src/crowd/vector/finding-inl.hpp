@@ -1,4 +1,4 @@
-// Lists of the agents that the screen wakes, or that are in a state.
+// Lists of the agents that the screen or the sieve wakes, or that are in a state.
 
 HWY_BEFORE_NAMESPACE();
 namespace fsm::detail::HWY_NAMESPACE {
@@ -20,7 +20,7 @@ constexpr auto bit_positions = [] {
 
 /// Writes the index of each set bit. Both ways write more than they keep, so as not to branch on
 /// it.
-HWY_INLINE std::uint32_t* list_bits(const BlockBits& groups, Batch block, std::uint32_t* out) {
+std::uint32_t* list_bits(const BlockBits& groups, Batch block, std::uint32_t* out) {
   constexpr std::size_t few_per_group = 3;
   std::size_t total = 0;
   for (std::size_t group = 0; group < group_count(block.size); ++group)
@@ -72,6 +72,15 @@ HWY_INLINE std::size_t list_by_block(Batch range, std::uint32_t* found, const Fi
   return static_cast<std::size_t>(out - found);
 }
 
+HWY_INLINE void add_due(const Ticks* alarms, Ticks clock, Batch block, BlockBits& woken) {
+  for (std::size_t group = 0; alarms != nullptr && group < group_count(block.size); ++group) {
+    woken[group] |= ~group_bits(tag, [&](std::size_t i) HWY_ATTR {
+      return hn::Lt(load_elapsed(alarms + block.first + group * group_size + i, clock).upper,
+                    hn::Zero(tag));
+    });
+  }
+}
+
 std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, Batch range,
                  std::uint32_t* found) {
   return list_by_block(range, found, [&](Batch block, BlockBits& woken) HWY_ATTR {
@@ -88,25 +97,26 @@ std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, Batch r
             nodes <= width ? screen_lane<RegisterTable<1>> : screen_lane<RegisterTable<2>>;
     }
     for (const ScreenLane& lane : screen.lanes) screen_with(screen, lane, block, woken.data());
-    for (std::size_t group = 0; alarms != nullptr && group < group_count(block.size); ++group) {
-      woken[group] |= ~group_bits(tag, [&](std::size_t i) HWY_ATTR {
-        return hn::Lt(load_elapsed(alarms + block.first + group * group_size + i, clock).upper,
-                      hn::Zero(tag));
-      });
-    }
+    add_due(alarms, clock, block, woken);
+  });
+}
+
+std::size_t sift(const Sieve& sieve, const Ticks* alarms, Ticks clock, Batch range,
+                 std::uint32_t* found) {
+  test_integers(sieve, clock, range);
+  std::array<std::uint64_t, Sieve::plane_words> joined;  // NOLINT(*-member-init)
+  join_planes(sieve, range.size, joined.data());
+  return list_by_block(range, found, [&](Batch block, BlockBits& woken) HWY_ATTR {
+    std::copy_n(&joined[(block.first - range.first) / group_size], group_count(block.size),
+                woken.begin());
+    add_due(alarms, clock, block, woken);
   });
 }
 
 std::size_t find_in(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found) {
-  const hn::ScalableTag<Node> narrow;
   return list_by_block(range, found, [&](Batch block, BlockBits& inside) HWY_ATTR {
-    for (std::size_t group = 0; group < group_count(block.size); ++group) {
-      inside[group] = group_bits(narrow, [&](std::size_t i) HWY_ATTR {
-        const auto nodes = hn::LoadU(narrow, lane + block.first + group * group_size + i);
-        return hn::Lt(hn::Sub(nodes, hn::Set(narrow, low)),
-                      hn::Set(narrow, static_cast<Node>(end - low)));
-      });
-    }
+    test_range<Node>(lane + block.first, 0xFFFF, low, static_cast<Node>(end - low - 1), block.size,
+                     inside.data());
     // The last group reaches beyond the range.
     if (const std::size_t rest = block.size % group_size)
       inside[block.size / group_size] &= (1ULL << rest) - 1;

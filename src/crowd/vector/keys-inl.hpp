@@ -16,14 +16,14 @@ HWY_INLINE void convert(const ScreenInput& input, Batch range, std::int32_t* key
                         const ToKeys& to_keys) {
   const Value* values = static_cast<const Value*>(input.values) +
                         (input.is_per_chunk ? range.first % chunk_size : range.first);
-  const std::size_t whole = range.size / group_size * group_size;
+  const std::size_t whole = input.is_hosted ? range.size / group_size * group_size : range.size;
   for (std::size_t group = 0; group < whole; group += group_size) {
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < group_size; i += width)
       hn::Store(to_keys(values + group + i), tag, keys + group + i);
   }
   if (whole == range.size) return;
-  // A host's column ends with the last agent.
+
   std::array<Value, group_size> rest{};
   std::copy(values + whole, values + range.size, rest.begin());
   for (std::size_t i = 0; i < group_size; i += width)

@@ -63,8 +63,8 @@ void apply_unary(Op op, const double* x, std::size_t size, double* out) {
   });
 }
 
-void apply_binary(Op op, Values a, Values b, std::size_t size, double* out) {
-  with_constant<Op::add, Op::not_equal>(op, [=](auto known) HWY_ATTR {
+HWY_NOINLINE void apply_other(Op op, Values a, Values b, std::size_t size, double* out) {
+  with_constant<Op::remainder, Op::not_equal>(op, [=](auto known) HWY_ATTR {
     if (a.each == nullptr) {
       for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.all, b.each[i]);
     } else if (b.each == nullptr) {
@@ -73,6 +73,33 @@ void apply_binary(Op op, Values a, Values b, std::size_t size, double* out) {
       for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.each[i], b.each[i]);
     }
   });
+}
+
+template <class Operate>
+HWY_INLINE void operate_on_vectors(const Operate& operate, Values a, Values b, std::size_t size,
+                                   double* out) {
+  with_operands(a, b, [&](auto wide, const auto& left, const auto& right) HWY_ATTR {
+    constexpr std::size_t step = hn::MaxLanes(decltype(wide)());
+    for (std::size_t first = 0; first < size; first += 4 * step) {
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < 4 * step; i += step)
+        hn::StoreU(operate(left(first + i), right(first + i)), wide, out + first + i);
+    }
+  });
+}
+
+void apply_binary(Op op, Values a, Values b, std::size_t size, double* out) {
+  switch (op) {
+    case Op::add:
+      return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x + y; }, a, b, size, out);
+    case Op::subtract:
+      return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x - y; }, a, b, size, out);
+    case Op::multiply:
+      return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x * y; }, a, b, size, out);
+    case Op::divide:
+      return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x / y; }, a, b, size, out);
+    default: return apply_other(op, a, b, size, out);
+  }
 }
 
 void choose_values(const double* condition, const double* if_true, const double* if_false,
