@@ -83,6 +83,7 @@ RETURNING_INT: dict[str, list[Any]] = {
     "fsm_event_fields": [HANDLE, POINTER(s.Field), INT],
     "fsm_event_object": [HANDLE, POINTER(c_void_p)],
     "fsm_held_objects": [HANDLE, POINTER(c_void_p), INT],
+    "fsm_sends_data": [HANDLE],
     "fsm_start": [HANDLE],
     "fsm_stop": [HANDLE],
     "fsm_pause": [HANDLE],

@@ -67,6 +67,8 @@ namespace LibFsm.Interop
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int fsm_held_objects(ulong machine, void** objects, int capacity);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern int fsm_sends_data(ulong machine);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int fsm_start(ulong machine);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern int fsm_stop(ulong machine);
