@@ -71,13 +71,15 @@ have_old_glibc_compilers() {
 }
 
 # Sets `toolchain_options` for a platform, and `system_root` to where its C library is.
+# The platform `host` is this system, with its own compilers.
 choose_toolchain() {
   local processor=x86_64 system=Linux prefix suffix=
+  toolchain_options=()
+  [[ $1 != host ]] || return 0
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     die "This needs Linux x86-64. Elsewhere, build with -DFSM_STANDALONE=ON: docs/platforms.md."
   [[ " ${platforms[*]} " == *" $1 "* ]] || die "There is no platform '$1', only ${platforms[*]}."
   [[ $1 != *-arm64 ]] || processor=aarch64
-  toolchain_options=()
   if [[ $1 == win-x64 ]]; then
     system=Windows prefix=x86_64-w64-mingw32- suffix=-posix
     need_tools "${prefix}g++$suffix:g++-mingw-w64-x86-64-posix" ld.lld:lld

@@ -78,10 +78,11 @@ verify:clang() {
   ctest --preset clang "$@"
 }
 
-# The archive that iOS and consoles would take, built for this system.
+# The archive that iOS and consoles would take. It needs the C++ library of its compiler, so this
+# system's compiler builds it.
 verify:static() {
   local build=build/standalone/static
-  configure_standalone linux-x64 $build -DFSM_STATIC=ON -DBUILD_TESTING=OFF
+  configure_standalone host $build -DFSM_STATIC=ON -DBUILD_TESTING=OFF
   cmake --build $build
   check_installation $build C
 }
