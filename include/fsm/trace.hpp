@@ -30,8 +30,8 @@ FSM_API void start_trace(Crowd& crowd, const Agents& agents,
 FSM_API void stop_trace(FSMSystem& machine) noexcept;
 FSM_API void stop_trace(Crowd& crowd, const Agents& agents = {}) noexcept;
 
-/// The trace so far, with its chart, as the contents of a file. Tracing goes on. Throws Error if
-/// there is no trace.
+/// The trace so far, with its chart, as the contents of a file. Tracing goes on. The oldest records
+/// are dropped if it would exceed limits::trace_size. Throws Error if there is no trace.
 [[nodiscard]] FSM_API std::string trace_text(FSMSystem& machine);
 [[nodiscard]] FSM_API std::string trace_text(Crowd& crowd, AgentId agent);
 
