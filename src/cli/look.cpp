@@ -65,7 +65,7 @@ bool check(const CheckArguments& arguments) {
   bool has_passed = true;
   std::vector<std::string> items;
   for (const std::string& chart : arguments.charts) {
-    for (const Problem& problem : check_file(chart)) {
+    for (const Problem& problem : check_file(to_path(chart))) {
       has_passed &= !problem.is_error && !arguments.is_strict;
       items.push_back(arguments.as_json ? as_json(problem) : as_text(problem, wants_colour()));
     }

@@ -31,6 +31,7 @@ verify_platform() {
   cp examples/charts/sentry.scxml "$build/哨兵 é.scxml"
   run_on "$1" "$build/installed/bin/fsm" run "$build/哨兵 é.scxml" <<<"update 2" |
     diff - <(printf 'Idle\nPatrol\n')
+  run_on "$1" "$build/installed/bin/fsm" check "$build/哨兵 é.scxml"
   if [[ $1 == linux-arm64 ]]; then
     [[ $(run_on "$1" "$build/checks/relay" crowd "$build/snapshot") == NEON ]] ||
       die "Crowds do not use NEON"
