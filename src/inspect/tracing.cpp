@@ -59,7 +59,7 @@ class TraceWriter {
         "{}<trace version=\"1\"{} dropped=\"{}\">\n{}{}", xml_declaration,
         agent ? fmt::format(" agent=\"{}\"", *agent) : "", recorder.dropped(), chart, beginning);
     text.reserve(size + beginning.size());
-    for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) text += *piece;
+    for (; !pieces.empty(); pieces.pop_back()) text += pieces.back();
     text += end + "</trace>\n";
     return text;
   }

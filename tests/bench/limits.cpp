@@ -329,6 +329,7 @@ Rows traces() {
           "trace_records", [] { return trace_of(limits::trace_tags - 10, "<a b='' c='' d=''/>e"); },
           "records"),
       view("most_records", limits::trace_records, 1),
+      // More than a file holds, so the oldest records must go.
       view("largest_trace", 100'000, 20),
   };
 }

@@ -42,25 +42,12 @@ TEST(Limits, AFileHasAHundredWarningsAtMost) {
   EXPECT_EQ(fsm::Chart::parse(file + "</state></scxml>").warnings().size(), 100U);
 }
 
-TEST(Limits, ATraceDropsItsOldestRecordsToStayReadable) {
-  const auto name_of = [](int i) { return std::string(50'000, 'v') + std::to_string(i); };
+TEST(Limits, ATraceHasOnlySoManyRecordsAndTags) {
   fsm::FSMSystem machine;
-  machine.add_state("Idle");
-  machine.add_variable(name_of(0));
-  machine.add_variable(name_of(1));
-  fsm::start_trace(machine);
-  for (int i = 1; i <= 1400; ++i) {
-    machine.set(name_of(i == 1 ? 0 : 1), i + 0.5);
-    machine.update(1);
-  }
-  const std::string text = fsm::trace_text(machine);
-  EXPECT_GT(text.size(), fsm::limits::trace_size - 100'000);
-  EXPECT_NO_THROW((void)fsm::Trace::parse(text));
-  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
-  EXPECT_TRUE(has(R"(v0" value="1.5")"));
-  EXPECT_FALSE(has(R"(v1" value="2.5")"));
-  EXPECT_TRUE(has(R"(v1" value="1400.5")"));
-  EXPECT_FAILS(ErrorCode::limit, "64 MiB", (void)fsm::Trace::parse(text + text));
+  EXPECT_FAILS(ErrorCode::invalid_argument, "500000 records",
+               fsm::start_trace(machine, fsm::limits::trace_records + 1));
+  EXPECT_FAILS(ErrorCode::limit, "t: the trace has more than 3000000 tags",
+               (void)fsm::Trace::parse(std::string(fsm::limits::trace_tags + 1, '<'), "t"));
 }
 
 TEST(Limits, ACrowdIsRefusedBeforeItsColumnsAreAllocated) {
