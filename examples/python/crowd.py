@@ -21,3 +21,8 @@ print(len(chasers), crowd.state_names[changes["from_"][:2]])  # 10000 ['Idle' 'I
 
 crowd.change_state("Flee", crowd["distance"] < 1)
 print(crowd.active(12), len(crowd.agents_in("Combat")))  # ('Flee',) 9000
+
+crowd.despawn(12)
+recruit = crowd.spawn()  # A new id, at the index that was freed.
+crowd["health"][crowd.index_of(crowd.agents_in("Flee"))] += 5
+print(recruit == 12, crowd.index_of(recruit))  # False 12

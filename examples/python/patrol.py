@@ -42,8 +42,8 @@ guard.update(1)
 assert guard.current == Mode.Chase
 guard.fire(Key.O)
 
-patrol = guard.get_state(Mode.Patrol)
+patrol = guard.state(Mode.Patrol)
 print("D leads to", patrol.target_of(Key.D))
-patrol.remove_transition(Key.D)
+patrol.remove_transitions_on(Key.D)
 guard.remove_state(Mode.Chase)
 print(guard.states, patrol.transitions)

@@ -13,7 +13,7 @@ turret = Machine()
 turret.add_variable("distance", 50)
 turret.add_variable("heat", 0)
 turret.add_state("Scan", on_exit=lambda: print("scan ends"))
-turret.add_state("Fire", on_enter=lambda: print("firing"), on_update="heat += 40 * _dt")
+turret.add_state("Fire", on_enter=lambda: print("firing"), update_action="heat += 40 * _dt")
 
 in_sight = Condition("distance < 20") & (lambda: bool(targets))
 too_hot = Condition("heat >= 100")

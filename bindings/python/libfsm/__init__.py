@@ -6,7 +6,7 @@ chart, with their variables in NumPy arrays.
 
 from typing import TYPE_CHECKING
 
-from ._catalog import StateInfo, StateKind, Transition, VariableType, Waiting
+from ._catalog import StateInfo, StateKind, TransitionInfo, VariableType, WaitingChange
 from ._chart import Chart
 from ._condition import Condition
 from ._errors import (
@@ -66,10 +66,10 @@ __all__ = [
     "StateKind",
     "StepError",
     "Trace",
-    "Transition",
+    "TransitionInfo",
     "UnknownNameError",
     "VariableType",
-    "Waiting",
+    "WaitingChange",
     "WrongMomentError",
     "instruction_sets",
 ]

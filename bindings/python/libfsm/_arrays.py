@@ -17,6 +17,7 @@ from ._names import Name
 Rows = NDArray[np.void]
 Column = NDArray[Any]
 AgentIds = NDArray[np.uint64]
+Indices = NDArray[np.intp]
 
 # By way of `descr`, they print as plain lists of fields.
 CHANGE = np.dtype(np.dtype(_structs.AgentChange).descr)

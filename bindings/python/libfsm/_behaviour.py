@@ -46,11 +46,10 @@ class Behaviour(Snapshots):
     function without a required parameter is called without the argument.
     """
 
-    def __init__(self, handle: int, *, may_send: bool, shown_ids: ShownIds | None) -> None:
-        super().__init__(handle, may_send=may_send, shown_ids=shown_ids)
+    def __init__(self, handle: int, *, shown_ids: ShownIds | None) -> None:
+        super().__init__(handle, shown_ids=shown_ids)
         self._host = Host(handle, self._states, self._events)
-        if may_send:
-            self._host.expect_data_in_any_event()
+        self._host.notice_actions()
         self._listeners: dict[int, _Listener] = {}
         self._bound: dict[tuple[bool, bytes], Hook] = {}
         self._lent: list[Hook] = []

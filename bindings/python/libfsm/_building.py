@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from ctypes import pointer
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast, overload
 
 from . import _callbacks, _structs
@@ -16,27 +18,28 @@ from ._catalog import (
     VARIABLE_TYPES,
     ShownIds,
     StateKind,
-    Transition,
+    TransitionInfo,
     VariableType,
 )
 from ._condition import (
-    Action,
     Callback,
     Condition,
     Guard,
     name_of,
     with_one_argument,
 )
-from ._convert import choice, encode, encode_list, number, seconds
+from ._convert import choice, encode, encode_list, encode_optional, number, seconds
 from ._errors import EditRefusedError, Error, InvalidArgumentError, UnknownNameError
 from ._library import Function, native
 from ._names import NameLike, Names, encode_name, texts_of
-from ._state import Route, State, TransitionOptions, overridden_hooks
+from ._state import Route, State, TransitionOptions, overridden_hooks, route_of
 
 if TYPE_CHECKING:
     from ._machine import Machine
 
 _State = TypeVar("_State", bound=State)
+
+_MADE_UP_NAME = re.compile(r"_callable([0-9]+)")
 
 
 def _removed(_: object) -> None:
@@ -50,8 +53,8 @@ class Building(Behaviour):
     the next step checks those.
     """
 
-    def __init__(self, handle: int, *, may_send: bool, shown_ids: ShownIds | None) -> None:
-        super().__init__(handle, may_send=may_send, shown_ids=shown_ids)
+    def __init__(self, handle: int, *, shown_ids: ShownIds | None) -> None:
+        super().__init__(handle, shown_ids=shown_ids)
         self._objects: dict[int, Hook] = {}
         self._last_call_number: int | None = None
         # The callables that are written into the expressions of each state and transition.
@@ -66,9 +69,12 @@ class Building(Behaviour):
         parent: NameLike | None = None,
         kind: StateKind = "normal",
         initial: Names | None = None,
-        on_enter: Action | None = None,
-        on_update: Action | Function | None = None,
-        on_exit: Action | None = None,
+        on_enter: Callback | None = None,
+        on_update: Callable[[float], object] | Callable[[], object] | None = None,
+        on_exit: Callback | None = None,
+        enter_action: str | None = None,
+        update_action: str | None = None,
+        exit_action: str | None = None,
         exit_when: Guard | None = None,
         allow: Names | None = None,
     ) -> State:
@@ -81,9 +87,12 @@ class Building(Behaviour):
             kind: The children of a "parallel" state are all active at once. A "final" state
                 completes its parent. A history is a target that resumes its parent.
             initial: The descendant to start in, by default the first child.
-            on_enter: Statements, or a listener as for `on_enter`.
-            on_update: Statements, or a listener as for `on_update`.
-            on_exit: Statements, or a listener as for `on_exit`.
+            on_enter: A listener, as for the method of that name.
+            on_update: Likewise.
+            on_exit: Likewise.
+            enter_action: Statements, which are part of the chart, so crowds run them too.
+            update_action: Likewise.
+            exit_action: Likewise.
             exit_when: While this is false the state refuses to be left, unless forced.
             allow: The only targets of `change_state` out of this state.
         """
@@ -93,24 +102,29 @@ class Building(Behaviour):
             parent=None if parent is None else encode_name(parent),
             initial=encode_list(texts_of(initial)),
             allow=None if allow is None else encode_list(texts_of(allow)),
+            enter_action=encode_optional(enter_action),
+            update_action=encode_optional(update_action),
+            exit_action=encode_optional(exit_action),
         )
-        listeners: list[tuple[Function, Action | Function]] = []
-        for field, listen, action in (
-            ("enter_action", self.on_enter, on_enter),
-            ("update_action", self.on_update, on_update),
-            ("exit_action", self.on_exit, on_exit),
+        listeners: list[tuple[Function, Function]] = []
+        for moment, listen, given in (
+            ("enter", self.on_enter, on_enter),
+            ("update", self.on_update, on_update),
+            ("exit", self.on_exit, on_exit),
         ):
-            if isinstance(action, str):
-                setattr(options, field, encode(action))
-            elif action is not None:
-                with_one_argument(action)
-                listeners.append((listen, action))
+            if isinstance(given, str):
+                raise TypeError(f"on_{moment} takes a callable; give statements as {moment}_action")
+            if given is not None:
+                with_one_argument(given)
+                listeners.append((listen, given))
 
         with self._lock, self._new_calls() as calls:
             options.exit_when = self._spell(exit_when, calls, is_guard=True)
             with self._installing(name, state, overridden_hooks(state)) as hooks:
                 options.hooks = None if hooks is None else pointer(hooks)
                 id = self._call(native.fsm_add_state, encode_name(name), options)
+            if enter_action or update_action or exit_action:
+                self._host.notice_actions()
             if calls:
                 self._state_calls[id] = calls
             for add_listener, listener in listeners:
@@ -122,7 +136,7 @@ class Building(Behaviour):
         self._attach(name, state, overridden_hooks(state))
         return state
 
-    def get_state(self, name: NameLike) -> State:
+    def state(self, name: NameLike) -> State:
         """The object of a state."""
         with self._lock:
             id = self._states.id(name)
@@ -146,30 +160,32 @@ class Building(Behaviour):
         self,
         from_: NameLike | None = None,
         on: Names | None = None,
-        to: Names | None = None,
+        to: Names | EllipsisType | None = ...,
         **options: Unpack[TransitionOptions],
-    ) -> Transition: ...
+    ) -> TransitionInfo: ...
     @overload
     def add_transition(
         self,
         from_: list[Any] | tuple[NameLike, ...],
         on: Names | None = None,
-        to: Names | None = None,
+        to: Names | EllipsisType | None = ...,
         **options: Unpack[TransitionOptions],
-    ) -> list[Transition]: ...
+    ) -> list[TransitionInfo]: ...
     def add_transition(
         self,
         from_: Names | None = None,
         on: Names | None = None,
-        to: Names | None = None,
+        to: Names | EllipsisType | None = ...,
         **options: Unpack[TransitionOptions],
-    ) -> Transition | list[Transition]:
+    ) -> TransitionInfo | list[TransitionInfo]:
         """Add a transition. Without `on` or `always` it is polled, once per update.
 
         Args:
             from_: The source; a list adds one transition for each. None is the machine itself.
             on: One event or several. "hit" also matches "hit.fire", and "*" matches all.
-            to: None runs the action and stays. Several targets must be in different regions.
+            to: Several targets must be in different regions. Without one, the action runs and the
+                state stays. Say `to=None` if there is no action either, or if the event is named
+                like a state: otherwise that is taken for a target in the place of `on`.
             **options: `when` is the guard, and `action` runs on the way. `after` holds once the
                 source has been active that long; a string is an expression in seconds, evaluated
                 on entry. `always` takes the transition as soon as it is enabled. `any` interrupts
@@ -178,12 +194,12 @@ class Building(Behaviour):
                 source on the way to its descendant.
         """
         sources = [None] if from_ is None else texts_of(from_)
-        route = texts_of(on), texts_of(to), options
+        route = route_of(on, to, options)
         with self._lock, self._adding((source, route) for source in sources) as added:
             transitions = [self._transition(id) for id in added]
         return transitions[0] if from_ is None or isinstance(from_, NameLike) else transitions
 
-    def remove_transition(self, transition: Transition) -> None:
+    def remove_transition(self, transition: TransitionInfo) -> None:
         """Remove one that `add_transition` returned or `transitions` listed."""
         with self._lock:
             is_here = transition.id in self._ids(native.fsm_transitions)
@@ -234,7 +250,7 @@ class Building(Behaviour):
         added: list[int] = []
         try:
             for source, route in routes:
-                added.append(self._add_transition(source, *route))
+                added.append(self._add_transition(source, route))
             yield added
         except (Error, TypeError):
             for id in added:
@@ -243,15 +259,19 @@ class Building(Behaviour):
                 self._release_removed()
             raise
 
-    def _add_transition(
-        self, from_: NameLike | None, on: Names | None, to: Names | None, given: TransitionOptions
-    ) -> int:
+    def _add_transition(self, from_: NameLike | None, route: Route) -> int:
+        events, targets, given, is_to_given = route
         if unknown := given.keys() - TransitionOptions.__annotations__.keys():
             known = ", ".join(TransitionOptions.__annotations__)
             raise TypeError(f"a transition has no option {min(unknown)!r}; it has {known}")
         if from_ == "*" and not self.has_state("*"):
             raise InvalidArgumentError("for a transition from any state, give None and any=True")
-        targets = texts_of(to)
+        if not is_to_given and (given.get("action") is None or any(map(self.has_state, events))):
+            target = events[0] if len(events) == 1 else "State"
+            raise InvalidArgumentError(
+                f"the transition has no target: write to={target!r} to go to that state, or"
+                " to=None to stay"
+            )
         options = _structs.TransitionOptions(
             flags=sum(bit for name, bit in TRANSITION_FLAGS.items() if given.get(name)),
             more_targets=encode_list(targets[1:]),
@@ -268,10 +288,12 @@ class Building(Behaviour):
             id = self._call(
                 native.fsm_add_transition,
                 None if from_ is None else encode_name(from_),
-                encode(" ".join(texts_of(on))) or None,
+                encode(" ".join(events)) or None,
                 encode(targets[0]) if targets else None,
                 options,
             )
+        if options.action:
+            self._host.notice_actions()
         if calls:
             self._transition_calls[id] = calls
         return id
@@ -280,7 +302,9 @@ class Building(Behaviour):
         """The guard or action as text, with each callable bound to a name of its own."""
 
         def spell_call(call: Callback) -> str:
-            name = f"_{name_of(call)}_{self._next_call_number()}"
+            name = f"_callable{self._next_call_number()}"
+            if (own := name_of(call)) != "callable":
+                name += f"_{own}"
             self._bind(name.encode(), call, is_guard=is_guard)
             calls.append(self._bound[is_guard, name.encode()])
             return f"{name}()"
@@ -291,8 +315,8 @@ class Building(Behaviour):
         if self._last_call_number is None:
             # The chart may have come from another machine, with the names that that one made.
             names = [*self.actions, *(name.decode() for _, name in self._bound)]
-            endings = (name.rpartition("_")[2] for name in names)
-            self._last_call_number = max(map(int, filter(str.isdecimal, endings)), default=0)
+            numbers = (int(found[1]) for found in map(_MADE_UP_NAME.match, names) if found)
+            self._last_call_number = max(numbers, default=0)
         self._last_call_number += 1
         return self._last_call_number
 

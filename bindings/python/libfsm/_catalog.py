@@ -23,7 +23,7 @@ TRANSITION_FLAGS = {
 }
 
 
-class Transition(NamedTuple):
+class TransitionInfo(NamedTuple):
     """A transition as it was added. `Machine.add_transition` explains the fields."""
 
     id: int
@@ -42,7 +42,7 @@ class Transition(NamedTuple):
     def __repr__(self) -> str:
         defaults = self._field_defaults
         given = (f"{k}={v!r}" for k, v in self._asdict().items() if v != defaults.get(k, ...))
-        return f"Transition({', '.join(given)})"
+        return f"TransitionInfo({', '.join(given)})"
 
 
 class StateInfo(NamedTuple):
@@ -53,16 +53,16 @@ class StateInfo(NamedTuple):
     parent: Name | None
     children: tuple[Name, ...]
     initial: tuple[Name, ...]
-    transitions: tuple[Transition, ...]
+    transitions: tuple[TransitionInfo, ...]
 
 
-class Waiting(NamedTuple):
+class WaitingChange(NamedTuple):
     """A change that waits for a state to finish. A direct change has no `transition`."""
 
     from_: Name | None
     to: Name | None
     event: Name | None
-    transition: Transition | None
+    transition: TransitionInfo | None
 
 
 ShownIds = tuple[dict[str, int], dict[str, int], dict[str, int]]
@@ -72,9 +72,8 @@ ShownIds = tuple[dict[str, int], dict[str, int], dict[str, int]]
 class Catalog(Resource):
     """Lists what a chart is made of."""
 
-    def __init__(self, handle: int, *, may_send: bool, shown_ids: ShownIds | None) -> None:
+    def __init__(self, handle: int, *, shown_ids: ShownIds | None) -> None:
         super().__init__(handle)
-        self._may_send = may_send
         self._shown_ids = shown_ids  # None while they are the library's own.
         self._states = NameTable(handle, native.fsm_state_id, native.fsm_state_name)
         self._events = EventTable(handle)
@@ -105,7 +104,7 @@ class Catalog(Resource):
         return self._names(self._actions(), native.fsm_actions)
 
     @property
-    def transitions(self) -> tuple[Transition, ...]:
+    def transitions(self) -> tuple[TransitionInfo, ...]:
         """In the order added."""
         with self._lock:
             return tuple(map(self._transition, self._ids(native.fsm_transitions)))
@@ -159,11 +158,11 @@ class Catalog(Resource):
         with self._lock:
             return self._states.name_or_none(self._call(function, *arguments))
 
-    def _transition(self, id: int) -> Transition:
+    def _transition(self, id: int) -> TransitionInfo:
         flags = self._call(native.fsm_transition_flags, id)
         delay = c_double()
         self._call(native.fsm_transition_after, id, delay)
-        return Transition(
+        return TransitionInfo(
             id,
             self._state_name(native.fsm_transition_source, id),
             tuple(map(Name, read_text(native.fsm_transition_on, self._handle, id).split())),
@@ -175,10 +174,10 @@ class Catalog(Resource):
             **{name: bool(flags & bit) for name, bit in TRANSITION_FLAGS.items()},
         )
 
-    def _waiting(self, function: Function, *arguments: object) -> tuple[Waiting, ...]:
+    def _waiting(self, function: Function, *arguments: object) -> tuple[WaitingChange, ...]:
         with self._lock:
             return tuple(
-                Waiting(
+                WaitingChange(
                     self._states.name_or_none(row.from_),
                     self._states.name_or_none(row.to),
                     self._events.name_or_none(row.event),

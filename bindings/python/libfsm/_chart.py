@@ -3,23 +3,20 @@
 import os
 import re
 from ctypes import c_uint64
+from itertools import count
 from typing import Any, Self
 
 from . import _structs
 from ._callbacks import collect_error, collected, to_diagnostic
 from ._catalog import Catalog, ShownIds
-from ._convert import encode, unsigned
+from ._convert import encode, encode_path, unsigned
 from ._drawing import Drawing
-from ._errors import ChartError, Diagnostic, InvalidArgumentError
+from ._errors import ChartError, Diagnostic
 from ._library import Function, checked_text, last_error, native, read_list
+from ._names import NameLike, NameTable, text_of
 
 # Text has been decoded already, whatever encoding it declares.
 _DECLARED_ENCODING = re.compile(r"""^(\ufeff?\s*<\?xml[^>]*encoding\s*=\s*["'])[\w.-]+""")
-
-
-def _may_send(scxml: bytes) -> bool:
-    """Without a <send>, hooks need not ask for data that Python did not give. In any encoding."""
-    return b"send" in scxml.replace(b"\0", b"")
 
 
 class Chart(Drawing):
@@ -37,14 +34,7 @@ class Chart(Drawing):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read an SCXML file. A `ChartError` lists all that is wrong with it."""
-        encoded = os.fsencode(path)
-        if b"\0" in encoded:
-            raise InvalidArgumentError(f"{path!r} contains a null character")
-        chart = cls._make(native.fsm_chart_load, encoded, may_send=True)
-        if os.path.isfile(encoded):  # A pipe cannot be read again.
-            with open(encoded, "rb") as file:
-                chart._may_send = _may_send(file.read())
-        return chart
+        return cls._make(native.fsm_chart_load, encode_path(path))
 
     @classmethod
     def parse(cls, scxml: str | bytes, file: str = "<string>") -> Self:
@@ -53,9 +43,7 @@ class Chart(Drawing):
             scxml = _DECLARED_ENCODING.sub(r"\1UTF-8", scxml).encode()
         data = bytes(memoryview(scxml))
         length = unsigned(len(data), 31, "the length of a chart")
-        return cls._make(
-            native.fsm_chart_parse, data, length, encode(file), may_send=_may_send(data)
-        )
+        return cls._make(native.fsm_chart_parse, data, length, encode(file))
 
     @property
     def name(self) -> str:
@@ -65,18 +53,30 @@ class Chart(Drawing):
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        """What is legal but probably a mistake."""
+        """What loading noticed. `check` looks for more."""
         with self._lock:
             found = read_list(_structs.Diagnostic, native.fsm_chart_warnings, self._handle)
             return tuple(map(to_diagnostic, found))
 
     def check(self) -> tuple[str, ...]:
-        """Look for unreachable states, shadowed transitions and the like: a line for each."""
+        """A line for each warning, unreachable state, shadowed transition and the like."""
         return tuple(self._read_text(native.fsm_chart_check).split("\n")[:-1])
 
     def to_scxml(self) -> str:
         """A chart file with the same names and behaviour. A callable is a `name()` to be bound."""
         return self._read_text(native.fsm_chart_to_scxml)
+
+    def state_id(self, state: NameLike) -> int:
+        """The id that every crowd of this chart shows for the state."""
+        return self._shown_id(0, self._states, state)
+
+    def event_id(self, event: NameLike) -> int:
+        """The id that every crowd of this chart shows for the event."""
+        return self._shown_id(1, self._events, event)
+
+    def action_id(self, action: NameLike) -> int:
+        """The id that every crowd of this chart shows for the action."""
+        return self._shown_id(2, self._actions(), action)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self)._unpickle, (self.to_scxml(), self._shown_ids or self._own_ids())
@@ -94,21 +94,33 @@ class Chart(Drawing):
         transitions = len(self._ids(native.fsm_transitions))
         return f"<Chart{name}: {len(self.states)} states, {transitions} transitions>"
 
+    def _shown_id(self, kind: int, table: NameTable, name: NameLike) -> int:
+        own = self._id(table, text_of(name))
+        return own if self._shown_ids is None else self._shown_ids[kind][table.name(own)]
+
+    def _show(self, ids: ShownIds) -> None:
+        """Keeps these ids, and gives the next ones to names that they lack."""
+        self._shown_ids = dict(ids[0]), dict(ids[1]), dict(ids[2])
+        for shown, own in zip(self._shown_ids, self._own_ids(), strict=True):
+            new_names = [name for name in own if name not in shown]
+            shown.update(zip(new_names, count(max(shown.values(), default=-1) + 1)))
+
     @classmethod
     def _of(cls, source: Catalog) -> Self:
         with source._lock:
-            chart = cls._make(native.fsm_get_chart, source._handle, may_send=source._may_send)
-        chart._shown_ids = source._shown_ids
+            chart = cls._make(native.fsm_get_chart, source._handle)
+        if source._shown_ids is not None:
+            chart._show(source._shown_ids)
         return chart
 
     @classmethod
     def _unpickle(cls, scxml: str, shown_ids: ShownIds) -> Self:
         chart = cls.parse(scxml, "<to_scxml()>")
-        chart._shown_ids = shown_ids
+        chart._show(shown_ids)
         return chart
 
     @classmethod
-    def _make(cls, function: Function, *arguments: object, may_send: bool) -> Self:
+    def _make(cls, function: Function, *arguments: object) -> Self:
         errors: list[object] = []
         handle = c_uint64()
         options = _structs.ChartOptions(on_error=collect_error, user=errors)
@@ -118,7 +130,7 @@ class Chart(Drawing):
                 error.diagnostics = collected(errors)
             raise error
         chart = cls.__new__(cls)
-        Catalog.__init__(chart, handle.value, may_send=may_send, shown_ids=None)
+        Catalog.__init__(chart, handle.value, shown_ids=None)
         return chart
 
 

@@ -1,6 +1,7 @@
 """Checks Python's values on their way to C, where ctypes would wrap or cut them silently."""
 
 import operator
+import os
 from collections.abc import Sequence
 from ctypes import Array, c_char_p, c_uint64, pointer
 from datetime import timedelta
@@ -55,6 +56,13 @@ def encode(text: str) -> bytes:
 
 def encode_optional(text: str | None) -> bytes | None:
     return None if text is None else encode(text)
+
+
+def encode_path(path: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise InvalidArgumentError(f"{path!r} contains a null character")
+    return encoded
 
 
 def array_of(element: Any, values: Sequence[object]) -> Any:

@@ -1,5 +1,6 @@
 """Many agents on one chart, stepped in one call."""
 
+from collections.abc import Mapping
 from enum import Enum
 from typing import SupportsIndex
 
@@ -41,8 +42,9 @@ class Crowd(Population):
         to      the id of the leaf
         event   the event's id; -1 for polled and immediate transitions and direct changes
 
-    `agents` is None for all, one id, several ids, or a boolean mask as long as a column. If agents
-    fail, the call finishes for all and raises `StepError`, which has the changes too.
+    `agents` is None for all, one id, several ids, or a boolean mask as long as a column. `fire`,
+    `post` and `send` take `agents` and `data` only by keyword, since a number could be either. If
+    agents fail, the call finishes for all and raises `StepError`, which has the changes too.
 
     Steps release the GIL, so crowds run side by side on threads. Threads on one crowd take turns.
     """
@@ -54,10 +56,16 @@ class Crowd(Population):
             return self._changes(_update(self._argument, step, self._report_pointer))
 
     def fire(
-        self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
+        self,
+        event: NameLike,
+        /,
+        *,
+        agents: Agents = None,
+        data: float | None = None,
+        **numbers: float,
     ) -> Rows:
         """Handle the event at once. `data` is `_event.data`, and `amount=3` is its `.amount`."""
-        id, selection = self._id(self._events, event), self._select(agents)
+        id, selection = self._id(self._events, event), self._audience(agents, numbers)
         return self._step(parallel.fsm_crowd_fire, id, *selection, pack(data, numbers))
 
     def fire_each(self, events: ArrayLike) -> Rows:
@@ -69,11 +77,17 @@ class Crowd(Population):
             return self._step(parallel.fsm_crowd_fire_each, IdPointer.from_buffer(own), count)
 
     def post(
-        self, event: NameLike, /, agents: Agents = None, data: float | None = None, **numbers: float
+        self,
+        event: NameLike,
+        /,
+        *,
+        agents: Agents = None,
+        data: float | None = None,
+        **numbers: float,
     ) -> None:
         """Queue the event for the next update. Agents that are gone by then are skipped."""
         name, is_member = encode_name(event), isinstance(event, Enum)
-        rest = *self._select(agents), pack(data, numbers)
+        rest = *self._audience(agents, numbers), pack(data, numbers)
         checked(native.fsm_crowd_post_named(self._handle, name, is_member, *rest))
 
     def send(
@@ -81,15 +95,15 @@ class Crowd(Population):
         event: NameLike,
         /,
         delay: Duration,
+        *,
         agents: Agents = None,
         data: float | None = None,
-        *,
         id: str | None = None,
         **numbers: float,
     ) -> Rows:
         """Fire the event once the clock has advanced by `delay`. `id` is for `cancel`."""
         heard = self._id(self._events, event)
-        rest = seconds(delay, "delay"), *self._select(agents), encode_optional(id)
+        rest = seconds(delay, "delay"), *self._audience(agents, numbers), encode_optional(id)
         return self._step(parallel.fsm_crowd_send, heard, *rest, pack(data, numbers))
 
     def cancel(self, id: str, agents: Agents = None) -> None:
@@ -191,6 +205,11 @@ class Crowd(Population):
         chart, capacity, snapshot = parts
         Crowd.__init__(self, chart, capacity=capacity)
         self.restore(snapshot)
+
+    def _audience(self, agents: Agents, numbers: Mapping[str, float]) -> tuple[object, int]:
+        if agents is None and "agent" in numbers:
+            raise TypeError("agent= would be a number sent to all; choose agents with agents=")
+        return self._select(agents)
 
     def _changes(self, count: int) -> Rows:
         """Follows a call that filled the report and gave this result."""

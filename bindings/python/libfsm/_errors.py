@@ -72,7 +72,7 @@ class LimitError(Error):
 
 
 class FileError(Error, OSError):
-    """A file could not be read."""
+    """A file could not be read or written."""
 
 
 class SnapshotError(Error):

@@ -92,8 +92,13 @@ class Host:
         copy = bytes(memoryview(data))
         checked(native.fsm_save_bytes(self._handle, copy, len(copy)))
 
+    def notice_actions(self) -> None:
+        """Follows whatever gave the chart statements, which may raise or send data."""
+        if not self._sends_data and checked(native.fsm_sends_data(self._handle)):
+            self.expect_data_in_any_event()
+
     def expect_data_in_any_event(self) -> None:
-        """Data can also come from a file's `<send>` or from a snapshot."""
+        """Data that Python did not give comes from the chart or from a snapshot."""
         self._sends_data = True
         self.changes = {}
 

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any
 
 from . import _structs
-from ._catalog import Waiting, as_variable
+from ._catalog import WaitingChange, as_variable
 from ._chart import Chart, handle_of
 from ._convert import Duration, encode, encode_optional, number, seconds, seed_pointer, unsigned
 from ._copying import Copying, Parts
@@ -62,10 +62,7 @@ class Machine(Copying):
         )
         handle = c_uint64()
         checked(native.fsm_create(options, handle))
-        may_send, shown_ids = (
-            (False, None) if chart is None else (chart._may_send, chart._shown_ids)
-        )
-        super().__init__(handle.value, may_send=may_send, shown_ids=shown_ids)
+        super().__init__(handle.value, shown_ids=None if chart is None else chart._shown_ids)
         self._argument = self._host.argument
         self._event_ids = self._events.ids
         self.owner = owner
@@ -229,7 +226,7 @@ class Machine(Copying):
         return self._state_name(native.fsm_previous)
 
     @property
-    def waiting(self) -> tuple[Waiting, ...]:
+    def waiting(self) -> tuple[WaitingChange, ...]:
         """The changes that wait for states to finish."""
         return self._waiting(native.fsm_waiting)
 

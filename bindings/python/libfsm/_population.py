@@ -2,24 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from ctypes import POINTER, byref, c_int32, c_uint32, c_uint64, c_void_p
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _structs
-from ._arrays import AgentIds, AgentPointer, Column
-from ._catalog import Waiting, as_variable
+from ._arrays import AgentIds, AgentPointer, Column, Indices
+from ._catalog import WaitingChange, as_variable
 from ._chart import Chart, handle_of
 from ._convert import array_of, encode_optional, number, seed_pointer, unsigned
 from ._errors import InvalidArgumentError
 from ._library import Function, checked, checked_text, native, native_without_gil
 from ._names import Name, NameLike, NameTable
 from ._numbering import Numbering
-from ._snapshots import Bytes, Snapshots
+from ._snapshots import Buffer, Bytes, Snapshots
 
 Agents = SupportsIndex | Iterable[Any] | None
 """All agents for None, one id, several ids, or a boolean mask as long as a column."""
+
+_AGENTS_LISTED_PER_CALL = 256
+"""Listing so many agents costs about as much as asking the library about one."""
 
 
 def agent_id(agent: SupportsIndex) -> int:
@@ -79,7 +82,7 @@ class Population(Snapshots):
 
         handle = c_uint64()
         checked(native.fsm_crowd_create(chart_handle, options, handle))
-        super().__init__(handle.value, may_send=chart._may_send, shown_ids=chart._shown_ids)
+        super().__init__(handle.value, shown_ids=chart._shown_ids)
         self._argument = c_uint64.from_param(handle.value)
         self._report = _structs.Report()
         self._report_pointer = byref(self._report)
@@ -103,16 +106,21 @@ class Population(Snapshots):
 
     # Agents.
 
-    def spawn(self, count: int = 1) -> AgentIds:
-        """Add agents at the lowest free indices, or none if they do not fit, and return their ids.
+    @overload
+    def spawn(self) -> int: ...
+    @overload
+    def spawn(self, count: SupportsIndex) -> AgentIds: ...
+    def spawn(self, count: SupportsIndex | None = None) -> int | AgentIds:
+        """Add an agent and return its id, or `count` agents and return an array of theirs.
 
-        They start at their first step, so set their variables first.
+        They get the lowest free indices; unless all fit, none is added. They start at their first
+        step, so set their variables first.
         """
-        spawned = np.empty(unsigned(count, 31, "count"), np.uint64)
+        spawned = np.empty(1 if count is None else unsigned(count, 31, "count"), np.uint64)
         self._call(native.fsm_crowd_spawn, AgentPointer.from_buffer(spawned), len(spawned))
-        return spawned
+        return int(spawned[0]) if count is None else spawned
 
-    def despawn(self, agents: Agents) -> None:
+    def despawn(self, agents: SupportsIndex | Iterable[Any]) -> None:
         """Remove agents without running any action. Their ids never become valid again."""
         with self._lock:
             self._call(native.fsm_crowd_despawn, *self._select(agents))
@@ -122,17 +130,39 @@ class Population(Snapshots):
         """The ids of the living agents, in ascending order of index."""
         return self._read_array(c_uint64, native.fsm_crowd_agents)
 
-    def index_of(self, agent: SupportsIndex) -> int:
-        """The agent's place in the columns."""
-        return self._call(native.fsm_crowd_index_of, agent_id(agent))
+    @overload
+    def index_of(self, agents: Iterable[Any]) -> Indices: ...
+    @overload
+    def index_of(self, agents: SupportsIndex) -> int: ...
+    def index_of(self, agents: SupportsIndex | Iterable[Any]) -> int | Indices:
+        """An agent's place in the columns, or an array of them for several ids.
+
+        An id is no index: write `crowd["health"][crowd.index_of(crowd.agents_in("Flee"))]`.
+        """
+        if not isinstance(agents, Iterable):
+            return self._call(native.fsm_crowd_index_of, agent_id(agents))
+        ids = _arrays.agent_ids(agents)
+        with self._lock:
+            if not 0 < len(self) < len(ids) * _AGENTS_LISTED_PER_CALL:
+                return np.array([self.index_of(id) for id in map(int, ids)], np.intp)
+            living, indices = self.agents, self._indices(ids)
+            places = np.searchsorted(self._indices(living), indices)
+            is_stale = living.take(places, mode="clip") != ids
+            if is_stale.any():
+                self.index_of(int(ids[is_stale.argmax()]))  # The library says what is wrong.
+            return indices
 
     def agent_at(self, index: SupportsIndex) -> int:
         """The id of the agent that lives at this index."""
         return self._read(c_uint64, native.fsm_crowd_agent_at, unsigned(index, 31, "index"))
 
-    def save_agent(self, agent: SupportsIndex) -> bytes:
-        """A snapshot of one agent, for another agent or a machine to restore."""
-        return self._save(native.fsm_crowd_save_agent, agent_id(agent))
+    @overload
+    def save_agent(self, agent: SupportsIndex) -> bytes: ...
+    @overload
+    def save_agent(self, agent: SupportsIndex, buffer: Buffer) -> int: ...
+    def save_agent(self, agent: SupportsIndex, buffer: Buffer | None = None) -> bytes | int:
+        """`save` one agent, for another agent or a machine to restore."""
+        return self._save(buffer, native.fsm_crowd_save_agent, agent_id(agent))
 
     def restore_agent(
         self,
@@ -243,7 +273,7 @@ class Population(Snapshots):
         """Whether the agent has reached a final state at the top level."""
         return bool(self._call(native.fsm_crowd_is_finished, agent_id(agent)))
 
-    def waiting(self, agent: SupportsIndex) -> tuple[Waiting, ...]:
+    def waiting(self, agent: SupportsIndex) -> tuple[WaitingChange, ...]:
         """The agent's changes that wait for states to finish."""
         return self._waiting(native.fsm_crowd_waiting, agent_id(agent))
 
@@ -326,8 +356,11 @@ class Population(Snapshots):
         if mask.shape != (self.capacity,):
             raise InvalidArgumentError(f"a mask needs {self.capacity} elements, not {mask.shape}")
         living = self.agents
-        indices = living.astype(np.uint32) - np.uint32(self.first_agent)
-        return living.compress(mask[indices])
+        return living.compress(mask[self._indices(living)])
+
+    def _indices(self, ids: AgentIds) -> Indices:
+        """Right only for living agents."""
+        return (ids.astype(np.uint32) - np.uint32(self.first_agent)).astype(np.intp)
 
     def _read_array(self, element: Any, function: Function, *arguments: object) -> NDArray[Any]:
         with self._lock:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from ctypes import CDLL, c_char, c_uint64
-from typing import Any, ClassVar
+from typing import Any, ClassVar, overload
 
 from . import _structs
 from ._callbacks import collect_line, collected
@@ -13,6 +13,7 @@ from ._library import Function
 from ._names import encode_name
 
 Bytes = bytes | bytearray | memoryview
+Buffer = bytearray | memoryview
 
 _NoBytes = c_char * 0
 
@@ -23,13 +24,16 @@ class Snapshots(Drawing):
     _library: ClassVar[CDLL]
     _room = 256  # The size of the last snapshot, so that the next is made in one call.
 
-    def save(self) -> bytes:
-        """Make a snapshot. That is an error inside a hook, or while a kept event has an object."""
-        return self._save(self._library.fsm_save)
+    @overload
+    def save(self) -> bytes: ...
+    @overload
+    def save(self, buffer: Buffer) -> int: ...
+    def save(self, buffer: Buffer | None = None) -> bytes | int:
+        """Make a snapshot. That is an error inside a hook, or while a kept event has an object.
 
-    def save_into(self, buffer: bytearray | memoryview) -> int:
-        """Write a snapshot if it fits, and return its size either way."""
-        return self._save_into(buffer, self._library.fsm_save)
+        Given a buffer, write the snapshot there if it fits, and return its size either way.
+        """
+        return self._save(buffer, self._library.fsm_save)
 
     def restore(
         self, snapshot: Bytes, *, renames: Mapping[Any, Any] | None = None, fall_back: bool = False
@@ -84,7 +88,9 @@ class Snapshots(Drawing):
         """Makes a call that, for a machine, may run hooks."""
         return self._call(function, *arguments)
 
-    def _save(self, function: Function, *subject: int) -> bytes:
+    def _save(self, buffer: Buffer | None, function: Function, *subject: int) -> bytes | int:
+        if buffer is not None:
+            return self._save_into(buffer, function, *subject)
         with self._lock:
             while True:
                 buffer = bytearray(self._room)
@@ -92,7 +98,7 @@ class Snapshots(Drawing):
                 if self._room <= len(buffer):
                     return bytes(memoryview(buffer)[: self._room])
 
-    def _save_into(self, buffer: bytearray | memoryview, function: Function, *subject: int) -> int:
+    def _save_into(self, buffer: Buffer, function: Function, *subject: int) -> int:
         size = c_uint64()
         self._run(function, *subject, _start_of(buffer), memoryview(buffer).nbytes, size)
         return size.value
@@ -118,6 +124,6 @@ class Snapshots(Drawing):
         return collected(lines)
 
 
-def _start_of(buffer: bytearray | memoryview) -> object:
+def _start_of(buffer: Buffer) -> object:
     """A pointer that keeps the buffer from being resized."""
     return _NoBytes.from_buffer(buffer)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from collections.abc import Callable
+from types import EllipsisType
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypedDict, Unpack
 
 from ._callbacks import OF_STATE
-from ._catalog import Transition
+from ._catalog import TransitionInfo
 from ._condition import Action, Guard, check_runs_when_called
 from ._convert import Duration
 from ._errors import WrongMomentError
 from ._events import Change
 from ._library import native
-from ._names import Name, NameLike, Names, encode_name
+from ._names import Name, NameLike, Names, encode_name, text_of, texts_of
 
 if TYPE_CHECKING:
     from ._machine import Machine
@@ -30,8 +32,20 @@ class TransitionOptions(TypedDict, total=False):
     internal: bool
 
 
-Route = tuple[Names | None, Names | None, TransitionOptions]
-"""A transition without its source: `on`, `to` and the rest."""
+class Route(NamedTuple):
+    """A transition without its source."""
+
+    events: list[str]
+    targets: list[str]
+    options: TransitionOptions
+    is_to_given: bool
+
+
+def route_of(
+    on: Names | None, to: Names | EllipsisType | None, options: TransitionOptions
+) -> Route:
+    targets = [] if isinstance(to, EllipsisType) else texts_of(to)
+    return Route(texts_of(on), targets, options, is_to_given=to is not ...)
 
 
 class State:
@@ -87,29 +101,36 @@ class State:
     @property
     def time_in_state(self) -> float:
         """Seconds since the state was entered; 0 while it is not active."""
-        return self.machine.time_in_state(self.name)
+        return 0.0 if self._fsm_place is None else self.machine.time_in_state(self.name)
 
     @property
-    def transitions(self) -> tuple[Transition, ...]:
+    def transitions(self) -> tuple[TransitionInfo, ...]:
         """Those that leave this state, in the order added."""
         return self.machine.state_info(self.name).transitions
 
     def add_transition(
-        self, on: Names | None = None, to: Names | None = None, **options: Unpack[TransitionOptions]
+        self,
+        on: Names | None = None,
+        to: Names | EllipsisType | None = ...,
+        **options: Unpack[TransitionOptions],
     ) -> Self:
         """`Machine.add_transition` from this state. It also works before the state is added."""
         if self._fsm_place is None:
-            self._fsm_routes += ((on, to, options),)
+            self._fsm_routes += (route_of(on, to, options),)
         else:
             self.machine.add_transition(self.name, on, to, **options)
         return self
 
-    def remove_transition(self, event: NameLike) -> bool:
+    def remove_transitions_on(self, event: NameLike) -> bool:
         """Remove this state's transitions that name `event`, and say whether there was one."""
+        if self._fsm_place is None:
+            return self._fsm_drop(lambda route: text_of(event) in " ".join(route.events).split())
         return self.machine._remove_from(self.name, native.fsm_remove_transitions_on, event)
 
     def remove_transitions_to(self, target: NameLike) -> bool:
         """Remove this state's transitions to `target`, and say whether there was one."""
+        if self._fsm_place is None:
+            return self._fsm_drop(lambda route: text_of(target) in route.targets)
         return self.machine._remove_from(self.name, native.fsm_remove_transitions_to, target)
 
     def target_of(self, event: NameLike) -> Name | None:
@@ -128,6 +149,11 @@ class State:
     def __repr__(self) -> str:
         name = ", not in a machine" if self._fsm_place is None else f" {self.name!r}"
         return f"<{type(self).__name__}{name}>"
+
+    def _fsm_drop(self, matches: Callable[[Route], bool]) -> bool:
+        before = self._fsm_routes
+        self._fsm_routes = tuple(route for route in before if not matches(route))
+        return len(self._fsm_routes) < len(before)
 
     def _fsm_registered(self) -> tuple[Machine, Name]:
         if self._fsm_place is None:

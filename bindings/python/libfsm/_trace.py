@@ -1,12 +1,14 @@
 """What a machine or an agent did, and the page that replays it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Self
+from typing import IO, Self
 
-from ._convert import encode, unsigned
+from ._convert import encode, encode_path, unsigned
 from ._drawing import render_svg
-from ._errors import GraphvizError, InvalidArgumentError
+from ._errors import FileError, GraphvizError, InvalidArgumentError
 from ._library import native_without_gil, read_text
 
 DEFAULT_RECORDS = 100_000
@@ -28,8 +30,12 @@ class Trace:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a file from `save` or from `fsm run --trace`."""
-        with open(path, encoding="utf-8") as file:
-            return cls(file.read())
+        with _opened(path, "rb") as file:
+            data = file.read()
+        try:
+            return cls(data.decode())
+        except UnicodeDecodeError:
+            raise InvalidArgumentError(f"{os.fspath(path)} is not a trace: not UTF-8") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file that `fsm view` reads."""
@@ -59,6 +65,15 @@ class Trace:
         return f'<iframe {options} srcdoc="{html.escape(self.page())}"></iframe>'
 
 
+@contextmanager
+def _opened(path: str | os.PathLike[str], mode: str) -> Iterator[IO[bytes]]:
+    try:
+        with open(encode_path(path), mode) as file:
+            yield file
+    except OSError as error:
+        raise FileError(error.errno, error.strerror, os.fspath(path)) from None
+
+
 def _write(path: str | os.PathLike[str], text: str) -> None:
-    with open(path, "wb") as file:
+    with _opened(path, "wb") as file:
         file.write(text.encode())

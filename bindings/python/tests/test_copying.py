@@ -121,7 +121,7 @@ def test_a_shallow_copy_shares_the_owner_but_not_the_states():
     twin = copy.copy(cat.mind)
     twin.fire("go")
     assert (cat.log, cat.resting.naps) == (["Awake", "nap 1", "Rest"], 0)
-    assert (cat.resting.machine, twin.get_state("Rest").machine) == (cat.mind, twin)
+    assert (cat.resting.machine, twin.state("Rest").machine) == (cat.mind, twin)
 
 
 def test_a_new_callable_does_not_take_the_name_of_one_that_came_along(toggle):

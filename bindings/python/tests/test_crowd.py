@@ -1,6 +1,7 @@
 """Crowds and their arrays."""
 
 import gc
+import pickle
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -29,7 +30,7 @@ def crowd(chart):
 
 
 def test_changes(crowd):
-    changes = crowd.fire("go", [103, 101])
+    changes = crowd.fire("go", agents=[103, 101])
     assert changes.dtype.names == ("agent", "index", "from_", "to", "event")
     assert changes[["agent", "index"]].tolist() == [(101, 1), (103, 3)]
     assert list(crowd.state_names[changes["to"]]) == ["B", "B"]
@@ -53,7 +54,7 @@ def test_changes(crowd):
     ],
 )
 def test_choosing_agents(crowd, agents, expected):
-    assert crowd.fire("go", agents)["agent"].tolist() == expected
+    assert crowd.fire("go", agents=agents)["agent"].tolist() == expected
     assert crowd.agents_in("B").tolist() == expected
 
 
@@ -64,8 +65,8 @@ def test_arrays_may_be_strided_read_only_or_empty(crowd, dtype):
         array.flags.writeable = False
         return array
 
-    assert crowd.fire("go", awkward([103, 100]))["agent"].tolist() == [100, 103]
-    assert len(crowd.fire("go", awkward([]))) == len(crowd.spawn(0)) == 0
+    assert crowd.fire("go", agents=awkward([103, 100]))["agent"].tolist() == [100, 103]
+    assert len(crowd.fire("go", agents=awkward([]))) == len(crowd.spawn(0)) == 0
     events = awkward([crowd.event_id("go")] * crowd.capacity)
     assert crowd.fire_each(events)["agent"].tolist() == crowd.agents.tolist()
 
@@ -73,11 +74,11 @@ def test_arrays_may_be_strided_read_only_or_empty(crowd, dtype):
 @pytest.mark.parametrize(
     "mistake",
     [
-        lambda c: c.fire("go", 2**64 + 100),
-        lambda c: c.fire("go", [100, 2**64 + 101]),
-        lambda c: c.fire("go", np.array([-1])),
-        lambda c: c.fire("go", np.array([[100, 101], [-1, 102]]).T),
-        lambda c: c.fire("go", np.ones(4, bool)),
+        lambda c: c.fire("go", agents=2**64 + 100),
+        lambda c: c.fire("go", agents=[100, 2**64 + 101]),
+        lambda c: c.fire("go", agents=np.array([-1])),
+        lambda c: c.fire("go", agents=np.array([[100, 101], [-1, 102]]).T),
+        lambda c: c.fire("go", agents=np.ones(4, bool)),
         lambda c: c.fire_each([2**32, 0, 0, 0, -1, -1]),
         lambda c: c.fire_each([0.0]),
         lambda c: c.agent_at(2**32),
@@ -104,7 +105,7 @@ def test_columns_are_the_crowds_own_memory(crowd, chart):
     assert (ammo.dtype, crowd["alert"].dtype, len(ammo)) == (np.int32, np.bool_, 6)
     ammo[1] = 10
     crowd["ammo"] += 1
-    crowd.fire("load", 101, rounds=2)
+    crowd.fire("load", agents=101, rounds=2)
     assert ammo[1] == crowd.get(101, "ammo") == 13
     assert list(crowd.action_names[crowd.host_actions["action"]]) == ["click"]
 
@@ -130,7 +131,7 @@ def test_kept_arrays_outlive_steps_and_the_crowd(sentry):
 
 def test_spawning(crowd):
     crowd.despawn(101)
-    (reborn,) = crowd.spawn()
+    reborn = crowd.spawn()
     assert (101 in crowd, reborn in crowd, crowd.index_of(reborn)) == (False, True, 1)
     assert list(crowd) == [100, reborn, 102, 103]
     assert crowd.start(np.arange(6) == 1)["agent"].tolist() == [crowd.agent_at(1)] == [reborn]
@@ -141,8 +142,8 @@ def test_spawning(crowd):
 
 
 def test_events_for_later_and_for_each(crowd):
-    crowd.post("go", 100)
-    crowd.send("go", 1, [101, 102], id="timer")
+    crowd.post("go", agents=100)
+    crowd.send("go", 1, agents=[101, 102], id="timer")
     crowd.cancel("timer", 102)
     assert crowd.update(1)["agent"].tolist() == [100, 101]
     assert crowd.fire_each([-1, -1, -1, crowd.event_id("go"), -1, -1])["agent"].tolist() == [103]
@@ -227,8 +228,8 @@ def test_update_releases_the_gil(sentry):
 
 
 def test_snapshots(crowd, chart):
-    ammo, buffer = crowd["ammo"], bytearray(crowd.save_into(bytearray()))
-    assert crowd.save_into(buffer) == len(buffer)
+    ammo, buffer = crowd["ammo"], bytearray(crowd.save(bytearray()))
+    assert crowd.save(buffer) == len(buffer)
     assert buffer == crowd.save()
     crowd.fire("go")
     crowd.fire("load", rounds=5)
@@ -237,3 +238,77 @@ def test_snapshots(crowd, chart):
     crowd.restore(buffer)
     crowd.restore_agent(100, machine.save())
     assert (ammo[:4].tolist(), crowd.agents_in("B").tolist()) == ([8, 3, 3, 3], [100])
+
+
+def test_spawn_gives_one_id_or_an_array(crowd):
+    one, several = crowd.spawn(), crowd.spawn(1)
+    assert (type(one), one, several.tolist()) == (int, 104, [105])
+
+
+def test_despawning_all_must_be_spelt_out(crowd):
+    with pytest.raises(libfsm.InvalidArgumentError):
+        crowd.despawn(None)
+    crowd.despawn(crowd.agents)
+    assert len(crowd) == 0
+    with pytest.raises(libfsm.StaleAgentError):
+        crowd.index_of([100])
+
+
+@pytest.mark.parametrize("size", [4, 4000])
+def test_index_of_takes_several_ids(chart, size):
+    crowd = Crowd(chart, size, capacity=size + 1, first_agent=100)
+    crowd.despawn([101, 102])
+    reborn = crowd.spawn()
+    assert crowd.index_of([103, reborn, 100]).tolist() == [3, 1, 0]
+    assert crowd.index_of(crowd.agents).tolist() == [0, 1, *range(3, size)]
+    assert len(crowd["ammo"][crowd.index_of([])]) == 0
+    for stale in 101, 102, 99, 100 + size, 2**64 - 1:
+        with pytest.raises(libfsm.StaleAgentError):
+            crowd.index_of(np.array([100, stale], np.uint64))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda c: c.fire("go", 101),
+        lambda c: c.post("go", 101),
+        lambda c: c.send("go", 0, 101),
+        lambda c: c.fire("go", agent=101),
+        lambda c: c.post("go", agent=101),
+        lambda c: c.send("go", 0, agent=101),
+    ],
+)
+def test_a_number_that_could_be_an_agent_or_data_is_refused(crowd, call):
+    with pytest.raises(TypeError):
+        call(crowd)
+    assert len(crowd.update(1)) == 0
+
+
+def test_a_chart_has_the_ids_of_its_crowds():
+    machine = Machine(states=["A", "B"])
+    machine.add_state("Inner", parent="A")
+    machine.add_transition("B", "late", "A", action="ring()")
+    machine.add_transition("A", "early", "B", action="knock()")
+    travelled = pickle.loads(pickle.dumps(machine.chart()))
+    edited = Machine(travelled)
+    edited.add_state("C")
+    edited.add_state("D")
+
+    def ids(thing, states):
+        return (
+            {name: thing.state_id(name) for name in states},
+            [thing.event_id(name) for name in ("late", "early")],
+            [thing.action_id(name) for name in ("ring", "knock")],
+        )
+
+    for chart in machine.chart(), travelled, edited.chart():
+        assert ids(chart, chart.states) == ids(Crowd(chart, 1), reversed(chart.states))
+        assert ids(chart, machine.states) == ids(machine.chart(), machine.states)
+    with pytest.raises(libfsm.UnknownNameError):
+        travelled.state_id("C")
+
+
+def test_an_agent_is_saved_into_a_buffer(crowd):
+    saved, buffer = crowd.save_agent(101), bytearray(4096)
+    assert crowd.save_agent(101, bytearray()) == crowd.save_agent(101, buffer) == len(saved)
+    assert buffer.startswith(saved)

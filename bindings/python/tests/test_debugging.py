@@ -23,6 +23,15 @@ def words(thing):
     return " ".join(picture(thing).itertext())
 
 
+def test_warnings_are_what_loading_noticed(sentry, scxml):
+    assert sentry.warnings == ()
+    twice = '<transition event="go" target="A"/>\n' * 2
+    chart = scxml(f'<state id="A">{twice}</state><state id="Lost"/>')
+    (warning,) = chart.warnings
+    assert (warning.file, warning.line) == ("test.scxml", 2)
+    assert [line.split(":")[1] for line in chart.check()] == ["2", "3"]
+
+
 def test_check(sentry, toggle):
     assert sentry.check() == ()
     toggle.add_state("Lost")
@@ -112,10 +121,20 @@ def test_a_trace_and_its_page(toggle, tmp_path):
 def test_a_trace_outlasts_its_agent(toggle):
     crowd = Crowd(toggle.chart(), 3)
     crowd.start_trace([1, 2])
-    crowd.fire("go", 1)
+    crowd.fire("go", agents=1)
     crowd.despawn(1)
     assert 'name="go"' in crowd.trace(1).text
     assert 'name="go"' not in crowd.trace(2).text
     crowd.stop_trace()
     with pytest.raises(libfsm.Error):
         crowd.trace(1)
+
+
+def test_trace_files_fail_with_the_librarys_errors(toggle, tmp_path):
+    toggle.start_trace()
+    for use in Trace.load, toggle.trace().save, toggle.trace().save_page:
+        with pytest.raises(libfsm.FileError, match="nope"):
+            use(tmp_path / "nope" / "file")
+    (tmp_path / "binary").write_bytes(b"\xff")
+    with pytest.raises(libfsm.InvalidArgumentError, match="binary"):
+        Trace.load(tmp_path / "binary")

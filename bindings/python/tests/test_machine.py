@@ -112,12 +112,12 @@ def test_inspection(toggle):
     toggle.bind_guard("ready", lambda: True)
     added = toggle.add_transition("Inner", to="Later", when="ready()", after=timedelta(seconds=2))
     assert repr(added) == (
-        "Transition(id=2, from_='Inner', to=('Later',), when='ready()', after=2.0, polled=True)"
+        "TransitionInfo(id=2, from_='Inner', to=('Later',), when='ready()', after=2.0, polled=True)"
     )
     assert toggle.state_info("Inner") == ("Inner", "normal", "B", (), (), (added,))
     assert (toggle.events, toggle.actions) == (("go",), ("ready",))
     toggle.remove_transition(added)
-    assert toggle.get_state("Inner").transitions == ()
+    assert toggle.state("Inner").transitions == ()
     assert repr(toggle.chart()) == "<Chart: 3 states, 2 transitions>"
 
 
@@ -176,7 +176,7 @@ def test_life_cycle(toggle):
     toggle.on_exit("B", changes.append)
     toggle.fire("go")
     toggle.update(timedelta(milliseconds=250))
-    assert (toggle.clock, toggle.get_state("B").time_in_state, toggle.is_in("B")) == (
+    assert (toggle.clock, toggle.state("B").time_in_state, toggle.is_in("B")) == (
         0.25,
         0.25,
         True,

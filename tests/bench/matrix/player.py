@@ -33,7 +33,7 @@ class Library:
         self.tally += sum_of(self.subject[self.variables[variable]])
 
     def save(self, _, __):
-        while (size := self.subject.save_into(self.snapshot)) != len(self.snapshot):
+        while (size := self.subject.save(self.snapshot)) != len(self.snapshot):
             self.snapshot = bytearray(size)
 
     def restore(self, _, __):
@@ -108,10 +108,10 @@ class Crowd(Library):
         self.tally += len(self.subject.fire(self.events[event]))
 
     def post(self, event, agents):
-        self.subject.post(self.events[event], agents)
+        self.subject.post(self.events[event], agents=agents)
 
     def send(self, event, agents):
-        self.subject.send(self.events[event], DELAY, agents)
+        self.subject.send(self.events[event], DELAY, agents=agents)
 
     def fire_each(self, _, events):
         self.tally += len(self.subject.fire_each(events))

@@ -36,7 +36,7 @@ def busy_machine():
 def save(make, count, unit):
     host = make()
     buffer = bytearray(len(host.save()))
-    return time_calls(host.save_into, buffer, count) / unit, buffer == host.save()
+    return time_calls(host.save, buffer, count) / unit, buffer == host.save()
 
 
 def restore(make, count, unit):
