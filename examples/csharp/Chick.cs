@@ -28,7 +28,7 @@ static class Chick
     {
         using var chick = new FSMSystem(chart, seed: 7);
         static void Show(Change change) => Console.WriteLine($"The chick {Describe(change.To)}");
-        chick.Changed += Show;
+        chick.OnChange += Show;
 
         chick.ChangeState(Activity.Sleep);
         Console.WriteLine(chick.ChangeState(Activity.Play)); // A sleep lasts a whole tick.
@@ -38,13 +38,13 @@ static class Chick
 
         chick.Pause();
         chick.Update(1);
-        Console.WriteLine($"Paused at age {chick["age"]}");
+        Console.WriteLine($"Paused at age {chick.Get("age")}");
         chick.Resume();
 
-        chick.Changed -= Show;
+        chick.OnChange -= Show;
         byte[] checkpoint = chick.Save();
         while (!chick.IsFinished) chick.Update(1);
-        Console.WriteLine($"It lived {chick["age"]:F0} hours");
+        Console.WriteLine($"It lived {chick.Get("age"):F0} hours");
         chick.Restore(checkpoint);
         Console.WriteLine($"Back in {chick.Current}");
     }

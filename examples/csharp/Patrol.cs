@@ -44,9 +44,9 @@ static class Patrol
         guard.Fire(Key.O);
 
         Console.WriteLine($"D leads to {patrol.TargetOf(Key.D)}");
-        patrol.RemoveTransition(Key.D);
+        patrol.RemoveTransitionsOn(Key.D);
         guard.RemoveState(Mode.Chase);
         Console.WriteLine($"states: {string.Join(", ", guard.States)}");
-        Console.WriteLine($"ways out of Patrol: {guard.TransitionsFrom(Mode.Patrol).Length}");
+        Console.WriteLine($"ways out of Patrol: {guard.Transitions(Mode.Patrol).Length}");
     }
 }

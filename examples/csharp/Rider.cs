@@ -14,13 +14,13 @@ static class Rider
         rider.AddState(Mode.Idle, onEnter: change => Console.WriteLine(
             change.From.IsNone ? "ready" : $"resting after {change.From}"));
         rider.AddState(Mode.Move, onUpdate: dt => Console.WriteLine($"moving for {dt} s"));
-        FSMState attack = rider.AddState(Mode.Attack, neverToTheOther);
+        rider.AddState(Mode.Attack, neverToTheOther);
         rider.AddState(Mode.Ride, neverToTheOther);
 
         static void Announce(Change change) => Console.WriteLine($"{change.From} -> {change.To}");
-        attack.Entered += _ => Console.WriteLine("sword drawn");
-        attack.Entered += Announce;
-        attack.Exited += Announce;
+        rider.OnEnter(Mode.Attack, _ => Console.WriteLine("sword drawn"));
+        ListenerId announcer = rider.OnEnter(Mode.Attack, Announce);
+        rider.OnExit(Mode.Attack, Announce);
 
         rider.ChangeState(Mode.Move);
         rider.Update(2);
@@ -29,7 +29,7 @@ static class Rider
         Console.WriteLine($"mount: {rider.ChangeState(Mode.Ride)}");
         rider.ChangeState(Mode.Idle);
 
-        attack.Entered -= Announce;
+        rider.RemoveListener(announcer);
         rider.ChangeState(Mode.Attack);
         Console.WriteLine($"before that: {rider.Previous}");
     }

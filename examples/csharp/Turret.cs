@@ -34,16 +34,17 @@ static class Turret
         Console.WriteLine("posted");
         turret.Update(1);
 
-        (radar.Target, turret["distance"]) = ("a drone", 10);
+        radar.Target = "a drone";
+        turret.Set("distance", 10);
         for (int frame = 0; frame < 5; frame++)
         {
             turret.Update(1);
-            Console.WriteLine($"{turret.Current} at {turret["heat"]}");
+            Console.WriteLine($"{turret.Current} at {turret.Get("heat")}");
         }
 
         foreach (StateName state in turret.States)
         {
-            foreach (TransitionInfo way in turret.TransitionsFrom(state))
+            foreach (TransitionInfo way in turret.Transitions(state))
             {
                 Console.WriteLine($"{state} -> {way.To[0]}");
             }

@@ -108,7 +108,7 @@ public class CrowdTests
         _doors.ChangeState("Open", _ids[2], force: true);
         _doors.Column<bool>("stuck").Clear();
         _doors.Update(1);
-        Equal((States(), _doors.TimeIn(_ids[2], "Open")), ("Shut Open Open", 1));
+        Equal((States(), _doors.TimeInState(_ids[2], "Open")), ("Shut Open Open", 1));
         Equal((_doors.CountIn("Open"), _doors.Counts[(int)_doors.StateId("Shut")]), (2, 1));
         Equal(Join(_doors.AgentsIn("Open").ToArray()), "11 12");
 
@@ -179,5 +179,21 @@ public class CrowdTests
         Equal((job.FireEach(&open, 1), job.ChangeState(crowd.StateId("Shut"), agents, 1)), (1, 1));
         job.Despawn(agents, 1);
         Equal((ErrorCode)job.Current(agents[0]), ErrorCode.StaleAgent);
+    }
+
+    [Test]
+    public void ABoolIsSetAsOne()
+    {
+        _doors.Set(_ids[0], "stuck", true);
+        _doors.Set(_ids[2], _doors.VariableId("stuck"), true);
+        Equal(Join(_doors.Column<bool>("stuck")[..3].ToArray()), "True False True");
+    }
+
+    [Test]
+    public void DespawningAllMustBeSpeltOut()
+    {
+        Fails(ErrorCode.InvalidArgument, () => _doors.Despawn(default));
+        _doors.Despawn(_doors.Agents);
+        Equal(_doors.Size, 0);
     }
 }

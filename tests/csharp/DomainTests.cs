@@ -11,14 +11,14 @@ public class DomainTests
     {
         FSMSystem machine = Toggle();
         machine.AddVariable("plays");
-        machine.OnExit("A", _ => machine["plays"]++);
+        machine.OnExit("A", _ => machine.Set("plays", machine.Get("plays") + 1));
         byte[] snapshot = File.ReadAllBytes(path);
         if (snapshot.Length > 0) machine.Restore(snapshot);
         machine.Fire("go");
         machine.Fire("go");
         File.WriteAllBytes(path, machine.Save());
-        new Crowd(machine.ToChart(), 100).Update(1);
-        return (int)machine["plays"];
+        new Crowd(machine.Chart(), 100).Update(1);
+        return (int)machine.Get("plays");
     }
 
     [Test]

@@ -1,3 +1,4 @@
+using System.IO;
 using LibFsm;
 using NUnit.Framework;
 using static Support;
@@ -20,7 +21,7 @@ public class InspectionTests
     {
         using FSMSystem machine = WithStates("守卫", "B");
         machine.From("守卫").After(2).To("B");
-        using var copy = new FSMSystem(Chart.Parse(machine.ToChart().ToScxml()));
+        using var copy = new FSMSystem(Chart.Parse(machine.Chart().ToScxml()));
         copy.Update(2);
         Equal((copy.Previous.Text, copy.Current.Text), ("守卫", "B"));
     }
@@ -47,7 +48,8 @@ public class InspectionTests
         machine.From("Idle").When(() => ++calls < 0).To("Flee");
         machine.Start();
         crowd.Start();
-        machine["distance"] = crowd.Column<float>("distance")[1] = 12.5f;
+        machine.Set("distance", 12.5);
+        crowd.Column<float>("distance")[1] = 12.5f;
         const string Reason = "Idle -> Combat: distance < 10 is false (distance = 12.5)";
         Assert.That(machine.Explain(), Does.Contain(Reason).And.Contain("Idle -> Flee"));
         Assert.That(crowd.Explain(crowd.AgentAt(1)), Does.Contain(Reason));
@@ -59,15 +61,19 @@ public class InspectionTests
     {
         using var machine = new FSMSystem(s_sentry);
         machine.StartTrace();
-        machine["distance"] = 7.25;
+        machine.Set("distance", 7.25);
         machine.Update(1);
         MachineTrace trace = machine.Trace();
-        Assert.That(trace.ToDot(), Does.StartWith("digraph"));
-        Assert.That(new MachineTrace(trace.Text).ToHtml(), Does.Contain("7.25"));
-        Assert.That(trace.ToHtml("<svg id='picture'></svg>"), Does.Contain("picture"));
+        string path = Path.GetTempFileName();
+        trace.Save(path);
+        Equal(MachineTrace.Load(path).Text, trace.Text);
+        File.Delete(path);
+        Assert.That(trace.Dot(), Does.StartWith("digraph"));
+        Assert.That(new MachineTrace(trace.Text).Page(), Does.Contain("7.25"));
+        Assert.That(trace.Page("<svg id='picture'></svg>"), Does.Contain("picture"));
         machine.StopTrace();
         Assert.Catch<FSMException>(() => machine.Trace());
-        Assert.Catch<FSMException>(() => new MachineTrace("no trace").ToHtml());
+        Assert.Catch<FSMException>(() => new MachineTrace("no trace").Page());
     }
 
     [Test]

@@ -60,7 +60,7 @@ public class LifetimeTests
         machine.BindGuard("guard", () => tell(machine, "guard"));
         machine.BindAction("action", () => tell(machine, "action"));
         machine.OnUpdate("A", _ => tell(machine, "tick"));
-        machine.Logged += _ => tell(machine, "log");
+        machine.OnLog += _ => tell(machine, "log");
         machine.Update(1);
         machine.Restore(machine.Save());
         machine.Fire("go");
@@ -121,7 +121,7 @@ public class LifetimeTests
     [Test]
     public void MachinesRunOnManyThreadsAtOnce()
     {
-        using Chart chart = Lamp().ToChart();
+        using Chart chart = Lamp().Chart();
         int Run()
         {
             using var lamp = new FSMSystem(chart);
@@ -138,7 +138,7 @@ public class LifetimeTests
     public void UseAfterDisposeThrows()
     {
         FSMSystem lamp = Lamp();
-        Chart chart = lamp.ToChart();
+        Chart chart = lamp.Chart();
         var crowd = new Crowd(chart, 1);
         foreach (Catalog each in new Catalog[] { lamp, chart, crowd, lamp, chart, crowd })
         {
@@ -147,7 +147,7 @@ public class LifetimeTests
         }
         Assert.Throws<ObjectDisposedException>(() => lamp.Fire(Key.Flip));
         Assert.Throws<ObjectDisposedException>(() => lamp.Post(Key.Flip));
-        Assert.Throws<ObjectDisposedException>(() => lamp.OnChange(_ => { }));
+        Assert.Throws<ObjectDisposedException>(() => lamp.OnChange += _ => { });
         Assert.Throws<ObjectDisposedException>(() => crowd.Update(1));
         Assert.Throws<ObjectDisposedException>(() => new FSMSystem(chart));
     }
@@ -160,10 +160,10 @@ public class LifetimeTests
         OnAnotherThread(() =>
         {
             FSMSystem lamp = Lamp();
-            lamp.Changed += _ => lamp.Pause();
+            lamp.OnChange += _ => lamp.Pause();
             lamp.Send(Key.Flip, 9, data: new EventData { Object = lamp });
             weak = new WeakReference(lamp, trackResurrection: true);
-            handle = new Crowd(lamp.ToChart(), 1).AsHandle();
+            handle = new Crowd(lamp.Chart(), 1).AsHandle();
         });
         Collect();
         Collect();
@@ -175,7 +175,7 @@ public class LifetimeTests
     {
         using FSMSystem lamp = Lamp();
         lamp.AddVariable("watts");
-        using var crowd = new Crowd(lamp.ToChart(), 100);
+        using var crowd = new Crowd(lamp.Chart(), 100);
         var buffer = new byte[100_000];
         long before = 0;
         for (int frame = 0; frame < 1000; frame++)
@@ -184,18 +184,19 @@ public class LifetimeTests
             lamp.Fire(Key.Flip);
             lamp.Update(1);
             lamp.Fire("Flip", 3);
-            lamp["watts"] += lamp.IsIn("Off") && lamp.Current == "Off" ? 1 : 0;
-            lamp.TrySave(buffer, out int size);
+            bool isOff = lamp.IsIn("Off") && lamp.Current == "Off";
+            lamp.Set("watts", lamp.Get("watts") + (isOff ? 1 : 0));
+            int size = lamp.Save(buffer);
             lamp.Restore(buffer.AsSpan(0, size));
             crowd.Column<double>("watts").Fill(frame);
             crowd.Fire(Key.Flip, crowd.AgentsIn("Off"));
             crowd.Post(Key.Flip);
             crowd.Update(1);
-            crowd.TrySave(buffer, out size);
+            size = crowd.Save(buffer);
             crowd.Restore(buffer.AsSpan(0, size));
         }
         Equal(GC.GetAllocatedBytesForCurrentThread() - before, 0);
-        Equal((lamp.State<Lit>("On").Calls, lamp["watts"]), (2000, 1000));
+        Equal((lamp.State<Lit>("On").Calls, lamp.Get("watts")), (2000, 1000));
     }
 
     [Test]

@@ -24,7 +24,7 @@ public class MachineTests
         Fails(ErrorCode.EditRefused, () => machine.AddState("A", state));
         Fails(ErrorCode.BadChart, () => machine.From("A").When("1 +").Do(() => { }).To("B"));
         Fails(ErrorCode.EditRefused, () => machine.From("A").On("go").ToAndBack("B"));
-        Equal(machine.Transitions.Length, 2);
+        Equal(machine.Transitions().Length, 2);
 
         machine.AddState("C", state);
         Fails(ErrorCode.EditRefused, () => machine.AddState("D", state));
@@ -53,7 +53,7 @@ public class MachineTests
     [Test]
     public void MachinesOfOneChartKeepTheirOwnNames()
     {
-        using Chart chart = Toggle().ToChart();
+        using Chart chart = Toggle().Chart();
         using FSMSystem one = new(chart), other = new(chart);
         one.AddTransition("A", Small.First, "B");
         other.AddEvent("noise");
@@ -67,7 +67,7 @@ public class MachineTests
     {
         using FSMSystem machine = WithStates("A", "B");
         FSMState first = machine.State("A").AddTransition("go", "B");
-        first.Exited += _ => machine.RemoveState("A");
+        machine.OnExit("A", _ => machine.RemoveState("A"));
         machine.Fire("go");
         Equal((Join(machine.States), first.Name.IsNone), ("B", true));
     }
@@ -83,7 +83,7 @@ public class MachineTests
         machine.Cancel("early");
         machine.Update(1.5);
         Collect();
-        Equal((machine.Clock, machine.TimeInState, machine.CanFire("go")), (1.5, 1.5, true));
+        Equal((machine.Clock, machine.TimeInState(), machine.CanFire("go")), (1.5, 1.5, true));
         machine.Update(1);
         Equal(Join(heard), "(x, 1) (y, 2) gift");
     }
@@ -93,7 +93,7 @@ public class MachineTests
     {
         using FSMSystem machine = Toggle();
         string heard = null;
-        machine.Ignored += change => heard = $"{change.Event} {change["watts"]} {change.Object}";
+        machine.OnIgnored += change => heard = $"{change.Event} {change["watts"]} {change.Object}";
         var data = new EventData("watts", 40) { Object = "bulb" };
         OnAnotherThread(() => machine.Post(Small.First, data));
         machine.Update(0);
@@ -110,7 +110,7 @@ public class MachineTests
         machine.BindGuard("open", () => false);
         machine.BindGuard("open", change => change.Value == 7);
         machine.BindAction("ring", change => heard.Add($"{change} {machine.IsStepping}"));
-        machine.Logged += heard.Add;
+        machine.OnLog += heard.Add;
         Equal((machine.Fire("go", 6), machine.Fire("go", 7)), (Outcome.Ignored, Outcome.Handled));
         Equal((Join(heard), machine.IsFinished), ("守卫 -> B True 2", true));
     }
@@ -123,7 +123,7 @@ public class MachineTests
         Equal((combat.Parent.Text, Join(combat.Children)), ("Alive", "Chase Attack"));
         Equal((chart.Name, chart.VariableType("health")), ("Sentry", VariableType.Float));
         Equal(
-            Join(chart.TransitionsFrom("Idle").Select(way => $"{way.When}{way.After}:{way.To[0]}")),
+            Join(chart.Transitions("Idle").Select(way => $"{way.When}{way.After}:{way.To[0]}")),
             "distance < 10:Combat 2:Patrol");
         Assert.That(chart.Warnings, Is.Empty);
     }
@@ -132,9 +132,47 @@ public class MachineTests
     public void ABadChartListsItsErrors()
     {
         string text = Scxml("<state id='A'>\n<transition event='go' target='Bee'/></state>");
-        Diagnostic error = Assert.Throws<ChartException>(() => Chart.Parse(text, "a")).Errors[0];
+        ChartException failure = Assert.Throws<ChartException>(() => Chart.Parse(text, "a"));
+        Diagnostic error = failure.Diagnostics[0];
         Equal((error.File, error.Line), ("a", 2));
         Assert.Throws<ChartException>(() => Chart.Parse(Array.Empty<byte>()));
         Fails(ErrorCode.Io, () => Chart.Load("no such file.scxml"));
+    }
+
+    [Test]
+    public void ItStartsWhereItIsToldAndListsItsLeaves()
+    {
+        using FSMSystem machine = WithStates("A");
+        machine.AddState("Both", new StateOptions { Kind = StateKind.Parallel });
+        machine.AddState("Left", new StateOptions { Parent = "Both" });
+        machine.AddState("Right", new StateOptions { Parent = "Both" });
+        machine.SetInitial("Both");
+        machine.Start();
+        var leaves = new StateId[1];
+        Equal((machine.GetActive(leaves), leaves[0]), (2, machine.StateId("Left")));
+    }
+
+    [Test]
+    public void RandomDrawsTheNumbersOfTheChart()
+    {
+        using FSMSystem asked = WithStates("A"), drawing = WithStates("A");
+        drawing.AddVariable("drawn");
+        drawing.FromMachine().On("draw").Do("drawn = Math.random()").Stay();
+        asked.Start();
+        for (int round = 0; round < 2; round++)
+        {
+            drawing.Fire("draw");
+            Equal(asked.Random(), drawing.Get("drawn"));
+        }
+    }
+
+    [Test]
+    public void TheWayBackHasTheSameDelayAndAction()
+    {
+        using FSMSystem machine = WithStates("A", "B");
+        var times = new List<double>();
+        machine.From("A").After(2).Do(() => times.Add(machine.Clock)).ToAndBack("B");
+        for (int second = 0; second < 5; second++) machine.Update(1);
+        Equal((Join(times), machine.Current.Text), ("2 4", "A"));
     }
 }

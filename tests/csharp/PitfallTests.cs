@@ -33,7 +33,7 @@ public class PitfallTests
     /// <summary>Plays events and frames on the machine and on an agent of its chart.</summary>
     static void Ends(string expected, FSMSystem machine, params object[] script)
     {
-        using var crowd = new Crowd(machine.ToChart(), 1);
+        using var crowd = new Crowd(machine.Chart(), 1);
         foreach (object step in script)
         {
             if (step is string @event)
@@ -69,7 +69,7 @@ public class PitfallTests
         using FSMSystem machine = Toggle();
         machine.AddState("Child", new StateOptions { Parent = "B" });
         int entries = 0;
-        machine.Changed += _ =>
+        machine.OnChange += _ =>
         {
             if (++entries < 20_000) machine.Fire("go");
         };
@@ -93,7 +93,7 @@ public class PitfallTests
         using FSMSystem machine = Toggle();
         var ignored = new List<string>();
         machine.AddEvent("noise");
-        machine.Ignored += change => ignored.Add(change.Event);
+        machine.OnIgnored += change => ignored.Add(change.Event);
         machine.OnEnter("B", _ => machine.Fire("noise"));
         machine.OnEnter("B", _ => machine.Fire("go"));
         machine.Fire("go");
@@ -172,7 +172,7 @@ public class PitfallTests
     {
         using FSMSystem machine = Nested();
         var heard = new List<string>();
-        machine.Changed += change => heard.Add(change.To);
+        machine.OnChange += change => heard.Add(change.To);
         Ends("Away", machine, "next", "leave");
         Equal(Join(heard), "First Second Away");
     }
@@ -227,13 +227,13 @@ public class PitfallTests
         using FSMSystem machine = WithStates("Beat");
         machine.AddVariable("beats");
         machine.From("Beat").After(0.1).Do("beats++").To("Beat");
-        using var crowd = new Crowd(machine.ToChart(), 1);
+        using var crowd = new Crowd(machine.Chart(), 1);
         for (int frame = 0; frame < 10 * rate; frame++)
         {
             machine.Update(1.0 / rate);
             crowd.Update(1.0 / rate);
         }
-        Equal((machine["beats"], crowd.Column<double>("beats")[0]), (100, 100));
+        Equal((machine.Get("beats"), crowd.Column<double>("beats")[0]), (100, 100));
     }
 
     [Test]
@@ -262,7 +262,7 @@ public class PitfallTests
     public void ManyMachinesShareOneChart()
     {
         using FSMSystem model = Toggle();
-        using Chart chart = model.ToChart();
+        using Chart chart = model.Chart();
         var machines = Enumerable.Range(0, 100_000).Select(_ => new FSMSystem(chart)).ToList();
         machines[^1].Fire("go");
         Equal((machines[0].Current.IsNone, machines[^1].Current.Text), (true, "B"));
@@ -277,9 +277,9 @@ public class PitfallTests
         machine.AddState("Resume", history);
         machine.AddTransition("Away", "back", "Resume");
         Ends("Away", machine, "next", "leave");
-        using var copy = new FSMSystem(machine.ToChart());
+        using var copy = new FSMSystem(machine.Chart());
         var heard = new List<string>();
-        copy.Changed += change => heard.Add(change.To);
+        copy.OnChange += change => heard.Add(change.To);
         copy.Restore(machine.Save());
         Equal((copy.Current.Text, heard.Count), ("Away", 0));
         copy.Fire("back");

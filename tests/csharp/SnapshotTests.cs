@@ -96,7 +96,7 @@ public class SnapshotTests
         crowd.Post("poke");
         crowd.Pause();
         Equal(crowd.Save(), Fixture("crowd"));
-        Equal(crowd.Save(Veteran), Fixture("agent"));
+        Equal(crowd.SaveAgent(Veteran), Fixture("agent"));
     }
 
     [Test]
@@ -108,7 +108,7 @@ public class SnapshotTests
         Equal((Join(machine.Active), (int)counter.Entries[0]), ("Stand Dig", 2));
         machine.Resume();
         Play(machine, 1000);
-        Equal((machine.Current.Text, machine["wealth"]), ("Asleep", 7.301664929845284));
+        Equal((machine.Current.Text, machine.Get("wealth")), ("Asleep", 7.301664929845284));
     }
 
     [Test]
@@ -123,9 +123,9 @@ public class SnapshotTests
         Play(crowd, 1000);
         Play(machine, 1000);
         Equal((wealth[2], crowd.Seed), (8.1948140557482585, 7ul));
-        Equal(machine["wealth"], wealth[2]);
+        Equal(machine.Get("wealth"), wealth[2]);
 
-        crowd.Restore(crowd.AgentAt(0), machine.Save());
+        crowd.RestoreAgent(crowd.AgentAt(0), machine.Save());
         Equal(wealth[0], wealth[2]);
     }
 
@@ -134,7 +134,8 @@ public class SnapshotTests
     {
         using FSMSystem machine = Toggle();
         byte[] saved = machine.Save();
-        Equal((machine.TrySave(new byte[3], out int size), size), (false, saved.Length));
+        int size = machine.Save(new byte[3]);
+        Equal(size, saved.Length);
         machine.Fire("go");
         ulong hash = machine.Hash();
         Fails(ErrorCode.BadSnapshot, () => machine.Restore(saved.AsSpan(0, size - 1)));

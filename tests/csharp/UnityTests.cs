@@ -35,7 +35,7 @@ public class UnityTests
     {
         var sentry = new Scripted { Chart = Import(s_sentry), OnBuild = build };
         Send(sentry, "OnEnable");
-        sentry.Machine["distance"] = 1;
+        sentry.Machine.Set("distance", 1);
         Send(sentry, "Update", "Update");
         Equal(sentry.Machine.Current.Text, "Attack");
         return sentry;
@@ -75,7 +75,7 @@ public class UnityTests
         Scripted sentry = Attacker();
         List<string> log = Record(sentry.Machine);
         sentry.Machine.OnEnter("Dead", _ => Send(sentry, "OnDisable"));
-        sentry.Machine["health"] = 0;
+        sentry.Machine.Set("health", 0);
         Send(sentry, "Update");
         Equal((Join(log), sentry.HasMachine), ("-Attack -Combat -Alive +Dead -Dead", false));
     }
@@ -154,9 +154,9 @@ public class UnityTests
         Scripted sentry = Attacker(_ => builds++);
         FSMSystem old = sentry.Machine;
         Reimport(sentry.Chart, s_sentry.Replace("distance > 3", "distance > 9"));
-        sentry.Machine["distance"] = 5;
+        sentry.Machine.Set("distance", 5);
         Send(sentry, "Update", "Update");
-        Equal((sentry.Machine.Current.Text, sentry.Machine.TimeInState), ("Attack", 2));
+        Equal((sentry.Machine.Current.Text, sentry.Machine.TimeInState()), ("Attack", 2));
         Equal((builds, old.IsDisposed, Debug.Lines.Count), (2, true, 0));
     }
 
@@ -166,7 +166,7 @@ public class UnityTests
         Scripted sentry = Attacker();
         var animator = new Animator();
         Send(new AnimatorDriver { Siblings = new Component[] { sentry, animator } }, "OnEnable");
-        sentry.Machine["distance"] = 2.5;
+        sentry.Machine.Set("distance", 2.5);
         Reimport(sentry.Chart, s_sentry.Replace("Attack", "Strike"));
         Send(sentry, "Update");
         Equal(sentry.Machine.Current.Text, "Chase");
@@ -182,12 +182,12 @@ public class UnityTests
         FSMSystem old = sentry.Machine;
         Reimport(sentry.Chart, s_sentry.Replace(before, after));
         Send(sentry, "Update", "Update");
-        Equal((sentry.Machine, old.TimeInState), (old, 2));
+        Equal((sentry.Machine, old.TimeInState()), (old, 2));
         Assert.That(Debug.Lines, Has.One.Contains("goes on as it was"));
 
         Reimport(sentry.Chart, s_sentry);
         Send(sentry, "Update");
-        Equal((sentry.Machine.TimeInState, old.IsDisposed), (3, true));
+        Equal((sentry.Machine.TimeInState(), old.IsDisposed), (3, true));
     }
 
     [TestCase("", "^Error: .*:1: ")]

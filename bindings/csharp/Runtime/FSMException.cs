@@ -65,10 +65,10 @@ namespace LibFsm
     public sealed class ChartException : FSMException
     {
         internal ChartException(IReadOnlyList<Diagnostic> errors)
-            : base(ErrorCode.BadChart, string.Join("\n", errors)) => Errors = errors;
+            : base(ErrorCode.BadChart, string.Join("\n", errors)) => Diagnostics = errors;
 
         /// <summary>All that is wrong with it.</summary>
-        public IReadOnlyList<Diagnostic> Errors { get; }
+        public IReadOnlyList<Diagnostic> Diagnostics { get; }
     }
 
     /// <summary>One finding about a chart.</summary>

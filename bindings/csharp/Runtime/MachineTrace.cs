@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.IO;
 using LibFsm.Interop;
 
 namespace LibFsm
@@ -15,8 +16,14 @@ namespace LibFsm
         /// <summary>The contents of a trace file, for <c>fsm view</c>.</summary>
         public string Text { get; }
 
+        /// <summary>Reads a file from <see cref="Save"/> or from <c>fsm run --trace</c>.</summary>
+        public static MachineTrace Load(string path) => new(File.ReadAllText(path));
+
+        /// <summary>Writes the file that <c>fsm view</c> reads.</summary>
+        public void Save(string path) => File.WriteAllText(path, Text);
+
         /// <summary>The diagram of its chart, for Graphviz.</summary>
-        public string ToDot()
+        public string Dot()
         {
             using Scratch scratch = Scratch.Open();
             byte* trace = scratch.Text(Text);
@@ -25,9 +32,9 @@ namespace LibFsm
 
         /// <summary>One page that replays it, offline.</summary>
         /// <param name="svg">
-        /// What Graphviz made of <see cref="ToDot"/>. Without it, states are nested boxes.
+        /// What Graphviz made of <see cref="Dot"/>. Without it, states are nested boxes.
         /// </param>
-        public string ToHtml(string? svg = null)
+        public string Page(string? svg = null)
         {
             using Scratch scratch = Scratch.Open();
             byte* trace = scratch.Text(Text);

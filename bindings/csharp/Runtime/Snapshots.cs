@@ -63,13 +63,13 @@ namespace LibFsm
 
     internal static class Snapshots
     {
-        public delegate bool Saver(Span<byte> buffer, out int size);
+        public delegate int Saver(Span<byte> buffer);
 
-        public static byte[] ToArray(Saver trySave)
+        public static byte[] ToArray(Saver save)
         {
             byte[] bytes = Array.Empty<byte>();
             int size;
-            while (!trySave(bytes, out size)) bytes = new byte[size];
+            while ((size = save(bytes)) > bytes.Length) bytes = new byte[size];
             Array.Resize(ref bytes, size);
             return bytes;
         }

@@ -114,7 +114,7 @@ static class Sentry
         foreach (FSMSystem machine in machines)
         {
             machine.Start();
-            machine.Changed += _ => entered++;
+            machine.OnChange += _ => entered++;
         }
         return new Sentries
         {
@@ -122,8 +122,8 @@ static class Sentry
             {
                 for (int i = 0; i < agents; i++)
                 {
-                    machines[i]["distance"] = distance[i];
-                    machines[i]["health"] = health[i];
+                    machines[i].Set("distance", distance[i]);
+                    machines[i].Set("health", health[i]);
                 }
             },
             Update = () =>

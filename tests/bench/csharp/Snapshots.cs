@@ -15,7 +15,7 @@ static class Snapshots
         byte[] bytes = crowd.Save(), copy = crowd.Save();
         Measure(
             "crowd", 100, crowd.Hash,
-            save: () => crowd.TrySave(bytes, out _),
+            save: () => crowd.Save(bytes),
             restore: () => crowd.Restore(bytes),
             new Timing("memcpy"),
             timing => Round(timing, 100, () => bytes.AsSpan().CopyTo(copy), () => true),
@@ -25,7 +25,7 @@ static class Snapshots
         bytes = machine.Save();
         Measure(
             "machine", 50_000, machine.Hash,
-            save: () => machine.TrySave(bytes, out _),
+            save: () => machine.Save(bytes),
             restore: () => machine.Restore(bytes),
             new Timing("fire/hooks"),
             timing => Fire.Round(timing, Fire.Libfsm()),

@@ -27,14 +27,14 @@ namespace LibFsm
             id => ActionName((ActionId)id));
 
         /// <summary>In the order added.</summary>
-        public TransitionInfo[] Transitions =>
+        public TransitionInfo[] Transitions() =>
             Array.ConvertAll(TransitionIds, id => TransitionInfo((TransitionId)id));
 
         internal int[] TransitionIds =>
             ReadList<int>((ids, room) => Native.fsm_transitions(Handle, ids, room));
 
         /// <summary>Those that leave the state, in the order added.</summary>
-        public TransitionInfo[] TransitionsFrom(Name state)
+        public TransitionInfo[] Transitions(Name state)
         {
             int from = (int)StateId(state);
             return Array.ConvertAll(

@@ -29,7 +29,7 @@ namespace LibFsm
         /// <summary>The <c>name</c> attribute of the file, or "".</summary>
         public string Name => Copy(Native.fsm_chart_name(Handle));
 
-        /// <summary>What is legal but probably a mistake.</summary>
+        /// <summary>What loading noticed. <see cref="Check()"/> looks for more.</summary>
         public Diagnostic[] Warnings
         {
             get

@@ -119,10 +119,11 @@ namespace LibFsm
         /// <summary>
         /// Seconds in a state. A crowd keeps only the times that its chart reads.
         /// </summary>
-        public double TimeIn(AgentId agent, string state) => TimeIn(agent, (StateId)StateOf(state));
+        public double TimeInState(AgentId agent, string state) =>
+            TimeInState(agent, (StateId)StateOf(state));
 
-        /// <inheritdoc cref="TimeIn(AgentId, string)"/>
-        public double TimeIn<T>(AgentId agent, T state) where T : unmanaged, Enum
+        /// <inheritdoc cref="TimeInState(AgentId, string)"/>
+        public double TimeInState<T>(AgentId agent, T state) where T : unmanaged, Enum
         {
             double seconds;
             Check(Native.fsm_crowd_time_in_state(Handle, (ulong)agent, StateOf(state), &seconds));

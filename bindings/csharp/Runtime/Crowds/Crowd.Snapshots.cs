@@ -10,31 +10,29 @@ namespace LibFsm
         /// <summary>
         /// All that decides the future, in bytes that are the same on every platform.
         /// </summary>
-        public byte[] Save() => Snapshots.ToArray(TrySave);
+        public byte[] Save() => Snapshots.ToArray(Save);
+
+        /// <summary>Writes the snapshot if it fits, and returns its size either way.</summary>
+        public int Save(Span<byte> buffer)
+        {
+            ulong size, room = (ulong)buffer.Length;
+            fixed (byte* bytes = buffer) Check(Native.fsm_save(Handle, bytes, room, &size));
+            return checked((int)size);
+        }
 
         /// <summary>One agent, for another agent or a machine to restore.</summary>
-        public byte[] Save(AgentId agent) =>
-            Snapshots.ToArray(
-                (Span<byte> buffer, out int size) => TrySave(agent, buffer, out size));
+        public byte[] SaveAgent(AgentId agent) =>
+            Snapshots.ToArray(buffer => SaveAgent(agent, buffer));
 
-        /// <summary>
-        /// Says whether the snapshot fitted the buffer, and gives its size either way.
-        /// </summary>
-        public bool TrySave(Span<byte> buffer, out int size) => TrySave(null, buffer, out size);
-
-        /// <summary>The same for one agent, or for the whole crowd if it is null.</summary>
-        public bool TrySave(AgentId? agent, Span<byte> buffer, out int size)
+        /// <inheritdoc cref="Save(Span{byte})"/>
+        public int SaveAgent(AgentId agent, Span<byte> buffer)
         {
-            ulong needed, room = (ulong)buffer.Length;
+            ulong size, room = (ulong)buffer.Length;
             fixed (byte* bytes = buffer)
             {
-                int fits = Check(agent == null
-                    ? Native.fsm_save(Handle, bytes, room, &needed)
-                    : Native.fsm_crowd_save_agent(
-                        Handle, (ulong)agent.Value, bytes, room, &needed));
-                size = checked((int)needed);
-                return fits != 0;
+                Check(Native.fsm_crowd_save_agent(Handle, (ulong)agent, bytes, room, &size));
             }
+            return checked((int)size);
         }
 
         /// <summary>Takes the snapshot of a crowd. The columns stay where they are.</summary>
@@ -51,7 +49,7 @@ namespace LibFsm
         /// <summary>
         /// Gives an agent the snapshot of an agent or a machine. It keeps its id.
         /// </summary>
-        public void Restore(
+        public void RestoreAgent(
             AgentId agent, ReadOnlySpan<byte> snapshot, RestoreOptions? options = null)
         {
             using Scratch scratch = Scratch.Open();

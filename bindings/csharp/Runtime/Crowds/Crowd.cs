@@ -63,7 +63,7 @@ namespace LibFsm
         public CrowdHandle AsHandle() => new(Handle);
 
         /// <summary>The chart that it runs.</summary>
-        public Chart ToChart() => Chart.Of(this);
+        public Chart Chart() => LibFsm.Chart.Of(this);
 
         /// <summary>
         /// Spawns an agent at the lowest free index. It starts at its first step.
@@ -84,7 +84,7 @@ namespace LibFsm
             }
         }
 
-        /// <summary>Removes agents, running no action.</summary>
+        /// <summary>Removes agents, running no action. They must be listed.</summary>
         public void Despawn(Agents agents)
         {
             using Scratch scratch = Scratch.Open();
@@ -137,8 +137,16 @@ namespace LibFsm
             Set(agent, (VariableId)VariableOf(variable), value);
 
         /// <inheritdoc cref="Set(AgentId, string, double)"/>
+        public void Set(AgentId agent, string variable, bool value) =>
+            Set(agent, variable, value ? 1 : 0);
+
+        /// <inheritdoc cref="Set(AgentId, string, double)"/>
         public void Set<T>(AgentId agent, T variable, double value) where T : unmanaged, Enum =>
             Check(Native.fsm_crowd_set(Handle, (ulong)agent, VariableOf(variable), value));
+
+        /// <inheritdoc cref="Set(AgentId, string, double)"/>
+        public void Set<T>(AgentId agent, T variable, bool value) where T : unmanaged, Enum =>
+            Set(agent, variable, value ? 1 : 0);
 
         private protected override int Destroy()
         {

@@ -56,6 +56,9 @@ namespace LibFsm
         private readonly List<Callable?> _slots = new(1);
         private int _firstFree; // No slot before this one is free.
 
+        /// <summary>The number in the name that is made up for slot 0.</summary>
+        public long? FirstNumber { get; set; }
+
         public Callable this[int slot] => _slots[slot]!;
 
         public Callable Add(Topic topic, Delegate target)

@@ -23,27 +23,6 @@ namespace LibFsm
 
         private delegate void RestoreHook(ReadOnlySpan<byte> bytes);
 
-        /// <summary>Raised after <see cref="StateHooks.OnEnter"/>.</summary>
-        public event Action<Change> Entered
-        {
-            add => Machine.OnEnter(Name, value);
-            remove => _machine?.Unsubscribe(Topic.Enter, Name.Id, value);
-        }
-
-        /// <summary>Raised after <see cref="StateHooks.OnUpdate"/>.</summary>
-        public event Action<float> Updated
-        {
-            add => Machine.OnUpdate(Name, value);
-            remove => _machine?.Unsubscribe(Topic.Update, Name.Id, value);
-        }
-
-        /// <summary>Raised after <see cref="StateHooks.OnExit"/>.</summary>
-        public event Action<Change> Exited
-        {
-            add => Machine.OnExit(Name, value);
-            remove => _machine?.Unsubscribe(Topic.Exit, Name.Id, value);
-        }
-
         /// <summary>The system that it was added to.</summary>
         // Not called System, which would hide that namespace in every subclass.
         public FSMSystem Machine => _machine ?? throw new FSMException(
@@ -53,7 +32,7 @@ namespace LibFsm
         public StateName Name { get; private set; }
 
         /// <summary>Seconds since it was entered; 0 while it is not active.</summary>
-        public double TimeInState => _machine?.TimeIn(Name.Id) ?? 0;
+        public double TimeInState => _machine?.TimeInState(Name.Id) ?? 0;
 
         internal bool IsRegistered => _machine != null;
 
@@ -85,7 +64,7 @@ namespace LibFsm
         public TransitionBuilder After(double seconds) => Begin().After(seconds);
 
         /// <summary>Removes those that name the event, and says whether there was one.</summary>
-        public bool RemoveTransition(Name @event) =>
+        public bool RemoveTransitionsOn(Name @event) =>
             _machine?.RemoveTransitionsOn(Name.Id, @event)
             ?? _unregistered?.RemoveAll(transition => transition.Names(@event)) > 0;
 

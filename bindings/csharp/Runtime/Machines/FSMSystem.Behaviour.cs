@@ -8,27 +8,29 @@ namespace LibFsm
     // added, after the state's actions and its object's hook.
     public sealed unsafe partial class FSMSystem
     {
+        private const string MadeUpPrefix = "_callable";
+
         /// <summary>
         /// Raised for every leaf entered, at any depth, as <see cref="Change.To"/>.
         /// </summary>
-        public event Action<Change> Changed
+        public event Action<Change> OnChange
         {
-            add => OnChange(value);
-            remove => Unsubscribe(Topic.Change, LibFsm.StateId.None, value);
+            add => Listen(Topic.Change, LibFsm.StateId.None, value);
+            remove => Unsubscribe(Topic.Change, value);
         }
 
         /// <summary>Raised for every event that nothing took.</summary>
-        public event Action<Change> Ignored
+        public event Action<Change> OnIgnored
         {
-            add => OnIgnored(value);
-            remove => Unsubscribe(Topic.Ignored, LibFsm.StateId.None, value);
+            add => Listen(Topic.Ignored, LibFsm.StateId.None, value);
+            remove => Unsubscribe(Topic.Ignored, value);
         }
 
         /// <summary>Raised with what the chart logs, which is otherwise dropped.</summary>
-        public event Action<string> Logged
+        public event Action<string> OnLog
         {
-            add => OnLog(value);
-            remove => Unsubscribe(Topic.Log, LibFsm.StateId.None, value);
+            add => Listen(Topic.Log, LibFsm.StateId.None, value);
+            remove => Unsubscribe(Topic.Log, value);
         }
 
         /// <summary>Gives a state that exists this object, in place of any that it had.</summary>
@@ -88,19 +90,7 @@ namespace LibFsm
         public ListenerId OnUpdate(Name state, Action<float> listener) =>
             Listen(Topic.Update, StateId(state), listener);
 
-        /// <summary><see cref="Changed"/>, with an id to remove a lambda by.</summary>
-        public ListenerId OnChange(Action<Change> listener) =>
-            Listen(Topic.Change, LibFsm.StateId.None, listener);
-
-        /// <summary><see cref="Ignored"/>, with an id to remove a lambda by.</summary>
-        public ListenerId OnIgnored(Action<Change> listener) =>
-            Listen(Topic.Ignored, LibFsm.StateId.None, listener);
-
-        /// <summary><see cref="Logged"/>, with an id to remove a lambda by.</summary>
-        public ListenerId OnLog(Action<string> listener) =>
-            Listen(Topic.Log, LibFsm.StateId.None, listener);
-
-        /// <summary>Says whether there was such a listener.</summary>
+        /// <summary>Removes a state's listener, and says whether it was there.</summary>
         public bool RemoveListener(ListenerId listener)
         {
             if (Check(Native.fsm_remove_listener(Handle, (int)listener)) == 0) return false;
@@ -111,12 +101,11 @@ namespace LibFsm
         /// <summary>
         /// Like <c>-=</c> on any event: removes the latest match, and never throws.
         /// </summary>
-        internal void Unsubscribe(Topic topic, StateId state, Delegate listener)
+        private void Unsubscribe(Topic topic, Delegate listener)
         {
             Callable? latest = null;
             _callables?
-                .FindAll(own => own.Topic == topic && own.State == state)
-                .FindAll(own => own.Target.Equals(listener))
+                .FindAll(own => own.Topic == topic && own.Target.Equals(listener))
                 .ForEach(own => latest = latest?.Listener > own.Listener ? latest : own);
             if (latest == null) return;
             _ = Native.fsm_remove_listener(Handle, (int)latest.Listener);
@@ -188,13 +177,30 @@ namespace LibFsm
             return callable.Listener = (ListenerId)Check(id);
         }
 
+        /// <summary>The chart may have the names that another machine made up.</summary>
+        private long FirstUnusedNumber()
+        {
+            long last = 0;
+            foreach (string name in Actions)
+            {
+                if (name.StartsWith(MadeUpPrefix, StringComparison.Ordinal)
+                    && int.TryParse(name.Substring(MadeUpPrefix.Length), out int number))
+                {
+                    last = Math.Max(last, number);
+                }
+            }
+            return last + 1;
+        }
+
         /// <summary>Without a name, makes one up.</summary>
         private Callable Bind(Topic topic, string? name, Delegate target)
         {
             using Scratch scratch = Scratch.Open();
             byte* text = scratch.Text(name);
-            Callable callable = (_callables ??= new Callables()).Add(topic, target);
-            callable.BoundName = name ?? $"_{topic}{callable.Slot}";
+            _callables ??= new Callables();
+            if (name == null) _callables.FirstNumber ??= FirstUnusedNumber();
+            Callable callable = _callables.Add(topic, target);
+            callable.BoundName = name ?? $"{MadeUpPrefix}{_callables.FirstNumber + callable.Slot}";
             if (text == null) text = scratch.Text(callable.BoundName);
             int status = topic == Topic.Guard
                 ? Native.fsm_bind_guard(Handle, text, Callbacks.Test, User(callable.Slot))

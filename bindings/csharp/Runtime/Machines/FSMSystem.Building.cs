@@ -22,9 +22,9 @@ namespace LibFsm
             StateOptions? options = null)
         {
             FSMState state = AddState(name, new FSMState(), options);
-            if (onEnter != null) state.Entered += onEnter;
-            if (onUpdate != null) state.Updated += onUpdate;
-            if (onExit != null) state.Exited += onExit;
+            if (onEnter != null) OnEnter(state.Name, onEnter);
+            if (onUpdate != null) OnUpdate(state.Name, onUpdate);
+            if (onExit != null) OnExit(state.Name, onExit);
             return state;
         }
 

@@ -21,9 +21,6 @@ namespace LibFsm
         public WaitingChange[] Waiting =>
             ReadWaiting((items, room) => Native.fsm_waiting(Handle, items, room));
 
-        /// <summary>Seconds since the current state was entered.</summary>
-        public double TimeInState => TimeIn(LibFsm.StateId.None);
-
         /// <summary>Seconds since the start.</summary>
         public double Clock
         {
@@ -58,15 +55,11 @@ namespace LibFsm
         /// <summary>Whether this is being asked from inside one of its hooks.</summary>
         public bool IsStepping => Check(Native.fsm_is_stepping(Handle)) != 0;
 
-        /// <summary>A variable. Setting one never steps the machine.</summary>
-        public double this[string variable]
-        {
-            get => Get((VariableId)VariableOf(variable));
-            set => Set((VariableId)VariableOf(variable), value);
-        }
+        /// <summary>Whether a statement of its chart raises or sends an event with data.</summary>
+        public bool SendsData => Check(Native.fsm_sends_data(Handle)) != 0;
 
         /// <summary>A variable's value; 1 or 0 for a <c>bool</c>.</summary>
-        public double Get(string variable) => this[variable];
+        public double Get(string variable) => Get((VariableId)VariableOf(variable));
 
         /// <inheritdoc cref="Get(string)"/>
         public double Get<T>(T variable) where T : unmanaged, Enum
@@ -77,10 +70,11 @@ namespace LibFsm
         }
 
         /// <summary>Sets a variable, which never steps the machine.</summary>
-        public void Set(string variable, double value) => this[variable] = value;
+        public void Set(string variable, double value) =>
+            Set((VariableId)VariableOf(variable), value);
 
         /// <inheritdoc cref="Set(string, double)"/>
-        public void Set(string variable, bool value) => this[variable] = value ? 1 : 0;
+        public void Set(string variable, bool value) => Set(variable, value ? 1 : 0);
 
         /// <inheritdoc cref="Set(string, double)"/>
         public void Set<T>(T variable, double value) where T : unmanaged, Enum =>
@@ -106,11 +100,14 @@ namespace LibFsm
         public bool IsIn<T>(T state) where T : unmanaged, Enum =>
             Check(Native.fsm_is_in(Handle, StateOf(state))) != 0;
 
-        /// <summary>Seconds since the state was entered; 0 if it is not active.</summary>
-        public double TimeIn(string state) => TimeIn((StateId)StateOf(state));
+        /// <summary>Seconds since the current state was entered.</summary>
+        public double TimeInState() => TimeInState(LibFsm.StateId.None);
 
-        /// <inheritdoc cref="TimeIn(string)"/>
-        public double TimeIn<T>(T state) where T : unmanaged, Enum
+        /// <summary>Seconds since the state was entered; 0 if it is not active.</summary>
+        public double TimeInState(string state) => TimeInState((StateId)StateOf(state));
+
+        /// <inheritdoc cref="TimeInState(string)"/>
+        public double TimeInState<T>(T state) where T : unmanaged, Enum
         {
             double seconds;
             Check(Native.fsm_time_in_state(Handle, StateOf(state), &seconds));

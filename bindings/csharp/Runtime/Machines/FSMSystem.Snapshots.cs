@@ -10,20 +10,14 @@ namespace LibFsm
         /// <summary>
         /// All that decides the future, in bytes that are the same on every platform.
         /// </summary>
-        public byte[] Save() => Snapshots.ToArray(TrySave);
+        public byte[] Save() => Snapshots.ToArray(Save);
 
-        /// <summary>
-        /// Says whether the snapshot fitted the buffer, and gives its size either way.
-        /// </summary>
-        public bool TrySave(Span<byte> buffer, out int size)
+        /// <summary>Writes the snapshot if it fits, and returns its size either way.</summary>
+        public int Save(Span<byte> buffer)
         {
-            ulong needed, room = (ulong)buffer.Length;
-            fixed (byte* bytes = buffer)
-            {
-                int fits = End(Begin(), Native.fsm_save(Handle, bytes, room, &needed));
-                size = checked((int)needed);
-                return fits != 0;
-            }
+            ulong size, room = (ulong)buffer.Length;
+            fixed (byte* bytes = buffer) End(Begin(), Native.fsm_save(Handle, bytes, room, &size));
+            return checked((int)size);
         }
 
         /// <summary>

@@ -55,7 +55,7 @@ namespace LibFsm
         /// delegates and listeners stay here.
         /// </summary>
         /// <exception cref="ChartException">It does not compile.</exception>
-        public Chart ToChart() => Chart.Of(this);
+        public Chart Chart() => LibFsm.Chart.Of(this);
 
         internal object? EventObject()
         {

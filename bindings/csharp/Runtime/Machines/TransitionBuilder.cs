@@ -90,7 +90,10 @@ namespace LibFsm
         /// <summary>Adds it without a target: it runs its action, and the state stays.</summary>
         public TransitionId Stay() => _add(this);
 
-        /// <summary>Adds the transition, and one back with the opposite condition.</summary>
+        /// <summary>
+        /// Adds the transition, and one back with the opposite condition. All else holds for both:
+        /// the events, the delay of <c>After</c>, the actions of <c>Do</c> and the flags.
+        /// </summary>
         /// <returns>The id of the first.</returns>
         public TransitionId ToAndBack(Name target) => (Flags & TransitionFlags.Any) != 0
             ? throw new InvalidOperationException("A transition from any state has no way back.")

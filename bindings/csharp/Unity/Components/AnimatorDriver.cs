@@ -26,7 +26,7 @@ namespace LibFsm.Unity
                 throw new InvalidOperationException(
                     $"{name} needs an FSMBehaviour and an Animator.");
             }
-            _source!.Changed += OnChanged;
+            _source!.OnChange += PlayEntered;
             _source.Reloaded += CatchUp;
             CatchUp();
         }
@@ -35,11 +35,11 @@ namespace LibFsm.Unity
         {
             _shown = null;
             if (_source is null) return;
-            _source.Changed -= OnChanged;
+            _source.OnChange -= PlayEntered;
             _source.Reloaded -= CatchUp;
         }
 
-        private void OnChanged(Change change) => Play(change.To);
+        private void PlayEntered(Change change) => Play(change.To);
 
         private void CatchUp()
         {

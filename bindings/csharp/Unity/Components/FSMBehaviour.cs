@@ -10,7 +10,7 @@ namespace LibFsm.Unity
     public class FSMBehaviour : ChartBehaviour
     {
         /// <summary>Raised for every leaf entered. Subscriptions outlast the machine.</summary>
-        public event Action<Change>? Changed;
+        public event Action<Change>? OnChange;
 
         /// <summary>Whether <see cref="Machine"/> exists.</summary>
         public bool HasMachine => Running != null;
@@ -32,7 +32,7 @@ namespace LibFsm.Unity
             var machine = new FSMSystem(chart) { Owner = this };
             Running = machine;
             Build(machine);
-            machine.Changed += change => Changed?.Invoke(change);
+            machine.OnChange += change => OnChange?.Invoke(change);
         }
 
         private protected sealed override void Step(float dt) => Machine.Update(dt);

@@ -19,7 +19,7 @@ namespace LibFsm.Unity.Editor
                 EditorGUILayout.LabelField("Active", string.Join(", ", machine.Active));
                 foreach (string variable in machine.Variables)
                 {
-                    EditorGUILayout.LabelField(variable, $"{machine[variable]:G6}");
+                    EditorGUILayout.LabelField(variable, $"{machine.Get(variable):G6}");
                 }
                 EditorGUILayout.HelpBox(machine.Explain().TrimEnd(), MessageType.None);
             }

@@ -25,7 +25,10 @@ namespace LibFsm.Unity.Editor
             }
             catch (ChartException exception)
             {
-                foreach (Diagnostic error in exception.Errors) context.LogImportError($"{error}");
+                foreach (Diagnostic error in exception.Diagnostics)
+                {
+                    context.LogImportError($"{error}");
+                }
             }
             catch (FSMException exception)
             {

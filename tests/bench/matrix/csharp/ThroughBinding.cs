@@ -39,7 +39,7 @@ sealed class OneMachine : Contender
                     Create();
                     break;
                 case Call.Save:
-                    _machine.TrySave(_snapshot, out int size);
+                    int size = _machine.Save(_snapshot);
                     if (size != _snapshot.Length) _snapshot = _machine.Save();
                     break;
                 case Call.Restore: _machine.Restore(_snapshot); break;
@@ -97,7 +97,7 @@ sealed class ManyAgents : Contender
                     _crowd.Spawn(_spawned.AsSpan(0, agents.Length));
                     break;
                 case Call.Save:
-                    _crowd.TrySave(_snapshot, out int size);
+                    int size = _crowd.Save(_snapshot);
                     if (size != _snapshot.Length) _snapshot = _crowd.Save();
                     break;
                 case Call.Restore: _crowd.Restore(_snapshot); break;
