@@ -52,7 +52,7 @@ sealed class OneMachine : Contender
     void Create()
     {
         _machine = new FSMSystem(_chart, seed: 1);
-        _machine.OnChange(_ => Tally++);
+        _machine.OnChange += _ => Tally++;
         foreach (string action in _actions) _machine.BindAction(action, () => Tally++);
     }
 }
