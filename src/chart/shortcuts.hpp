@@ -64,9 +64,16 @@ struct Term {
   std::uint64_t low = std::uint64_t{1} << 63;
   std::uint64_t width = 0;
   std::uint32_t source = 0;
-  std::uint32_t word = 0;       ///< Where an Agent keeps a variable or a timer.
+  /// Where an Agent keeps a variable or a timer; the Expr of a derived value.
+  std::uint32_t word = 0;
   std::int64_t timer_mask = 0;  ///< All ones for a timer.
 
+  [[nodiscard]] bool is_padding() const noexcept { return low == Term().low; }
+  /// Of a variable or a timer.
+  [[nodiscard]] std::int64_t key_in(const std::int64_t* words, Ticks time) const noexcept {
+    const std::int64_t ordered = ordered_bits(words[word]);
+    return ordered ^ ((ordered ^ elapsed(words[word], time)) & timer_mask);
+  }
   [[nodiscard]] bool holds(std::int64_t key) const noexcept {
     return static_cast<std::uint64_t>(key) - low <= width;
   }
@@ -128,6 +135,8 @@ struct Move {
   StateId to = StateId::none;
   Ticks delay = 0;
   const Move* next_row = nullptr;  ///< The moves of `leaf` in Shortcuts::on_event.
+  /// Its Shortcuts::ignored_events. The next event's branch waits for this, so it is at hand.
+  std::uint64_t next_ignored = 0;
   const Route* route = nullptr;
   const Recall* recall =
       nullptr;                    ///< For Kind::edge, if only one history record stands in the way.
@@ -172,7 +181,8 @@ struct Decisions {
   std::vector<Term> terms;
   std::vector<std::uint32_t> first_choice;
   std::vector<const Move*> choices;
-  /// Some of the decision's terms read a lane or a derived value, so they have no Term::word.
+  /// Some of the decision's terms read a lane or a derived value, which are not among an
+  /// Agent's words.
   std::vector<std::uint8_t> reads_beyond_words;
 
   /// `holds(position)` tests one of `terms`. There is no branch to mispredict in here.
@@ -200,7 +210,9 @@ struct Shortcuts {
   /// `event_columns` moves for each node. Too large a chart has no columns.
   std::vector<Move> on_event;
   std::uint32_t event_columns = 0;
-  /// By node: a bit for each of the first 64 events whose move is plainly to stay.
+  /// For each event and then each node: 0 if the move is plainly to stay.
+  std::vector<std::uint8_t> answers;
+  /// The same by node: a bit for each of the first 64 events to which the answer is 0.
   std::vector<std::uint64_t> ignored_events;
   Move start;
   /// By node: the hop that leaves it and enters it again, if it is a leaf with no rule against a

@@ -156,7 +156,7 @@ Decision LeafRehearsal::decide(Trigger trigger) {
   const Guards guards = read_guards(trigger);
   const ExitConditions exit_conditions = guards.empty() ? ExitConditions() : read_exit_conditions();
   if (inherited_ > max_inherited) return {};
-  Decision decision;
+  Decision decision{leaf_};
   for (const auto& guard : guards) collect_atoms(guard.second, trigger, decision.atoms);
   for (const auto& condition : exit_conditions)
     collect_atoms(condition.second, trigger, decision.atoms);

@@ -16,7 +16,8 @@ namespace fsm::detail {
 /// A move for each way in which some atoms can turn out; their results are the bits of its
 /// position.
 struct Decision {
-  std::vector<Atom> atoms;
+  Node leaf = root;
+  std::vector<Atom> atoms{};
   std::vector<const Move*> choices{&ask_the_step};
 };
 

@@ -11,7 +11,17 @@ namespace {
 /// Beyond this many moves, events are left to the step.
 constexpr std::size_t max_event_moves = std::size_t{1} << 15;
 
-Term term_of(const CompiledChart& chart, const Atom& atom) {
+/// What a slot holds while the leaf is active.
+Expr derivation_at(const CompiledChart& chart, Node leaf, std::uint32_t slot) {
+  for (Node state = leaf;; state = chart.states[state].parent) {
+    for (const Derivation& derivation :
+         std::ranges::equal_range(chart.shortcuts.derivations, state, {}, &Derivation::state)) {
+      if (derivation.slot == slot) return derivation.expression;
+    }
+  }
+}
+
+Term term_of(const CompiledChart& chart, Node leaf, const Atom& atom) {
   const Source source = chart.shortcuts.sources[atom.source];
   const auto low = static_cast<std::uint64_t>(atom.low);
   Term term{low, static_cast<std::uint64_t>(atom.high) - low, atom.source};
@@ -21,6 +31,7 @@ Term term_of(const CompiledChart& chart, const Atom& atom) {
   }
   if (source.kind == Source::Kind::variable)
     term.word = Agent::word_of(chart, id_at<VariableId>(source.index));
+  if (source.kind == Source::Kind::derived) term.word = derivation_at(chart, leaf, source.index);
   return term;
 }
 
@@ -29,7 +40,8 @@ Decisions pack(const CompiledChart& chart, const std::vector<Decision>& decision
   for (const Decision& decision : decisions)
     packed.width = std::max(packed.width, decision.atoms.size());
   for (const Decision& decision : decisions) {
-    for (const Atom& atom : decision.atoms) packed.terms.push_back(term_of(chart, atom));
+    for (const Atom& atom : decision.atoms)
+      packed.terms.push_back(term_of(chart, decision.leaf, atom));
     packed.terms.resize(packed.terms.size() + packed.width - decision.atoms.size());
     packed.first_choice.push_back(static_cast<std::uint32_t>(packed.choices.size()));
     packed.choices.insert(packed.choices.end(), decision.choices.begin(), decision.choices.end());
@@ -69,7 +81,13 @@ void rehearse_events(CompiledChart& chart, LeafRehearsal& rehearsal) {
   Shortcuts& shortcuts = chart.shortcuts;
   std::vector<Decision> decisions(1);
   std::fill_n(shortcuts.on_event.begin(), shortcuts.event_columns, *shortcuts.idle);
+  shortcuts.answers.assign(shortcuts.on_event.size(), 1);
   shortcuts.ignored_events.resize(chart.states.size());
+  const auto note_ignored = [&](Node leaf, std::size_t event) {
+    shortcuts.answers[event * chart.states.size() + leaf] = 0;
+    if (event < 64) shortcuts.ignored_events[leaf] |= std::uint64_t{1} << event;
+  };
+  for (std::size_t event = 0; event < shortcuts.event_columns; ++event) note_ignored(root, event);
   shortcuts.round_trips.resize(chart.states.size());
   each_leaf(chart, rehearsal, [&](Node leaf) {
     shortcuts.round_trips[leaf] = rehearsal.round_trip();
@@ -83,12 +101,19 @@ void rehearse_events(CompiledChart& chart, LeafRehearsal& rehearsal) {
         move.decision = static_cast<std::uint16_t>(decisions.size());
         decisions.push_back(std::move(decision));
       }
-      if (event < 64 && move.kind == Move::Kind::stay && move.is_plain) {
-        shortcuts.ignored_events[leaf] |= std::uint64_t{1} << event;
-      }
+      if (move.kind == Move::Kind::stay && move.is_plain) note_ignored(leaf, event);
     }
   });
   shortcuts.guarded = pack(chart, decisions);
+}
+
+void note_next_ignored(Shortcuts& shortcuts) {
+  const auto note = [&](auto& moves) {
+    for (Move& move : moves) move.next_ignored = shortcuts.ignored_events[move.leaf];
+  };
+  note(shortcuts.on_event);
+  note(shortcuts.moves);
+  for (Recall& recall : shortcuts.recalls) note(recall.moves);
 }
 
 }  // namespace
@@ -108,6 +133,7 @@ void rehearse(CompiledChart& chart) {
   if (nodes > 1) shortcuts.start = rehearsal.start();
   rehearse_updates(chart, rehearsal);
   rehearse_events(chart, rehearsal);
+  note_next_ignored(shortcuts);
 }
 
 }  // namespace fsm::detail

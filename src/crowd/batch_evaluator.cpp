@@ -1,5 +1,7 @@
 #include "crowd/batch_evaluator.hpp"
 
+#include <fsm/export.h>
+
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -9,7 +11,7 @@
 namespace fsm::detail {
 
 BatchEvaluator::BatchEvaluator(const CompiledChart& chart, Columns& columns, const Kernels& kernels)
-    : chart_(chart), columns_(columns), kernels_(kernels) {
+    : chart_(chart), columns_(columns), kernels_(kernels), variables_(chart.initial_values.size()) {
   // Operands come before their operators, and the one at position i uses the registers from i on.
   std::vector<std::size_t> needed;
   std::size_t most = 0;
@@ -29,7 +31,7 @@ BatchEvaluator::BatchEvaluator(const CompiledChart& chart, Columns& columns, con
 void BatchEvaluator::begin(Batch batch) noexcept {
   finish();
   batch_ = batch;
-  gathered_count_ = 0;
+  while (gathered_count_ > 0) variables_[gathered_[--gathered_count_]] = nullptr;
   for (std::optional<Values>& memo : memos_) memo.reset();
 }
 
@@ -39,21 +41,13 @@ void BatchEvaluator::finish() noexcept {
   for (std::size_t i = 0; i < batch_.size; ++i) column[batch_.list[i]] = streams_[i];
 }
 
-void BatchEvaluator::forget(VariableId variable) noexcept {
-  std::ranges::replace(gathered_, static_cast<std::uint32_t>(variable),
-                       static_cast<std::uint32_t>(VariableId::none));
-}
-
-void BatchEvaluator::test(Expr comparison, std::uint64_t* plane) {
-  const Operation& operation = chart_.operations[comparison];
-  Values first = evaluate(operation.operands[0], 0);
-  const Values second = evaluate(operation.operands[1], 1);
-  if (second.each == nullptr) first.each = spread(first, 0);
-  kernels_.compare(operation.op, first, second, batch_.size, plane);
-}
-
-Values BatchEvaluator::evaluate(Expr expression, std::size_t level) {
+FSM_INLINE Values BatchEvaluator::evaluate(Expr expression, std::size_t level) {
   const Operation& operation = chart_.operations[expression];
+  if (operation.op == Op::number) return {nullptr, operation.number};
+  if (operation.op == Op::variable) {
+    const double* const known = variables_[operation.subject];
+    return {known != nullptr ? known : gather(operation.subject, register_at(level))};
+  }
   if (operation.operands[0] == no_expr) return read(operation, register_at(level));
   if (operation.memo == 0) return operate(operation, level, register_at(level));
   const std::size_t place = operation.memo - 1U;
@@ -61,6 +55,16 @@ Values BatchEvaluator::evaluate(Expr expression, std::size_t level) {
   if (!memo)
     memo = operate(operation, level, &registers_[(max_gathered + place) * Batch::max_size]);
   return *memo;
+}
+
+Values BatchEvaluator::evaluate(Expr expression) { return evaluate(expression, 0); }
+
+void BatchEvaluator::test(Expr comparison, std::uint64_t* plane) {
+  const Operation& operation = chart_.operations[comparison];
+  Values first = evaluate(operation.operands[0], 0);
+  const Values second = evaluate(operation.operands[1], 1);
+  if (second.each == nullptr) first.each = spread(first, 0);
+  kernels_.compare(operation.op, first, second, batch_.size, plane);
 }
 
 Values BatchEvaluator::operate(const Operation& operation, std::size_t level, double* out) {
@@ -80,10 +84,9 @@ Values BatchEvaluator::operate(const Operation& operation, std::size_t level, do
 
 Values BatchEvaluator::read(const Operation& operation, double* out) {
   switch (operation.op) {
-    case Op::number: return {nullptr, operation.number};
     case Op::dt: return {nullptr, dt_};
     case Op::random: draw(out); break;
-    case Op::variable: return {read_variable(operation.subject, out)};
+
     case Op::in_state: {
       const auto state = static_cast<Node>(operation.subject);
       const Node* const lane = columns_.lane(chart_.states[state].lane);
@@ -103,20 +106,26 @@ Values BatchEvaluator::read(const Operation& operation, double* out) {
   return {out};
 }
 
-const double* BatchEvaluator::read_variable(std::uint32_t variable, double* out) {
+const double* BatchEvaluator::variable(std::uint32_t id) {
+  return variables_[id] != nullptr ? variables_[id] : gather(id, register_at(0));
+}
+
+/// `out` is for when there are no more registers to keep it in.
+const double* BatchEvaluator::gather(std::uint32_t variable, double* out) {
   const VariableColumn& column = columns_.variable(variable);
   const bool has_whole_groups = !column.is_hosted || batch_.size % group_size == 0;
-  if (column.type == VariableType::number && batch_.list == nullptr && has_whole_groups)
-    return static_cast<const double*>(column.data) + batch_.first;
-  for (std::size_t i = 0; i < gathered_count_; ++i) {
-    if (gathered_[i] == variable) return &registers_[i * Batch::max_size];
-  }
-  if (gathered_count_ < max_gathered) {
-    out = &registers_[gathered_count_ * Batch::max_size];
+  const bool is_in_place =
+      column.type == VariableType::number && batch_.list == nullptr && has_whole_groups;
+  const bool is_kept = gathered_count_ < max_gathered;
+  if (is_kept) out = &registers_[gathered_count_ * Batch::max_size];
+  if (!is_in_place) kernels_.load(column, batch_, out);
+  const double* const values =
+      is_in_place ? static_cast<const double*>(column.data) + batch_.first : out;
+  if (is_kept) {
     gathered_[gathered_count_++] = variable;
+    variables_[variable] = values;
   }
-  kernels_.load(column, batch_, out);
-  return out;
+  return values;
 }
 
 void BatchEvaluator::draw(double* out) {

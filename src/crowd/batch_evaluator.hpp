@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "chart/compiled_chart.hpp"
 #include "crowd/batch.hpp"
@@ -32,18 +33,16 @@ class BatchEvaluator {
   void finish() noexcept;
   /// The values are valid until the next call, and may be the column of a variable. They can be
   /// read to the end of the last group.
-  [[nodiscard]] Values evaluate(Expr expression) { return evaluate(expression, 0); }
+  [[nodiscard]] Values evaluate(Expr expression);
   /// The same with a number for each agent.
   [[nodiscard]] const double* evaluate_each(Expr expression) {
     return spread(evaluate(expression), 0);
   }
-  [[nodiscard]] const double* variable(std::uint32_t id) {
-    return read_variable(id, register_at(0));
-  }
+  [[nodiscard]] const double* variable(std::uint32_t id);
   /// Sets a bit for each agent of whom a comparison holds.
   void test(Expr comparison, std::uint64_t* plane);
   /// After a variable's column has been written.
-  void forget(VariableId variable) noexcept;
+  void forget(VariableId variable) noexcept { variables_[index_of(variable)] = nullptr; }
 
  private:
   static constexpr std::size_t max_gathered = 12;
@@ -53,7 +52,7 @@ class BatchEvaluator {
   Values evaluate(Expr expression, std::size_t level);
   Values operate(const Operation& operation, std::size_t level, double* out);
   Values read(const Operation& operation, double* out);
-  const double* read_variable(std::uint32_t variable, double* out);
+  const double* gather(std::uint32_t variable, double* out);
   void draw(double* out);
   Values choose(const Operation& operation, std::size_t level, double* out);
   /// With a number for each agent.
@@ -65,6 +64,7 @@ class BatchEvaluator {
   const CompiledChart& chart_;
   Columns& columns_;
   const Kernels& kernels_;
+  std::vector<const double*> variables_;  // By id: the values of those that were read.
   Column<double> registers_;
   Column<std::uint64_t> streams_;
   Batch batch_;

@@ -63,6 +63,13 @@ void Columns::prefetch_due(std::span<const std::uint32_t> agents, Ticks until) c
   }
 }
 
+void Columns::prefetch(std::uint32_t index) const noexcept {
+  for (const VariableColumn& column : variables_)
+    hwy::Prefetch(static_cast<const std::byte*>(column.data) + index * size_of(column.type));
+  hwy::Prefetch(&previous_[index]);
+  if (random_) hwy::Prefetch(&random_[index]);
+}
+
 void Columns::load(std::uint32_t index, Agent& agent) const noexcept {
   for (std::size_t i = 0; i < node_count_; ++i) agent.nodes()[i] = lane(i)[index];
   for (Timer i = 0; i < timer_count_; ++i) agent.timer(i) = timer(i)[index];

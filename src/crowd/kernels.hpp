@@ -29,13 +29,14 @@ struct Kernels {
   std::size_t (*find_in)(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found);
 
   // These do for each agent of a batch what `evaluate` does for one. `out` may be an operand.
+  // The operators may go on to the end of a group.
 
   void (*load)(const VariableColumn& column, Batch batch, double* out);
   /// The values must be ones that the type can hold, before rounding to it.
   void (*store)(const VariableColumn& column, Batch batch, Values values);
   void (*draw)(std::uint64_t* streams, std::size_t size, double* out);
   void (*unary)(Op op, const double* x, std::size_t size, double* out);
-  /// At least one operand has a number for each agent. It may go on to the end of a group.
+  /// At least one operand has a number for each agent.
   void (*binary)(Op op, Values a, Values b, std::size_t size, double* out);
   /// Likewise, with a bit for each result.
   void (*compare)(Op op, Values a, Values b, std::size_t size, std::uint64_t* plane);

@@ -74,30 +74,35 @@ void Mover::choose_starts(Indices agents, Ticks clock) noexcept {
 
 std::size_t Mover::find_answering(Batch range, EventId event, const EventId* events,
                                   std::uint32_t* found) const noexcept {
-  const Shortcuts& shortcuts = chart_.shortcuts;
-  const std::size_t lane_count = chart_.lane_count;
-  const auto find = [&](const auto& event_of) {
-    const Move* const moves = shortcuts.on_event.data();
-    const std::size_t columns = shortcuts.event_columns;
-    const Node* const lanes = columns_.lane(0);
-    const std::size_t stride = columns_.stride();
-    const auto answers = [&](Node leaf, EventId fired) {
-      if (index_of(fired) >= columns) return leaf != root && fired != EventId::none;
-      const Move& move = moves[leaf * columns + index_of(fired)];
-      return static_cast<bool>((move.kind != Move::Kind::stay) | !move.is_plain);
-    };
-    std::size_t count = 0;
-    for (std::uint32_t index = range.first; index < range.first + range.size; ++index) {
-      bool may_change = answers(lanes[index], event_of(index));
-      for (std::size_t lane = 1; lane < lane_count; ++lane)
-        may_change |= answers(lanes[lane * stride + index], event_of(index));
-      found[count] = index;
-      count += static_cast<std::size_t>(may_change);
-    }
-    return count;
+  const std::uint8_t* const table = chart_.shortcuts.answers.data();
+  const std::size_t columns = chart_.shortcuts.event_columns;
+  const std::size_t nodes = chart_.states.size();
+  const Node* const lanes = columns_.lane(0);
+  const std::size_t stride = columns_.stride();
+  const auto find = [&](const auto& answers) {
+    return with_small_constant<1>(chart_.lane_count, [&](auto lane_count) {
+      std::uint32_t* out = found;
+      for (std::size_t index = range.first, end = index + range.size; index < end; ++index) {
+        std::size_t may_change = 0;
+        for (std::size_t lane = 0; lane < lane_count; ++lane)
+          may_change |= answers(lanes[lane * stride + index], index);
+        *out = static_cast<std::uint32_t>(index);
+        out += may_change;
+      }
+      return static_cast<std::size_t>(out - found);
+    });
   };
-  if (events == nullptr) return find([=](std::uint32_t) { return event; });
-  return find([=](std::uint32_t index) { return events[index]; });
+  if (events == nullptr && index_of(event) < columns) {
+    return find([column = table + index_of(event) * nodes](Node leaf, std::size_t) {
+      return column[leaf];
+    });
+  }
+  return find([=](Node leaf, std::size_t index) -> std::uint8_t {
+    const EventId fired = events != nullptr ? events[index] : event;
+    if (index_of(fired) < columns) [[likely]]
+      return table[index_of(fired) * nodes + leaf];
+    return leaf != root && fired != EventId::none ? 1 : 0;
+  });
 }
 
 void Mover::choose_answers(Indices agents, Ticks clock, EventId event,
@@ -183,9 +188,10 @@ void Mover::choose_polled(Indices agents, Ticks start, Ticks until,
   const Decisions& polled = shortcuts.polled;
   begin(agents, start, until, until);
   if (sieve) {
-    return choose_each([&](Node leaf, std::size_t position) {
-      return &polled.pick(leaf, polled.width,
-                          [&](std::size_t term) { return sieve->holds(term, agents[position]); });
+    return with_small_constant<Decisions::max_terms>(polled.width, [&](auto count) {
+      choose_each([&](Node leaf, std::size_t position) {
+        return &polled.pick(leaf, count, sieve->results_of(agents[position]));
+      });
     });
   }
   if (keys_.empty()) {

@@ -59,8 +59,12 @@ void Population::step(std::uint32_t index, const Steps& steps) {
 /// The mover has chosen for these agents.
 template <class Steps>
 void Population::move_or_step(Indices agents, const Steps& steps) {
+  // The columns of a large crowd are not in the cache.
+  const bool is_large = roster.end() > 16 * chunk_size;
+  constexpr std::size_t ahead = 4;
   for (std::size_t position = mover_.move(0); position < agents.size();
        position = mover_.move(position + 1)) {
+    if (is_large && position + ahead < agents.size()) columns.prefetch(agents[position + ahead]);
     step(agents[position], [&] { steps(agents[position]); });
   }
 }

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+
 #include <vector>
 
 #include "chart/compiled_chart.hpp"
@@ -44,6 +45,8 @@ struct NodeTable {
   /// The same by word, if there are so few nodes that a word's values fit two vector registers.
   static constexpr std::size_t register_nodes = 32;
   std::array<std::array<std::int32_t, register_nodes>, 4> by_word{};
+  /// And by Screen::slots, to fit one narrow register.
+  std::array<std::array<std::int32_t, 8>, 4> by_slot{};
 };
 
 /// Two probes, applied to one lane. A probe is quiet while `key + shift > limit`, with wrapping
@@ -76,6 +79,9 @@ struct Screen {
   /// For each node, a byte for each of its probes: the input that it reads.
   NodeTable selectors;
   std::vector<ScreenLane> lanes;
+  /// In a small chart, a number below 8 for each node: 0 unless it is a leaf that can wake.
+  alignas(16) std::array<std::uint8_t, 16> slots{};
+  bool has_slots = false;
 
   /// In passes over a 32-bit value of each agent.
   [[nodiscard]] std::size_t cost() const noexcept;

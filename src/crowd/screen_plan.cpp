@@ -50,6 +50,7 @@ class ScreenPlanner {
     }
     screen_.selectors.rows.resize(chart_.states.size());
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) plan_lane(lane, lanes[lane]);
+    number_slots();
     for (NodeTable& table : screen_.tables) copy_by_word(table);
     copy_by_word(screen_.selectors);
     screen_.keys = Column<std::int32_t>((screen_.inputs.size() / 4 + 1) * 4 * Screen::block_size);
@@ -197,11 +198,25 @@ class ScreenPlanner {
     screen_.tables.emplace_back().rows.assign(chart_.states.size(), quiet);
   }
 
-  static void copy_by_word(NodeTable& table) {
+  void number_slots() {
+    auto& slots = screen_.slots;
+    if (chart_.states.size() > slots.size()) return;
+    std::uint8_t used = 0;
+    for (std::size_t node = 1; node < chart_.states.size(); ++node) {
+      if (chart_.states[node].is_leaf() && !chart_.shortcuts.wake_clauses[node].empty())
+        slots.at(node) = ++used;
+    }
+    screen_.has_slots = used < screen_.selectors.by_slot.front().size();
+  }
+
+  void copy_by_word(NodeTable& table) const {
     for (std::size_t node = 0; node < std::min(table.rows.size(), NodeTable::register_nodes);
          ++node) {
-      for (std::size_t word = 0; word < 4; ++word)
+      for (std::size_t word = 0; word < 4; ++word) {
         table.by_word.at(word).at(node) = table.rows[node].at(word);
+        if (screen_.has_slots)
+          table.by_slot.at(word).at(screen_.slots.at(node)) = table.rows[node].at(word);
+      }
     }
   }
 

@@ -51,7 +51,7 @@ class SievePlanner {
     for (const Term& term : shortcuts_.polled.terms) {
       const Atom atom{term.source, static_cast<std::int64_t>(term.low),
                       static_cast<std::int64_t>(term.low + term.width)};
-      sieve_.term_planes.push_back(term.low == Term().low ? never_set : plane_of(atom));
+      sieve_.term_planes.push_back(term.is_padding() ? never_set : plane_of(atom));
     }
     if (is_too_much()) return std::nullopt;
     for (auto& entry : numbers_) sieve_.numbers.push_back(std::move(entry.second));
@@ -101,6 +101,8 @@ class SievePlanner {
     const std::int64_t low = first_whole(atom.low, least, end);
     const std::int64_t high = first_whole(atom.high + 1, least, end) - 1;
     if (low > high) return never_set;
+    // The count of all values would not fit.
+    if (static_cast<double>(high - low + 1) == end - least) return add_range(source, 0, 0, 0);
     // Any byte but 0 is true.
     return add_range(source, low, is_flag && high == 1 ? 255 : high);
   }
@@ -119,7 +121,7 @@ class SievePlanner {
   Plane add_range(Source source, std::uint64_t low, std::uint64_t high,
                   std::uint64_t mask = Sieve::Range{}.mask) {
     Sieve::Integers& column = integers_.try_emplace(source, column_of(source)).first->second;
-    column.ranges.push_back({add_plane(column.value_size), low, high - low, mask});
+    column.ranges.push_back({add_plane(column.value_size), low, high - low + 1, mask});
     return column.ranges.back().plane;
   }
 

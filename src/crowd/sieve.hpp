@@ -38,11 +38,11 @@ struct Sieve {
     bool is_comparison = false;
   };
 
-  /// `(value & mask) - low <= width`, in unsigned arithmetic of the value's size.
+  /// `(value & mask) - low < count`, in unsigned arithmetic of the value's size.
   struct Range {
     Plane plane;
     std::uint64_t low;
-    std::uint64_t width;
+    std::uint64_t count;
     std::uint64_t mask = ~std::uint64_t{0};
   };
 
@@ -71,10 +71,11 @@ struct Sieve {
 
   Column<std::uint64_t> planes;  ///< Working memory.
 
-  /// Of an agent in the chunk that was last tested.
-  [[nodiscard]] bool holds(std::size_t term, std::uint32_t index) const noexcept {
-    const std::uint64_t word = planes[term_planes[term] + index % chunk_size / group_size];
-    return (word >> index % group_size & 1) != 0;
+  /// Says by its position whether a term holds, for an agent of the chunk that was last tested.
+  [[nodiscard]] auto results_of(std::uint32_t index) const noexcept {
+    return
+        [words = &planes[index % chunk_size / group_size], bit = index % group_size,
+         places = term_planes.data()](std::size_t term) { return words[places[term]] >> bit & 1; };
   }
 };
 

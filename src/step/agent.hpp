@@ -83,11 +83,7 @@ class Agent {
   [[nodiscard]] const Move& decide(const Decisions& decisions, std::size_t decision,
                                    Ticks time) const noexcept {
     if (decisions.reads_beyond_words[decision] != 0) return ask_the_step;
-    const auto key = [words = words_, time](const Term& term) {
-      const std::int64_t word = words[term.word];
-      const std::int64_t ordered = ordered_bits(word);
-      return ordered ^ ((ordered ^ elapsed(word, time)) & term.timer_mask);
-    };
+    const auto key = [words = words_, time](const Term& term) { return term.key_in(words, time); };
     return with_small_constant<Unrolled>(decisions.width, [&](auto width) -> const Move& {
       return decisions.choose(decision, width, key);
     });
@@ -97,6 +93,12 @@ class Agent {
     if (!move.is_open()) return move;
     return recalled(move.decision != 0 ? decide(chart_->shortcuts.guarded, move.decision, clock)
                                        : move);
+  }
+  /// Shortcuts::ignored_events, for all its leaves together.
+  [[nodiscard]] std::uint64_t ignored_events() const noexcept {
+    std::uint64_t ignored = ~std::uint64_t{0};
+    for (const Node leaf : lanes()) ignored &= chart_->shortcuts.ignored_events[leaf];
+    return ignored;
   }
   /// Seconds; 0 if the state is not active.
   [[nodiscard]] double time_in(Node state) const noexcept {

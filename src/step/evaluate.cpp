@@ -21,8 +21,14 @@ namespace {
 
 double evaluate(Expr expression, const Context& context) {
   Agent& agent = context.agent;
-  const Operation& operation = agent.chart().operations[expression];
-  const auto operand = [&](std::size_t i) { return evaluate(operation.operands[i], context); };
+  const Operation* const operations = agent.chart().operations.data();
+  const Operation& operation = operations[expression];
+  // Most operands are numbers and variables, which are not worth a call.
+  const auto operand = [&](std::size_t i) {
+    const Operation& inner = operations[operation.operands[i]];
+    if (inner.op == Op::variable) return agent.value(id_at<VariableId>(inner.subject));
+    return inner.op == Op::number ? inner.number : evaluate(operation.operands[i], context);
+  };
 
   if (is_binary(operation.op)) {
     const double left = operand(0);
@@ -55,6 +61,20 @@ double evaluate(Expr expression, const Context& context) {
     case Op::conditional: return operand(truthy(operand(0)) ? 1 : 2);
     default: return apply(operation.op, operand(0));
   }
+}
+
+const Move& decide_polled(Agent& agent, Node leaf, double dt) noexcept {
+  const Shortcuts& shortcuts = agent.chart().shortcuts;
+  const Decisions& polled = shortcuts.polled;
+  if (polled.reads_beyond_words[leaf] == 0) return agent.decide(polled, leaf, agent.clock);
+  const Change change{{}, {}, {}, no_data};
+  return polled.choose(leaf, polled.width, [&](const Term& term) -> std::int64_t {
+    if (term.is_padding()) return 0;
+    const Source source = shortcuts.sources[term.source];
+    if (source.kind == Source::Kind::lane) return agent.lanes()[source.index];
+    if (source.kind != Source::Kind::derived) return term.key_in(agent.words(), agent.clock);
+    return key_of(evaluate(term.word, {agent, nullptr, change, dt}));
+  });
 }
 
 Ticks evaluate_delay(Expr seconds, const Context& context) {

@@ -28,6 +28,8 @@ struct Context {
 
 /// Throws Fault, or what a host's guard throws.
 [[nodiscard]] double evaluate(Expr expression, const Context& context);
+/// Agent::decide for a polled round, which also works out derived values. They cannot fail.
+[[nodiscard]] const Move& decide_polled(Agent& agent, Node leaf, double dt) noexcept;
 
 /// An expression in seconds.
 [[nodiscard]] Ticks evaluate_delay(Expr seconds, const Context& context);

@@ -70,12 +70,12 @@ bool Stepper::finds_transition(Trigger trigger, const Event& event) {
   return found;
 }
 
-inline const Move& Stepper::shortcut(Node leaf, Trigger trigger) const noexcept {
+inline const Move& Stepper::shortcut(Node leaf, Trigger trigger) noexcept {
   const Move* move = &ask_the_step;
   if (trigger.kind == Trigger::Kind::event) {
     move = &agent_.resolved(chart().shortcuts.on(leaf, trigger.event));
   } else if (trigger.kind == Trigger::Kind::polled && agent_.waiting == nullptr) {
-    move = &agent_.recalled(agent_.decide(chart().shortcuts.polled, leaf, agent_.clock));
+    move = &agent_.recalled(decide_polled(agent_, leaf, dt_));
   }
   return host_.can_refuse && move->kind != Move::Kind::stay ? ask_the_step : *move;
 }

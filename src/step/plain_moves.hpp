@@ -5,39 +5,50 @@
 
 #include <fsm/export.h>
 
+#include <array>
 #include <span>
+#include <type_traits>
 
 #include "step/stepper.hpp"
 
 namespace fsm::detail {
 
-/// What taking a plain route needs to know. `Count` is 1 if it is known to be a hop.
-template <std::size_t Count = std::dynamic_extent>
+/// What taking a plain route needs to know.
+template <class Visits>
 struct Way {
-  std::span<const Visit, Count> exits;
-  std::span<const Visit, Count> entries;
+  Visits exits;
+  Visits entries;
   std::size_t lane;
   Node departed;
   const Change& change;
-
-  [[nodiscard]] static Way of(const Move& move) noexcept {
-    const std::size_t exits = Count == 1 ? 1 : move.exit_count;
-    return {std::span<const Visit, Count>(move.visits, exits),
-            std::span<const Visit, Count>(move.visits + exits, move.entry_count), move.lane,
-            move.departed, *move.change};
-  }
 };
 
+inline Way<std::span<const Visit>> way_of(const Move& move) noexcept {
+  return {move.exits(), move.entries(), move.lane, move.departed, *move.change};
+}
+
+/// Has no loops, and no history to record.
+using Hop = Way<std::array<Visit, 1>>;
+
+/// From a leaf to where `arrival` ends, in an agent with one leaf. It need not fetch the visits.
+inline Hop hop_of(StateId from, Node departed, const Move& arrival, const Change& change) noexcept {
+  return {{Visit{from, 0, root, arrival.leaf}},
+          {Visit{arrival.to, arrival.timers[0], root, arrival.leaf}},
+          0,
+          departed,
+          change};
+}
+
 template <class GetWay, class Exited, class Entered>
-FSM_INLINE void Stepper::take_plain(std::size_t count, const GetWay& way_of, Ticks since, double dt,
+FSM_INLINE void Stepper::take_plain(std::size_t count, const GetWay& way_at, Ticks since, double dt,
                                     const Exited& exited, const Entered& entered) noexcept {
   is_stepping_ = true;
-  dt_ = dt;
+  if (dt != 0) dt_ = dt;
   Node previous = agent_.previous;
   for (std::size_t i = count; i-- > 0;) {
-    const auto way = way_of(i);
+    const auto way = way_at(i);
     for (const Visit& visit : way.exits) {
-      agent_.nodes()[visit.place] = visit.recorded;
+      if (!std::is_same_v<decltype(way), const Hop>) agent_.nodes()[visit.place] = visit.recorded;
       exited(visit.state, way.change);
       agent_.nodes()[way.lane] = visit.deepest;
     }
@@ -45,14 +56,14 @@ FSM_INLINE void Stepper::take_plain(std::size_t count, const GetWay& way_of, Tic
   }
   agent_.previous = previous;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto way = way_of(i);
+    const auto way = way_at(i);
     for (const Visit& visit : way.entries) {
       agent_.nodes()[way.lane] = visit.deepest;
       agent_.timer(visit.place) = since;
       entered(visit.state, way.change);
     }
   }
-  dt_ = 0;
+  if (dt != 0) dt_ = 0;
   is_stepping_ = false;
 }
 

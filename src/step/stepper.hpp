@@ -265,7 +265,7 @@ class Stepper {
 
   // microstep.cpp
   Outcome microstep(Trigger trigger);
-  [[nodiscard]] const Move& shortcut(Node leaf, Trigger trigger) const noexcept;
+  [[nodiscard]] const Move& shortcut(Node leaf, Trigger trigger) noexcept;
   Outcome select_and_take(Trigger trigger);
   [[nodiscard]] bool finds_transition(Trigger trigger, const Event& event);
   Outcome handle_change(StateId target, Force force);

@@ -67,12 +67,12 @@ void Machine::refresh_shortcuts() noexcept {
   const Node leaf = agent().first_leaf();
   is_at_rest_ = is_linked_ && !wants_turn && leaf != root && stepper_.is_at_rest();
   has_only_objects_ = is_at_rest_ && !has_listeners_ && hooks_.size() >= chart_->nodes.size();
-  if (!is_at_rest_ || can_refuse || hears_ignored_ || chart_->states[leaf].scope.parallel) return;
+  if (!is_at_rest_ || can_refuse || hears_ignored_) return;
+  // Without hooks, ignoring an event is no branch at all.
+  if (is_heard_) system_->ignored_events_ = agent().ignored_events();
+  if (chart_->states[leaf].scope.parallel) return;
   quick_events_ = chart_->shortcuts.event_columns;
   row_ = chart_->shortcuts.row(leaf);
-
-  // Without hooks, ignoring an event is no branch at all.
-  if (is_heard_) system_->ignored_events_ = chart_->shortcuts.ignored_events[leaf];
 }
 
 void Machine::finish_unusual_call() {

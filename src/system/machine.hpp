@@ -174,7 +174,7 @@ class Machine final : private Host {
   FSM_NOINLINE Outcome fire_otherwise(EventId event);
   FSM_NOINLINE Outcome fire_in_regions(EventId event);
   template <class GetWay>
-  void tell_plain(std::size_t count, const GetWay& way_of, Ticks since, double dt) noexcept;
+  void tell_plain(std::size_t count, const GetWay& way_at, Ticks since, double dt) noexcept;
   FSM_NOINLINE void update_with_hooks(double dt, Ticks until);
   FSM_NOINLINE bool poll_by_shortcut(double dt, Ticks start, Ticks until);
   FSM_NOINLINE bool take_polled(const Move& listed, double dt, Ticks start, Ticks until);

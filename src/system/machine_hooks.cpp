@@ -92,7 +92,7 @@ void Machine::ignored(const Change& change) {
 }
 
 template <class GetWay>
-FSM_INLINE void Machine::tell_plain(std::size_t count, const GetWay& way_of, Ticks since,
+FSM_INLINE void Machine::tell_plain(std::size_t count, const GetWay& way_at, Ticks since,
                                     double dt) noexcept {
   const auto tell_object = [this](StateId state, FSMState::Hooks hook, const auto& call) {
     const StateHooks& hooks = hooks_[state];
@@ -116,7 +116,7 @@ FSM_INLINE void Machine::tell_plain(std::size_t count, const GetWay& way_of, Tic
       tell_entered(state, change.to, change);
     }
   };
-  stepper_.take_plain(count, way_of, since, dt, leave, enter);
+  stepper_.take_plain(count, way_at, since, dt, leave, enter);
 }
 
 /// For a machine with one leaf, which ends where `arrival` does.
@@ -124,22 +124,19 @@ template <class Way>
 FSM_INLINE void Machine::take_plain(const Move& arrival, const Way& way, Ticks since, double dt) {
   const std::uint32_t quick_events = std::exchange(quick_events_, 0);
   row_ = arrival.next_row;
-  // Read ahead, since the next event's branch waits for it.
-  const std::uint64_t ignored =
-      is_heard_ && quick_events != 0 ? stepper_.chart().shortcuts.ignored_events[arrival.leaf] : 0;
   system_->ignored_events_ = 0;
   tell_plain(
       1, [&](std::size_t) { return way; }, since, dt);
   if (is_at_rest_ && !stepper_.has_failed()) [[likely]] {
     quick_events_ = quick_events;
-    system_->ignored_events_ = ignored;
+    if (is_heard_ && quick_events != 0) system_->ignored_events_ = arrival.next_ignored;
   } else {
     catch_up(dt);
   }
 }
 
 Outcome Machine::fire_hop(const Move& move) {
-  take_plain(move, Way<1>::of(move), agent().clock, 0);
+  take_plain(move, hop_of(move.from, move.departed, move, *move.change), agent().clock, 0);
   return Outcome::handled;
 }
 
@@ -149,7 +146,7 @@ Outcome Machine::fire_plain(const Move& listed, EventId event) {
   if (!move.is_plain) return fire_otherwise(event);
   if (move.kind == Move::Kind::stay) return Outcome::ignored;
   // A hook may end the chart's life, and the move's with it.
-  take_plain(move, Way<>::of(move), agent().clock, 0);
+  take_plain(move, way_of(move), agent().clock, 0);
   return Outcome::handled;
 }
 
@@ -173,36 +170,39 @@ Outcome Machine::fire_in_regions(EventId event) {
 
   const Move* const column = &shortcuts.on_event[index_of(event)];
   std::array<const Move*, max_lanes> moves;  // NOLINT(*-member-init)
-  std::array<const Move*, max_lanes> taken;  // NOLINT(*-member-init)
-  std::size_t count = 0;
   bool are_silent = !is_heard_;
-  bool are_hops = true;
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
     const Move* move = &column[lanes[lane] * columns];
     if (!move->is_plain) [[unlikely]] {
       move = &own.resolved(*move);
       if (!move->is_plain) return fire_otherwise(event);
     }
-    moves[lane] = taken[count] = move;
-    count += static_cast<std::size_t>(move->kind == Move::Kind::route);
+    moves[lane] = move;
     are_silent &= move->is_silent;
-    are_hops &= move->is_hop | (move->kind != Move::Kind::route);
   }
 
+  std::size_t count = 0;
   if (are_silent) {
     // Backwards, so that `previous` ends as the first leaf that departed.
-    for (std::size_t lane = lanes.size(); lane-- > 0;) apply_silently(*moves[lane], lanes[lane]);
+    for (std::size_t lane = lanes.size(); lane-- > 0;) {
+      apply_silently(*moves[lane], lanes[lane]);
+      count += static_cast<std::size_t>(moves[lane]->kind == Move::Kind::route);
+    }
     return count > 0 ? Outcome::handled : Outcome::ignored;
   }
-  if (count == 0) return Outcome::ignored;
-  if (are_hops) {
-    tell_plain(
-        count, [&](std::size_t i) { return Way<1>::of(*taken[i]); }, own.clock, 0);
-  } else {
-    tell_plain(
-        count, [&](std::size_t i) { return Way<>::of(*taken[i]); }, own.clock, 0);
+  for (const Move* move : std::span(moves).first(lanes.size())) {
+    moves[count] = move;
+    count += static_cast<std::size_t>(move->kind == Move::Kind::route);
   }
-  if (!is_at_rest_ || stepper_.has_failed()) catch_up(0);
+  if (count == 0) return Outcome::ignored;
+  system_->ignored_events_ = 0;
+  tell_plain(
+      count, [&](std::size_t i) { return way_of(*moves[i]); }, own.clock, 0);
+  if (!is_at_rest_ || stepper_.has_failed()) {
+    catch_up(0);
+  } else if (is_heard_) {
+    system_->ignored_events_ = own.ignored_events();
+  }
   return Outcome::handled;
 }
 
@@ -217,9 +217,7 @@ Outcome Machine::change_state(StateId target, Force force) {
 
   const Move& arrival = *chart.shortcuts.round_trips[to];
   const Change change{chart.states[from].name, chart.states[to].name, {}, no_data};
-  const Way<1> way{chart.shortcuts.round_trips[from]->exits().first<1>(),
-                   arrival.entries().first<1>(), 0, from, change};
-  take_plain(arrival, way, own.clock, 0);
+  take_plain(arrival, hop_of(change.from.id(), from, arrival, change), own.clock, 0);
   return Outcome::handled;
 }
 
@@ -231,8 +229,9 @@ void Machine::update(double dt) {
     return update_in_full(dt, until);
   }
   if (wants_updates) return update_with_hooks(dt, until);
-  if (own.chart().lane_count == 1) [[likely]] {
-    const Move& move = own.decide<4>(own.chart().shortcuts.polled, own.first_leaf(), until);
+  const Decisions& polled = own.chart().shortcuts.polled;
+  if (own.chart().lane_count == 1 && polled.reads_beyond_words[own.first_leaf()] == 0) [[likely]] {
+    const Move& move = own.decide<4>(polled, own.first_leaf(), until);
     if (!move.is_plain || move.kind != Move::Kind::stay) [[unlikely]] {
       if (!take_polled(move, dt, own.clock, until)) update_in_full(dt, until);
       return;
@@ -271,11 +270,13 @@ void Machine::finish_update(double dt, Ticks start) {
 /// changed.
 bool Machine::poll_by_shortcut(double dt, Ticks start, Ticks until) {
   Agent& own = agent();
+  const Ticks clock = std::exchange(own.clock, until);
   for (const Node leaf : own.lanes()) {
-    const Move& move = own.decide(own.chart().shortcuts.polled, leaf, until);
-    if (!move.is_plain || move.kind != Move::Kind::stay) return take_polled(move, dt, start, until);
+    const Move& move = decide_polled(own, leaf, dt);
+    if (move.is_plain && move.kind == Move::Kind::stay) continue;
+    own.clock = clock;
+    return take_polled(move, dt, start, until);
   }
-  own.clock = until;
   return true;
 }
 
@@ -286,7 +287,7 @@ bool Machine::take_polled(const Move& listed, double dt, Ticks start, Ticks unti
   if (!move.is_plain || can_refuse || own.chart().states[own.first_leaf()].scope.parallel)
     return false;
   own.clock = until;
-  take_plain(move, Way<>::of(move), stepper_.polled_entry_moment(*move.route->edge, start), dt);
+  take_plain(move, way_of(move), stepper_.polled_entry_moment(*move.route->edge, start), dt);
   return true;
 }
 

@@ -83,18 +83,10 @@ HWY_INLINE void add_due(const Ticks* alarms, Ticks clock, Batch block, BlockBits
 
 std::size_t wake(const Screen& screen, const Ticks* alarms, Ticks clock, Batch range,
                  std::uint32_t* found) {
+  const auto screen_with = quickest_for(screen);
   return list_by_block(range, found, [&](Batch block, BlockBits& woken) HWY_ATTR {
     for (std::size_t i = 0; i < screen.inputs.size(); ++i) {
       make_keys(screen.inputs[i], clock, block, &screen.keys[i * Screen::block_size]);
-    }
-    static_assert(2 * width <= NodeTable::register_nodes);
-    const std::size_t nodes = screen.selectors.rows.size();
-    auto screen_with = screen_lane<MemoryTable>;
-    // With narrow vectors, too few charts would fit to be worth the code.
-    if constexpr (width >= 8) {
-      if (nodes <= 2 * width)
-        screen_with =
-            nodes <= width ? screen_lane<RegisterTable<1>> : screen_lane<RegisterTable<2>>;
     }
     for (const ScreenLane& lane : screen.lanes) screen_with(screen, lane, block, woken.data());
     add_due(alarms, clock, block, woken);
@@ -115,7 +107,7 @@ std::size_t sift(const Sieve& sieve, const Ticks* alarms, Ticks clock, Batch ran
 
 std::size_t find_in(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found) {
   return list_by_block(range, found, [&](Batch block, BlockBits& inside) HWY_ATTR {
-    test_range<Node>(lane + block.first, 0xFFFF, low, static_cast<Node>(end - low - 1), block.size,
+    test_range<Node>(lane + block.first, 0xFFFF, low, static_cast<Node>(end - low), block.size,
                      inside.data());
     // The last group reaches beyond the range.
     if (const std::size_t rest = block.size % group_size)

@@ -38,21 +38,21 @@ void compare_values(Op op, Values a, Values b, std::size_t size, std::uint64_t* 
 
 /// The values reach to the end of a group.
 template <class Value>
-HWY_INLINE void test_range(const Value* values, Value mask, Value low, Value span, std::size_t size,
-                           std::uint64_t* plane) {
+HWY_INLINE void test_range(const Value* values, Value mask, Value low, Value count,
+                           std::size_t size, std::uint64_t* plane) {
   const hn::ScalableTag<Value> lanes;
   fill_plane(lanes, size, plane, [&](std::size_t i) HWY_ATTR {
     const auto masked = hn::And(hn::LoadU(lanes, values + i), hn::Set(lanes, mask));
-    return hn::Not(hn::Gt(hn::Sub(masked, hn::Set(lanes, low)), hn::Set(lanes, span)));
+    return hn::Lt(hn::Sub(masked, hn::Set(lanes, low)), hn::Set(lanes, count));
   });
 }
 
 template <class Value>
 HWY_NOINLINE void test_ranges(const Value* values, std::span<const Sieve::Range> ranges,
                               std::uint64_t origin, std::size_t size, std::uint64_t* planes) {
-  for (const auto& [plane, low, span, mask] : ranges) {
+  for (const auto& [plane, low, count, mask] : ranges) {
     test_range(values, static_cast<Value>(mask), static_cast<Value>(origin + low),
-               static_cast<Value>(span), size, planes + plane);
+               static_cast<Value>(count), size, planes + plane);
   }
 }
 

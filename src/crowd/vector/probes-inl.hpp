@@ -16,7 +16,7 @@ struct Words {
 template <std::size_t Vectors>
 class RegisterTable {
  public:
-  explicit RegisterTable(const NodeTable& table)
+  RegisterTable(const Screen& /*screen*/, const NodeTable& table)
       : lower_(words_from(table, 0)), upper_(words_from(table, (Vectors - 1) * width)) {}
 
   [[nodiscard]] HWY_INLINE Words look_up(const Node* leaves) const {
@@ -43,10 +43,35 @@ class RegisterTable {
   Words upper_;
 };
 
+#if HWY_TARGET == HWY_AVX2
+/// For a screen with slots.
+class SlotTable {
+ public:
+  SlotTable(const Screen& screen, const NodeTable& table)
+      : slots_(hn::BitCast(
+            tag, hn::LoadDup128(hn::Repartition<std::uint8_t, Tag>(), screen.slots.data()))),
+        words_{word(table, 0), word(table, 1), word(table, 2), word(table, 3)} {}
+
+  [[nodiscard]] HWY_INLINE Words look_up(const Node* leaves) const {
+    const auto at = hn::IndicesFromVec(tag, hn::TableLookupBytes(slots_, load_widened(leaves)));
+    return {hn::TableLookupLanes(words_.first, at), hn::TableLookupLanes(words_.second, at),
+            hn::TableLookupLanes(words_.third, at), hn::TableLookupLanes(words_.fourth, at)};
+  }
+
+ private:
+  static Vector word(const NodeTable& table, std::size_t i) {
+    return hn::LoadU(tag, table.by_slot[i].data());
+  }
+
+  Vector slots_;
+  Words words_;
+};
+#endif
+
 /// Loads each agent's row and transposes, which is several times quicker than four gathers.
 class MemoryTable {
  public:
-  explicit MemoryTable(const NodeTable& table) : rows_(table.rows.data()) {}
+  MemoryTable(const Screen& /*screen*/, const NodeTable& table) : rows_(table.rows.data()) {}
 
   [[nodiscard]] HWY_INLINE Words look_up(const Node* leaves) const {
 #if HWY_TARGET == HWY_SCALAR
@@ -129,7 +154,7 @@ using Join = ScreenPass::Join;
 template <class Table, Join How, bool Selects>
 void run_pass(const Screen& screen, const ScreenLane& lane, std::size_t position, Batch block,
               std::uint64_t* woken) {
-  const Table table(screen.tables[position]);
+  const Table table(screen, screen.tables[position]);
   const std::int32_t* const keys = screen.keys.data();
   const std::size_t inputs = screen.inputs.size();
   const std::int32_t* const first_keys =
@@ -161,7 +186,7 @@ void run_pass(const Screen& screen, const ScreenLane& lane, std::size_t position
 template <class Table>
 void screen_lane(const Screen& screen, const ScreenLane& lane, Batch block, std::uint64_t* woken) {
   if (lane.selects) {
-    const Table table(screen.selectors);
+    const Table table(screen, screen.selectors);
     std::int32_t* const out = screen.selected.data();
     for (std::size_t i = 0; i < group_count(block.size) * group_size; i += width) {
       const Words words = table.look_up(lane.leaves + block.first + i);
@@ -184,6 +209,21 @@ void screen_lane(const Screen& screen, const ScreenLane& lane, Batch block, std:
     (pass.selects ? selecting : fixed)[static_cast<std::size_t>(pass.join)](screen, lane, position,
                                                                             block, woken);
   }
+}
+
+/// `screen_lane` with the quickest table that can hold the chart. With vectors narrower than these,
+/// too few charts would fit to be worth the code.
+auto quickest_for([[maybe_unused]] const Screen& screen) {
+#if HWY_TARGET == HWY_AVX2
+  if (screen.has_slots) return screen_lane<SlotTable>;
+#elif HWY_TARGET <= HWY_AVX3
+  if (screen.selectors.rows.size() <= width) return screen_lane<RegisterTable<1>>;
+#endif
+#if HWY_TARGET <= HWY_AVX2
+  static_assert(2 * width <= NodeTable::register_nodes);
+  if (screen.selectors.rows.size() <= 2 * width) return screen_lane<RegisterTable<2>>;
+#endif
+  return screen_lane<MemoryTable>;
 }
 
 }  // namespace

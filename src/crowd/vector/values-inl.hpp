@@ -1,4 +1,4 @@
-// The operators of expressions, applied to arrays. These are plain loops over the functions that
+// The operators of expressions, applied to arrays. Most are plain loops over the functions that
 // the step uses, which the compiler vectorises.
 
 HWY_BEFORE_NAMESPACE();
@@ -57,12 +57,6 @@ HWY_INLINE void with_constant(Op op, const Visit& visit) {
   }
 }
 
-void apply_unary(Op op, const double* x, std::size_t size, double* out) {
-  with_constant<Op::negate, Op::sqrt>(op, [=](auto known) HWY_ATTR {
-    for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, x[i]);
-  });
-}
-
 HWY_NOINLINE void apply_other(Op op, Values a, Values b, std::size_t size, double* out) {
   with_constant<Op::remainder, Op::not_equal>(op, [=](auto known) HWY_ATTR {
     if (a.each == nullptr) {
@@ -75,6 +69,7 @@ HWY_NOINLINE void apply_other(Op op, Values a, Values b, std::size_t size, doubl
   });
 }
 
+/// For the operators that are one instruction, for which the loop itself would cost as much.
 template <class Operate>
 HWY_INLINE void operate_on_vectors(const Operate& operate, Values a, Values b, std::size_t size,
                                    double* out) {
@@ -88,6 +83,15 @@ HWY_INLINE void operate_on_vectors(const Operate& operate, Values a, Values b, s
   });
 }
 
+void apply_unary(Op op, const double* x, std::size_t size, double* out) {
+  if (op == Op::abs)
+    return operate_on_vectors([](auto each, auto) HWY_ATTR { return hn::Abs(each); }, {x}, {}, size,
+                              out);
+  with_constant<Op::negate, Op::sqrt>(op, [=](auto known) HWY_ATTR {
+    for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, x[i]);
+  });
+}
+
 void apply_binary(Op op, Values a, Values b, std::size_t size, double* out) {
   switch (op) {
     case Op::add:
@@ -95,6 +99,8 @@ void apply_binary(Op op, Values a, Values b, std::size_t size, double* out) {
     case Op::subtract:
       return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x - y; }, a, b, size, out);
     case Op::multiply:
+      if (a.each == b.each)
+        return operate_on_vectors([](auto x, auto) HWY_ATTR { return x * x; }, a, {}, size, out);
       return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x * y; }, a, b, size, out);
     case Op::divide:
       return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x / y; }, a, b, size, out);
