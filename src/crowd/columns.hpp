@@ -55,7 +55,7 @@ class Columns {
   /// Throws Error for a bad host column.
   Columns(const CompiledChart& chart, std::uint32_t capacity, std::span<const HostColumn> hosted);
 
-  /// What `load` will need, and an update has not just read.
+  /// Most of what `load` and `store` will need.
   void prefetch(std::uint32_t index) const noexcept;
   void load(std::uint32_t index, Agent& agent) const noexcept;
   /// The agent's delayed events and waiting transitions move with it, so there must be alarms if it

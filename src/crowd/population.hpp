@@ -27,9 +27,9 @@ namespace fsm::detail {
 
 class Restoration;
 
-/// An update goes through three sieves. The screen drops, with vector instructions, the agents to
-/// which nothing can happen; the Mover takes those for which a table has the answer; and the rest
-/// are copied out of the columns one by one and given to the step.
+/// An update has three stages. The screen or the sieve drops, with vector instructions, the agents
+/// to which nothing can happen; the Mover takes those for which a table has the answer; and the
+/// rest are copied out of the columns one by one and given to the step.
 class Population final : private Host {
  public:
   Population(std::shared_ptr<const CompiledChart> compiled, const CrowdOptions& options);
@@ -106,6 +106,8 @@ class Population final : private Host {
   void call(const Pass& pass);
   template <class Steps>
   void step(std::uint32_t index, const Steps& steps);
+  template <class Steps>
+  void step_at(Indices agents, std::size_t position, const Steps& steps);
   template <class Steps>
   void move_or_step(Indices agents, const Steps& steps);
   /// Visits the indices below `end`.

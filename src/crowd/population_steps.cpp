@@ -1,9 +1,9 @@
+// The calls that step a crowd.
 #include <fsm/limits.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bitset>
-#include <exception>
 #include <utility>
 
 #include "crowd/population.hpp"
@@ -11,12 +11,6 @@
 #include "support/random.hpp"
 
 namespace fsm::detail {
-namespace {
-
-/// A crowd in which every agent runs away would fill the memory with the rows of their loops.
-constexpr std::size_t max_runaway_rows = 2'000'000;
-
-}  // namespace
 
 /// Runs the passes of one call, and then reports the agents that failed.
 template <class Pass>
@@ -56,16 +50,22 @@ void Population::step(std::uint32_t index, const Steps& steps) {
   if (stepper_.has_failed()) note_failure(before[0], before[1], before[2]);
 }
 
+/// `steps` gets the agent's index.
+template <class Steps>
+void Population::step_at(Indices agents, std::size_t position, const Steps& steps) {
+  // The columns of a large crowd are not in the cache.
+  constexpr std::size_t ahead = 4;
+  if (roster.end() > 16 * chunk_size && position + ahead < agents.size())
+    columns.prefetch(agents[position + ahead]);
+  step(agents[position], [&] { steps(agents[position]); });
+}
+
 /// The mover has chosen for these agents.
 template <class Steps>
 void Population::move_or_step(Indices agents, const Steps& steps) {
-  // The columns of a large crowd are not in the cache.
-  const bool is_large = roster.end() > 16 * chunk_size;
-  constexpr std::size_t ahead = 4;
   for (std::size_t position = mover_.move(0); position < agents.size();
        position = mover_.move(position + 1)) {
-    if (is_large && position + ahead < agents.size()) columns.prefetch(agents[position + ahead]);
-    step(agents[position], [&] { steps(agents[position]); });
+    step_at(agents, position, steps);
   }
 }
 
@@ -323,90 +323,11 @@ void Population::change_state(StateId target, const Agents& agents, Force force)
 void Population::send(const Event& event, Ticks delay, std::string_view id, const Agents& agents) {
   columns.add_alarms();
   call_started(agents, [&] {
-    each_index(agents,
-               [&](std::uint32_t index) { step(index, [&] { stepper_.send(event, delay, id); }); });
-  });
-}
-
-void Population::post(const EventRef& event, const EventData& data, const Agents& agents) {
-  const auto lock = inbox_.lock();
-  inbox_.add(chart->definition, event_names(), event, data, agents.is_all(), agents.list());
-}
-
-void Population::deliver_posts() {
-  inbox_.deliver([&](const Inbox::Post& post) {
-    const EventName name =
-        post.event != EventId::none ? event_name(post.event) : add_newcomer(post.newcomer);
-    fire_pass({name, &post.data.view()}, post.is_for_all ? Agents() : Agents(post.agents));
-  });
-}
-
-/// What was posted to the agents that have just been stopped must not reach their next life.
-void Population::withdraw_posts() {
-  if (stopped_.empty()) return;
-  std::ranges::sort(stopped_);
-  const auto lock = inbox_.lock();
-  try {
-    inbox_.each_post([&](Inbox::Post& post) {
-      if (post.is_for_all) post.agents.reserve(roster.living().size());
+    in_batches(agents, [&](Indices batch) {
+      for (std::size_t position = 0; position < batch.size(); ++position)
+        step_at(batch, position, [&](std::uint32_t) { stepper_.send(event, delay, id); });
     });
-  } catch (...) {
-    stopped_.clear();
-    throw;
-  }
-  inbox_.each_post([&](Inbox::Post& post) {
-    if (post.is_for_all) {
-      roster.living().each(
-          [&](std::uint32_t index) { post.agents.push_back(roster.ids()(index)); });
-      post.is_for_all = false;
-    }
-    std::erase_if(post.agents,
-                  [&](AgentId agent) { return std::ranges::binary_search(stopped_, agent); });
   });
-  stopped_.clear();
-}
-
-void Population::note_failure(std::size_t first_change, std::size_t first_action,
-                              std::size_t first_log) {
-  AgentMessage failure{roster.ids()(current_), {}};
-  try {
-    std::rethrow_exception(stepper_.take_failure());
-  } catch (const std::exception& error) {
-    failure.text = error.what();
-  }
-  const std::size_t rows = (reports.changes.size() - first_change) +
-                           (reports.actions.size() - first_action) +
-                           (reports.logs.size() - first_log);
-  runaway_rows_ += rows;
-  if (rows >= limits::settling_steps / 2 && runaway_rows_ > max_runaway_rows) {
-    const StateId from = reports.changes.size() > first_change
-                             ? reports.changes.view()[first_change].from
-                             : StateId::none;
-    reports.changes.shrink_to(first_change);
-    reports.actions.shrink_to(first_action);
-    reports.logs.shrink_to(first_log);
-    for (const StateName leaf : stepper_.agent().active_leaves()) {
-      reports.changes.add() = {failure.agent, current_, from, leaf.id(), EventId::none};
-    }
-    failure.text += " (only where it ended is reported)";
-  }
-  reports.failures.add() = std::move(failure);
-}
-
-void Population::act(ActionId action, const Change& /*change*/) {
-  reports.actions.add() = {roster.ids()(current_), current_, action};
-}
-
-void Population::log(std::string_view text) {
-  AgentMessage& row = reports.logs.add();
-  row.agent = roster.ids()(current_);
-  row.text = text;
-}
-
-void Population::entered(const Vertex& state, const Change& change) {
-  if (!state.is_leaf()) return;
-  reports.changes.add() = {roster.ids()(current_), current_, change.from.id(), state.name.id(),
-                           change.event.id()};
 }
 
 }  // namespace fsm::detail

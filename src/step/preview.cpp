@@ -24,10 +24,12 @@ class Understudy final : public Host {
 }  // namespace
 
 bool Stepper::can_fire(const Event& event) {
-  if (!chart().has_immediates || !finds_transition({Trigger::Kind::immediate}, {}))
-    return can_fire_in_place(event);
+  const bool is_settled =
+      !chart().has_immediates || !finds_transition({Trigger::Kind::immediate}, {});
+  if (agent_.first_leaf() != root && is_settled) return can_fire_in_place(event);
 
-  // `fire` would first take the immediate transitions, so a copy of the agent does.
+  // `fire` would first start the agent or take the immediate transitions, so a copy of the agent
+  // does.
   Understudy understudy(host_);
   Stepper trial(chart(), understudy);
   Agent& copy = trial.agent_;

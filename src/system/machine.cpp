@@ -211,7 +211,7 @@ void Machine::stop() {
 bool Machine::can_fire(const Event& event) {
   if (is_reentered()) return stepper_.can_fire_in_place(event);
   bool can = false;
-  if (agent().first_leaf() != root) step([&] { can = stepper_.can_fire(event); });
+  step([&] { can = stepper_.can_fire(event); });
   return can;
 }
 

@@ -135,6 +135,13 @@ std::optional<fsm::ErrorCode> failure_of(const std::function<void()>& call) {
   return std::nullopt;
 }
 
+/// Nothing if looking ahead fails, as the step would.
+std::optional<bool> preview(fsm::FSMSystem& machine) {
+  bool can = false;
+  return failure_of([&] { can = machine.can_fire("hit.hard"); }) ? std::nullopt
+                                                                 : std::optional(can);
+}
+
 std::string describe(const char* hook, fsm::StateName state, const fsm::Change& change) {
   return fmt::format("{}{}({},{},{},{})", hook, state.text(), change.from.text(), change.to.text(),
                      change.event.text(), change.data.value);
@@ -233,7 +240,7 @@ void compare_machines(Dice& dice, const Plan& plan, std::uint64_t seed, int call
       ASSERT_EQ(standing_of(plan, *machine), standing_of(plan, plain));
       ASSERT_EQ(machine->time_in_state(), plain.time_in_state());
       ASSERT_EQ(machine->clock(), plain.clock());
-      ASSERT_EQ(machine->can_fire("hit.hard"), plain.can_fire("hit.hard"));
+      ASSERT_EQ(preview(*machine), preview(plain));
     }
   }
 }

@@ -36,7 +36,8 @@ TEST_P(LifeCycle, TheFirstFireStartsAfterTheHostHasSetVariables) {
   state("B");
   transition({.from = "A", .to = "B", .on = "go"});
   set("x", 5);
-  EXPECT_FALSE(can_fire("go"));
+  EXPECT_TRUE(can_fire("go"));
+  EXPECT_EQ(active(), "");
   fire("go");
   EXPECT_EQ(logs(), "x=5");
   EXPECT_EQ(changes(), ">A A>B");
