@@ -13,10 +13,11 @@ constexpr std::size_t max_event_moves = std::size_t{1} << 15;
 
 /// What a slot holds while the leaf is active.
 Expr derivation_at(const CompiledChart& chart, Node leaf, std::uint32_t slot) {
+  const std::vector<Derivation>& all = chart.shortcuts.derivations;
   for (Node state = leaf;; state = chart.states[state].parent) {
-    for (const Derivation& derivation :
-         std::ranges::equal_range(chart.shortcuts.derivations, state, {}, &Derivation::state)) {
-      if (derivation.slot == slot) return derivation.expression;
+    auto own = std::ranges::lower_bound(all, state, {}, &Derivation::state);
+    for (; own != all.end() && own->state == state; ++own) {
+      if (own->slot == slot) return own->expression;
     }
   }
 }

@@ -24,7 +24,7 @@ void write_snapshots(const std::filesystem::path& directory) {
   fsm::FSMSystem machine(creature(), {.seed = 1});
   machine.attach<Keeper>("Walk");
   fsm::Crowd crowd(creature(), {.size = 3, .seed = 1});
-  crowd.despawn(1);
+  crowd.despawn({1});
   const auto write_all = [&](const std::string& moment) {
     write(directory / ("machine-" + moment), machine.save());
     write(directory / ("crowd-" + moment), crowd.save());
@@ -39,7 +39,7 @@ void write_snapshots(const std::filesystem::path& directory) {
   both([](auto& host) { host.change_state("Dig"); });
   both([](auto& host) { host.fire("poke"); });
   both([](auto& host) { host.post("find"); });
-  crowd.post("poke", 2);
+  crowd.post("poke", {2});
   write_all("digging");
   both([](auto& host) { host.update(10); });
   both([](auto& host) { host.send("poke", 1s); });
@@ -51,7 +51,7 @@ void write_traces(const std::filesystem::path& directory) {
     write(directory / name, std::as_bytes(std::span(text)));
   };
   fsm::Crowd crowd(creature(), {.size = 1, .seed = 1});
-  fsm::start_trace(crowd, 0, 4);
+  fsm::start_trace(crowd, {0}, 4);
   for (int i = 0; i < 6; ++i) crowd.fire("poke");
   write_text("agent", fsm::trace_text(crowd, 0));
 
