@@ -7,7 +7,9 @@ function(fsm_compile_options target)
     target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 /fp:precise /bigobj
       $<$<COMPILE_LANGUAGE:CXX>:/Zc:preprocessor>
       # Exported classes have standard-library members and bases, which both sides compile alike.
-      /wd4251 /wd4275)
+      /wd4251 /wd4275
+      # `alignas` pads on purpose.
+      /wd4324)
     return()
   endif()
   # A fused multiply-add rounds differently, so results would depend on the processor.

@@ -12,7 +12,7 @@ chart = libfsm.Chart.load(CHARTS / "sentry.scxml")
 crowd = libfsm.Crowd(chart, size=100_000, seed=7)
 crowd.start()
 
-crowd["distance"][:] = np.linspace(0, 100, len(crowd), endpoint=False)
+crowd["distance"][:] = np.linspace(0, 100, crowd.capacity, endpoint=False)
 changes = crowd.update(1 / 60)
 
 chasers = changes[changes["to"] == crowd.state_id("Chase")]

@@ -200,8 +200,7 @@ class FSM_API FSMSystem final : public Catalog {
   [[nodiscard]] double time_in_state() const noexcept;
   /// Seconds since the start.
   [[nodiscard]] double clock() const noexcept;
-  /// Whether an active state has a transition that would take the event now. It calls guards, and
-  /// changes nothing.
+  /// Whether a transition would take the event now. It calls guards, and changes nothing.
   [[nodiscard]] bool can_fire(const EventRef& event, const EventData& data = {});
   [[nodiscard]] std::vector<WaitingChange> waiting() const;
 

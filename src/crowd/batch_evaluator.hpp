@@ -48,7 +48,7 @@ class BatchEvaluator {
   static constexpr std::size_t max_gathered = 12;
   static constexpr std::size_t kept_registers = max_gathered + Operation::max_memos;
 
-  /// It may use the registers from `level` on, and leaves its result in the first.
+  /// It may overwrite the registers from `level` on. The result is in no later one than the first.
   Values evaluate(Expr expression, std::size_t level);
   Values operate(const Operation& operation, std::size_t level, double* out);
   Values read(const Operation& operation, double* out);

@@ -57,8 +57,9 @@ AgentId* Roster::write_ids(std::span<const std::uint32_t> indices, AgentId* out)
 
 void Roster::check_room(std::size_t count) const {
   if (count > capacity_ - taken_.size()) {
-    fail(ErrorCode::limit, "the crowd is full: {} more do not fit beside its {} of {} agents",
-         count, living_.size(), capacity_);
+    fail(ErrorCode::limit,
+         "the crowd is full: {} more do not fit beside its {} agents; its capacity is {}", count,
+         living_.size(), capacity_);
   }
 }
 

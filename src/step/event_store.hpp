@@ -49,7 +49,7 @@ class OwnedData {
   std::unique_ptr<Fields> fields_;  // Few events have any.
 };
 
-/// A crowd has one for each delayed event, scattered in memory. So it fills just two cache lines.
+/// A crowd has one for each delayed event, scattered in memory. So it is kept small and aligned.
 struct alignas(64) Held {
   enum class Kind : std::uint8_t { fired, sent_by_chart, change, forced_change };
 

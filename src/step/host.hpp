@@ -23,6 +23,8 @@ class Host {
   virtual void updated(const Vertex& /*state*/, double /*dt*/) {}
   virtual void reason(const Vertex& /*state*/) {}
   virtual bool can_exit(const Vertex& /*state*/) { return true; }
+  /// Whether `can_exit` asks the host's own code.
+  [[nodiscard]] virtual bool has_can_exit(StateId /*state*/) noexcept { return false; }
   virtual void ignored(const Change& /*change*/) {}
 
   /// The machine was stopped and reset.

@@ -6,19 +6,35 @@
 namespace fsm::detail {
 namespace {
 
-/// Answers questions as the real host does, and lets nothing else reach it.
+/// Answers questions as the real host does, and lets nothing else reach it. The host is not asked
+/// what it has no state to answer from, since the copy's entries ran no hooks.
 class Understudy final : public Host {
  public:
-  explicit Understudy(Host& host) noexcept : host_(host) { can_refuse = host.can_refuse; }
+  Understudy(Host& host, const Agent& real) noexcept : host_(host), real_(real) {
+    can_refuse = host.can_refuse;
+  }
+
+  bool had_to_guess = false;
 
  private:
-  bool test(ActionId guard, const Change& change) override { return host_.test(guard, change); }
-  bool can_exit(const Vertex& state) override { return host_.can_exit(state); }
+  bool test(ActionId guard, const Change& change) override {
+    return real_.first_leaf() != root ? host_.test(guard, change) : guess();
+  }
+  bool can_exit(const Vertex& state) override {
+    const StateId id = state.name.id();
+    if (real_.is_active(real_.chart().node_of(id))) return host_.can_exit(state);
+    return !host_.has_can_exit(id) || guess();
+  }
+  bool guess() noexcept {
+    had_to_guess = true;
+    return false;
+  }
   void act(ActionId /*action*/, const Change& /*change*/) override {}
   void log(std::string_view /*text*/) override {}
   void entered(const Vertex& /*state*/, const Change& /*change*/) override {}
 
   Host& host_;
+  const Agent& real_;
 };
 
 }  // namespace
@@ -30,7 +46,7 @@ bool Stepper::can_fire(const Event& event) {
 
   // `fire` would first start the agent or take the immediate transitions, so a copy of the agent
   // does.
-  Understudy understudy(host_);
+  Understudy understudy(host_, agent_);
   Stepper trial(chart(), understudy);
   Agent& copy = trial.agent_;
   std::copy_n(agent_.words(), chart().timer_count + 1 + copy.variable_count(), copy.words());
@@ -43,7 +59,7 @@ bool Stepper::can_fire(const Event& event) {
     can = trial.can_fire_in_place(event);
   });
   if (trial.has_failed()) fail(trial.take_failure());
-  return can;
+  return can && !understudy.had_to_guess;
 }
 
 }  // namespace fsm::detail

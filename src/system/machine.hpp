@@ -122,8 +122,7 @@ class Machine final : private Host {
 
   FSMState& attach(StateName state, std::unique_ptr<FSMState> object, unsigned hooks);
   [[nodiscard]] FSMState& object_of(StateName state);
-  /// Whether the state's object has a say in leaving it.
-  [[nodiscard]] bool has_can_exit(StateId state) noexcept {
+  [[nodiscard]] bool has_can_exit(StateId state) noexcept override {
     const StateHooks* hooks = hooks_.find(state);
     return hooks != nullptr && (hooks->used & FSMState::can_exit_hook) != 0;
   }

@@ -420,6 +420,29 @@ TEST_F(Machines, ThreadsShareAChart) {
   other.join();
 }
 
+TEST(CanFire, AsksNoStateThatHasNotBeenEntered) {
+  struct Unready final : fsm::FSMState {
+    [[nodiscard]] bool can_exit() const override { throw std::logic_error("asked too early"); }
+  };
+  fsm::FSMSystem machine;
+  machine.add_variable("hurt");
+  machine.add_state("A").add_transition("go", "B");
+  machine.add_state<Unready>("B").add_transition("back", "A");
+  machine.add_transition({.from = "A", .to = "B", .when = "hurt", .always = true});
+  int asked = 0;
+  machine.add_transition(
+      {.from = "A", .to = "B", .on = "ask", .when = [&] { return ++asked > 0; }});
+
+  EXPECT_TRUE(machine.can_fire("go"));
+  EXPECT_FALSE(machine.can_fire("ask"));
+  EXPECT_EQ(asked, 0);
+  EXPECT_FALSE(machine.is_started());
+  machine.start();
+  EXPECT_TRUE(machine.can_fire("ask"));
+  machine.set("hurt", 1);
+  EXPECT_FALSE(machine.can_fire("back"));
+}
+
 TEST(Bindings, AreToldWhetherTheChartItselfSendsData) {
   for (const char* action : {"raise('x', 5)", "if (true) { send('x', 1, '', {a: 5}) }"}) {
     fsm::FSMSystem machine;

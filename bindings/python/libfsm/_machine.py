@@ -272,7 +272,7 @@ class Machine(Copying):
         return self._read_number(native.fsm_time_in_state, id)
 
     def can_fire(self, event: NameLike, /, data: object = None, **numbers: float) -> bool:
-        """Whether a transition would take the event now; never before the start.
+        """Whether a transition would take the event now.
 
         It calls guards, and changes nothing.
         """
