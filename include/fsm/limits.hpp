@@ -34,10 +34,13 @@ inline constexpr std::size_t queued_events = 1'000'000;
 inline constexpr std::size_t delayed_events = 10'000;
 /// Steps that a chart may take by itself in answer to one event, plus one for each of its states.
 inline constexpr std::size_t settling_steps = 10'000;
-/// Events fired by hooks or falling due within one call.
+/// Events fired by hooks or falling due within one call. Each step that the chart takes in answer
+/// counts as one more, and so do every `searched_per_event` delayed events that a `send` or a
+/// `cancel` looks through.
 inline constexpr std::size_t chained_events = 2'000'000;
-/// Steps that agents who meet these two limits may waste in one call on a crowd. For the rest of
-/// the call both limits are then `hurried_steps`, plus one for each state.
+inline constexpr std::size_t searched_per_event = 128;
+/// Steps that agents who meet either of these limits may waste in one call on a crowd. For the rest
+/// of the call both limits are then `hurried_steps`, plus one for each state.
 inline constexpr std::size_t crowd_runaway_steps = 2'500'000;
 inline constexpr std::size_t hurried_steps = 100;
 /// Records that one trace keeps.

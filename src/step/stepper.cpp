@@ -135,6 +135,7 @@ void Stepper::delay(Lease& record, Ticks delay, std::string_view id) {
   for (Held* held = agent_.delayed; held != nullptr; held = held->next, ++count) {
     if (held->due <= record->due) place = &held->next;
   }
+  count_search(count);
   if (count >= limits::delayed_events) {
     detail::fail(ErrorCode::limit, "at most {} delayed events can be outstanding",
                  limits::delayed_events);
@@ -145,7 +146,12 @@ void Stepper::delay(Lease& record, Ticks delay, std::string_view id) {
 
 void Stepper::cancel(std::string_view id) noexcept {
   if (!work_ || id.empty()) return;
-  work_->store.release_if(agent_.delayed, [&](const Held& held) { return held.send_id == id; });
+  std::size_t count = 0;
+  work_->store.release_if(agent_.delayed, [&](const Held& held) {
+    ++count;
+    return held.send_id == id;
+  });
+  count_search(count);
 }
 
 void Stepper::clear_waiting() noexcept {
@@ -286,7 +292,7 @@ void Stepper::drain_queue() {
     }
     if (!work_ || !work_->has_requests()) return;
     if (work_->wants_stop || work_->wants_start) {
-      if (is_runaway(chained_events_, limits::chained_events)) {
+      if (is_endless_chain()) {
         work_->wants_stop = work_->wants_start = false;
         return;
       }
@@ -298,10 +304,9 @@ void Stepper::drain_queue() {
     // The chart's own events are part of the answer to the host's last one.
     const bool is_own = next->kind == Held::Kind::sent_by_chart;
     if (is_own ? is_runaway(settling_steps_, limits::settling_steps + chart().states.size())
-               : is_runaway(chained_events_, limits::chained_events)) {
+               : is_endless_chain()) {
       return;
     }
-    if (!is_own) settling_steps_ = 0;
 
     switch (next->kind) {
       case Held::Kind::change: handle_change(next->target, Force::no); break;
@@ -313,12 +318,11 @@ void Stepper::drain_queue() {
 
 void Stepper::deliver_delayed(Ticks until) {
   while (agent_.delayed != nullptr && agent_.delayed->due <= until) {
-    if (is_runaway(chained_events_, limits::chained_events)) return;
+    if (is_endless_chain()) return;
     Held& held = *agent_.delayed;
     agent_.delayed = std::exchange(held.next, nullptr);
     const Lease due(work_->store, held);
     agent_.clock = std::max(agent_.clock, due->due);
-    settling_steps_ = 0;
     handle(due->as_event());
     drain();
   }
@@ -333,6 +337,17 @@ void Stepper::run_updates() {
   });
   if (host_.wants_updates)
     agent_.each_active([&](Node, const Vertex& state) { guarded([&] { host_.reason(state); }); });
+}
+
+/// Before the next event of a chain. The work that the last one caused counts too, or the limits
+/// would multiply into hours.
+bool Stepper::is_endless_chain() {
+  chained_events_ += std::exchange(settling_steps_, 0);
+  return is_runaway(chained_events_, limits::chained_events);
+}
+
+void Stepper::count_search(std::size_t delayed_events) noexcept {
+  chained_events_ += static_cast<std::uint32_t>(delayed_events / limits::searched_per_event);
 }
 
 /// Counts one more step. Past the limit it reports the states of the last few and drops the queues.
@@ -354,6 +369,7 @@ bool Stepper::is_runaway(std::uint32_t& count, std::size_t limit) {
   std::vector<std::string_view> names;
   names.reserve(loop.size());
   for (const Node node : loop) names.push_back(chart().states[node].name.text());
+  loop.clear();
   guarded([&] {
     detail::fail(ErrorCode::runaway, "the machine did not settle in {} steps; it loops through {}",
                  limit, fmt::join(names, ", "));

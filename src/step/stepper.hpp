@@ -71,7 +71,7 @@ class Stepper {
   void call(const Steps& steps) noexcept {
     is_stepping_ = true;
     was_stopped_ = false;
-    chained_events_ = 0;
+    chained_events_ = settling_steps_ = 0;
     try {
       steps();
     } catch (...) {
@@ -261,6 +261,8 @@ class Stepper {
   void run_updates();
 
   bool is_runaway(std::uint32_t& count, std::size_t limit);
+  bool is_endless_chain();
+  void count_search(std::size_t delayed_events) noexcept;
   void delay(Lease& record, Ticks delay, std::string_view id);
 
   // microstep.cpp

@@ -231,6 +231,15 @@ Rows refusals() {
                 "<transition event='e' target='A'/></state>");
           },
           "did not settle"),
+      trial(
+          "multiplying_events",
+          [] {
+            return chart(
+                "<state id='A'><onentry><send event='e' delay='0.01ms'/><send event='e' "
+                "delay='0.01ms'/></onentry>"
+                "<transition event='e' target='A'/></state>");
+          },
+          "delayed events"),
   };
 }
 

@@ -77,6 +77,24 @@ TEST(Limits, ACrowdStopsItsRunawaysSoonerOnceTheyHaveWastedEnough) {
   EXPECT_EQ(crowd.get(299, "laps"), 5000);
 }
 
+TEST(Limits, TheWorkThatAChainOfEventsCausesCountsTowardItsLimit) {
+  const auto beats_until_stopped = [](ErrorCode code, const char* action, double spins) {
+    fsm::FSMSystem machine;
+    machine.add_variable("beats");
+    machine.add_variable("spins");
+    machine.add_variable("wanted", spins);
+    machine.add_state("A", {.enter_action = "send('beat', 1)"})
+        .add_transition({.on = "beat", .action = std::string("beats++; spins = 0; ") + action})
+        .add_transition({.when = "spins < wanted", .action = "spins++", .always = true});
+    EXPECT_FAILS(code, "", machine.update(1e9));
+    return machine.get("beats");
+  };
+  // Each beat takes thousands of steps, or searches a full list of delayed events twice.
+  EXPECT_EQ(beats_until_stopped(ErrorCode::runaway, "send('beat', 1)", 5000),
+            fsm::limits::chained_events / 5000);
+  EXPECT_LT(beats_until_stopped(ErrorCode::limit, "send('beat', 1); send('beat', 1)", 0), 20'000);
+}
+
 using ManyGuards = harness::OnBothHosts;
 RUN_ON_BOTH_HOSTS(ManyGuards);
 

@@ -240,7 +240,8 @@ void compare_machines(Dice& dice, const Plan& plan, std::uint64_t seed, int call
       ASSERT_EQ(standing_of(plan, *machine), standing_of(plan, plain));
       ASSERT_EQ(machine->time_in_state(), plain.time_in_state());
       ASSERT_EQ(machine->clock(), plain.clock());
-      ASSERT_EQ(preview(*machine), preview(plain));
+      // Before the start, `plain` may not call its guards.
+      ASSERT_EQ(preview(*machine), preview(plain.is_started() ? plain : bare));
     }
   }
 }
