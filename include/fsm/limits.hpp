@@ -38,7 +38,7 @@ inline constexpr std::size_t settling_steps = 10'000;
 /// counts as one more, and so do every `searched_per_event` delayed events that a `send` or a
 /// `cancel` looks through.
 inline constexpr std::size_t chained_events = 2'000'000;
-inline constexpr std::size_t searched_per_event = 128;
+inline constexpr std::size_t searched_per_event = 64;
 /// Steps that agents who meet either of these limits may waste in one call on a crowd. For the rest
 /// of the call both limits are then `hurried_steps`, plus one for each state.
 inline constexpr std::size_t crowd_runaway_steps = 2'500'000;
