@@ -137,6 +137,8 @@ void Stepper::delay(Lease& record, Ticks delay, std::string_view id) {
   }
   count_search(count);
   if (count >= limits::delayed_events) {
+    // Events that multiply keep the list full, so this counts like a loop that had to be stopped.
+    chained_events_ += limits::settling_steps;
     detail::fail(ErrorCode::limit, "at most {} delayed events can be outstanding",
                  limits::delayed_events);
   }

@@ -89,10 +89,10 @@ TEST(Limits, TheWorkThatAChainOfEventsCausesCountsTowardItsLimit) {
     EXPECT_FAILS(code, "", machine.update(1e9));
     return machine.get("beats");
   };
-  // Each beat takes thousands of steps, or searches a full list of delayed events twice.
+  // Each beat takes thousands of steps, or makes the list of delayed events longer.
   EXPECT_EQ(beats_until_stopped(ErrorCode::runaway, "send('beat', 1)", 5000),
             fsm::limits::chained_events / 5000);
-  EXPECT_LT(beats_until_stopped(ErrorCode::limit, "send('beat', 1); send('beat', 1)", 0), 20'000);
+  EXPECT_LT(beats_until_stopped(ErrorCode::limit, "send('beat', 1); send('beat', 1)", 0), fsm::limits::delayed_events + 200);
 }
 
 using ManyGuards = harness::OnBothHosts;
