@@ -281,7 +281,8 @@ void Stepper::settle() {
       pending.spent = &held;
       offer_event();
     }
-    if (is_runaway(settling_steps_, limit)) return;
+    const bool is_overworked = chained_events_ > limits::chained_events;
+    if (is_overworked ? is_endless_chain() : is_runaway(settling_steps_, limit)) return;
   }
 }
 

@@ -92,7 +92,20 @@ TEST(Limits, TheWorkThatAChainOfEventsCausesCountsTowardItsLimit) {
   // Each beat takes thousands of steps, or makes the list of delayed events longer.
   EXPECT_EQ(beats_until_stopped(ErrorCode::runaway, "send('beat', 1)", 5000),
             fsm::limits::chained_events / 5000);
-  EXPECT_LT(beats_until_stopped(ErrorCode::limit, "send('beat', 1); send('beat', 1)", 0), fsm::limits::delayed_events + 200);
+  EXPECT_LT(beats_until_stopped(ErrorCode::limit, "send('beat', 1); send('beat', 1)", 0),
+            fsm::limits::delayed_events + 200);
+}
+
+TEST(Limits, ALoopThatKeepsSendingToAFullListIsStoppedEarly) {
+  fsm::FSMSystem machine;
+  machine.add_variable("laps");
+  machine.add_variable("wanted", fsm::limits::delayed_events / 2.0);
+  machine.add_state("A").add_transition(
+      {.when = "laps < wanted", .action = "laps++; send('e', 1); send('e', 1)", .always = true});
+  machine.start();
+  machine.set("laps", 0);
+  EXPECT_FAILS(ErrorCode::limit, "delayed events", machine.update(0));
+  EXPECT_LT(machine.get("laps"), 250);
 }
 
 using ManyGuards = harness::OnBothHosts;
