@@ -31,6 +31,8 @@ constexpr std::int64_t key_of(double number) noexcept {
   return ordered_bits(std::bit_cast<std::int64_t>(number));
 }
 
+inline constexpr std::int64_t infinity_key = key_of(std::numeric_limits<double>::infinity());
+
 constexpr double number_of(std::int64_t key) noexcept {
   return key < 0 ? -std::bit_cast<double>(-key) : std::bit_cast<double>(key);
 }

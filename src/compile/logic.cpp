@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -108,9 +107,8 @@ Logic LogicReader::read_comparison(Op op, Expr subject, double constant_operand,
     return negation(read_comparison(Op::equal, subject, constant_operand, owner));
   if (std::isnan(constant_operand)) return constant(false);
 
-  const std::int64_t infinity = key_of(std::numeric_limits<double>::infinity());
-  const std::int64_t lowest = is_time ? 0 : -infinity;
-  const std::int64_t end = (is_time ? clock_limit : infinity) + 1;
+  const std::int64_t lowest = is_time ? 0 : -infinity_key;
+  const std::int64_t end = (is_time ? clock_limit : infinity_key) + 1;
   const auto first_reaching = [&](std::int64_t bound) {
     return first_key(lowest, end, [&](std::int64_t key) {
       return (is_time ? key_of(to_seconds(key)) : key) >= bound;

@@ -10,8 +10,11 @@
 
 namespace fsm::detail {
 
-BatchEvaluator::BatchEvaluator(const CompiledChart& chart, Columns& columns, const Kernels& kernels)
-    : chart_(chart), columns_(columns), kernels_(kernels), variables_(chart.initial_values.size()) {
+BatchEvaluator::BatchEvaluator(const CompiledChart& chart, Columns& columns, const Kernels& kernels,
+                               bool is_used)
+    : chart_(chart), columns_(columns), kernels_(kernels) {
+  if (!is_used) return;
+  variables_.resize(chart.initial_values.size());
   // Operands come before their operators, and the one at position i uses the registers from i on.
   std::vector<std::size_t> needed;
   std::size_t most = 0;
@@ -86,7 +89,6 @@ Values BatchEvaluator::read(const Operation& operation, double* out) {
   switch (operation.op) {
     case Op::dt: return {nullptr, dt_};
     case Op::random: draw(out); break;
-
     case Op::in_state: {
       const auto state = static_cast<Node>(operation.subject);
       const Node* const lane = columns_.lane(chart_.states[state].lane);

@@ -19,7 +19,9 @@ namespace fsm::detail {
 /// compiler found safe for that.
 class BatchEvaluator {
  public:
-  BatchEvaluator(const CompiledChart& chart, Columns& columns, const Kernels& kernels);
+  /// Unless `is_used`, it takes no memory and must not evaluate anything.
+  BatchEvaluator(const CompiledChart& chart, Columns& columns, const Kernels& kernels,
+                 bool is_used);
 
   /// What `_time` and `_dt` read.
   void set_time(Ticks clock, double dt) noexcept {

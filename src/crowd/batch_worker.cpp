@@ -34,14 +34,17 @@ std::size_t depth_of(const Routine& routine) {
 }  // namespace
 
 BatchWorker::BatchWorker(const CompiledChart& chart, const Roster& roster, Columns& columns,
-                         const Kernels& kernels, Reports& reports)
+                         const Kernels& kernels, Reports& reports,
+                         const std::optional<Sieve>& sieve)
     : chart_(chart),
       roster_(roster),
       columns_(columns),
       kernels_(kernels),
       reports_(reports),
       acting_states_(find_acting_states(chart)),
-      evaluator_(chart, columns, kernels),
+      evaluator_(chart, columns, kernels,
+                 chart.shortcuts.acts_in_batches || !chart.shortcuts.derivations.empty() ||
+                     (sieve && !sieve->numbers.empty())),
       actors_(chart, columns, kernels, acting_states_.size()),
       derivers_(chart, columns, kernels, chart.shortcuts.derivations.size() / 2 + 1) {
   std::size_t depth = 0;

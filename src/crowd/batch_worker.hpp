@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "crowd/batch_evaluator.hpp"
@@ -17,7 +18,7 @@ namespace fsm::detail {
 class BatchWorker {
  public:
   BatchWorker(const CompiledChart& chart, const Roster& roster, Columns& columns,
-              const Kernels& kernels, Reports& reports);
+              const Kernels& kernels, Reports& reports, const std::optional<Sieve>& sieve);
 
   /// For a chart that acts in batches. `clock` is that at the end of the update.
   void act(Batch chunk, Ticks clock, double dt);

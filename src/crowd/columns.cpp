@@ -69,8 +69,10 @@ void Columns::prefetch(std::uint32_t index) const noexcept {
   hwy::Prefetch(&previous_[index]);
   hwy::Prefetch(&lane(0)[index]);
   if (timer_count_ > 0) hwy::Prefetch(&timer(0)[index]);
-  if (alarms_) hwy::Prefetch(&alarms_[index]);
-  if (alarms_) hwy::Prefetch(&pending_[index]);
+  if (alarms_) {
+    hwy::Prefetch(&alarms_[index]);
+    hwy::Prefetch(&pending_[index]);
+  }
   if (random_) hwy::Prefetch(&random_[index]);
 }
 

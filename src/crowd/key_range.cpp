@@ -9,12 +9,11 @@ namespace {
 
 using Kind = ScreenInput::Kind;
 
-constexpr std::int64_t infinity = key_of(std::numeric_limits<double>::infinity());
 constexpr std::uint32_t sign_bit = 0x80000000U;
 
 /// No value whose exact key is `key` or more has a lower 32-bit key than this.
 std::int64_t lowest_from(std::int64_t key, Kind kind) {
-  const double value = number_of(std::min(key, infinity));
+  const double value = number_of(std::min(key, infinity_key));
   const auto above = [&](double rounded) { return key_of(rounded) < key ? 1 : 0; };
   switch (kind) {
     case Kind::lane: return key;
@@ -56,10 +55,10 @@ KeyRange key_range(const Literal& literal, Kind kind) {
   }
   const KeyRange inside{lowest_from(atom.low, kind), highest_until(atom.high, kind), false};
   if (inside.wakes_never() || kind == Kind::lane) return inside;
-  if (atom.high >= (kind == Kind::timer ? clock_limit : infinity)) {
+  if (atom.high >= (kind == Kind::timer ? clock_limit : infinity_key)) {
     return {KeyRange::lowest, inside.low - 1, true};
   }
-  if (kind != Kind::timer && atom.low <= -infinity)
+  if (kind != Kind::timer && atom.low <= -infinity_key)
     return {inside.high + 1, KeyRange::highest, true};
   return inside;
 }

@@ -30,12 +30,13 @@ Mover::Mover(const CompiledChart& chart, const Roster& roster, Columns& columns,
                                : in_one_lane.at(std::min<std::size_t>(chart.observed_timers, 2));
 }
 
-void Mover::begin(Indices agents, Ticks start, Ticks clock, Ticks alarm_limit) noexcept {
+void Mover::begin(Indices agents, Ticks start, Ticks clock, Ticks alarm_limit,
+                  EventId event) noexcept {
   agents_ = agents;
   start_ = start;
   clock_ = clock;
   alarm_limit_ = alarm_limit;
-  std::fill_n(events_.begin(), agents.size(), EventId::none);
+  std::fill_n(events_.begin(), agents.size(), event);
 }
 
 void Mover::choose_changes(Indices agents, Ticks clock, StateId target) {
@@ -53,14 +54,16 @@ void Mover::choose_changes(Indices agents, Ticks clock, StateId target) {
       continue;
     }
     Move& hop = hops_[i];
-    hop = from != to ? *chart_.shortcuts.round_trips[to] : *idle;
-    hop.leaf = to;
-    if (from != to) {
+    if (from == to) {
+      hop = *idle;
+      hop.leaf = to;
+    } else {
+      hop = *chart_.shortcuts.round_trips[to];
       hop.from = chart_.shortcuts.round_trips[from]->from;
       hop.departed = from;
       hop.previous_mask = 0;
     }
-    moves_[i * lane_count] = &hops_[i];
+    moves_[i * lane_count] = &hop;
   }
 }
 
@@ -107,10 +110,11 @@ std::size_t Mover::find_answering(Batch range, EventId event, const EventId* eve
 
 void Mover::choose_answers(Indices agents, Ticks clock, EventId event,
                            const EventId* events) noexcept {
-  begin(agents, never, clock, Columns::ringing);
+  begin(agents, never, clock, Columns::ringing, event);
   EventId* const fired = events_.data();
-  for (std::size_t i = 0; i < agents.size(); ++i)
-    fired[i] = events != nullptr ? events[agents[i]] : event;
+  if (events != nullptr) {
+    for (std::size_t i = 0; i < agents.size(); ++i) fired[i] = events[agents[i]];
+  }
 
   const std::size_t lane_count = chart_.lane_count;
   const Move* const table = chart_.shortcuts.on_event.data();

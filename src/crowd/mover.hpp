@@ -49,7 +49,8 @@ class Mover {
                                            std::uint32_t* found) const noexcept;
 
  private:
-  void begin(Indices agents, Ticks start, Ticks clock, Ticks alarm_limit) noexcept;
+  void begin(Indices agents, Ticks start, Ticks clock, Ticks alarm_limit,
+             EventId event = EventId::none) noexcept;
   template <class Choose>
   void choose_each(const Choose& choose) noexcept;
   void decide_answers() noexcept;

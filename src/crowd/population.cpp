@@ -67,7 +67,7 @@ Population::Population(std::shared_ptr<const CompiledChart> compiled, const Crow
       unstarted_(roster.capacity()),
       screen_(plan_screen(*chart, columns)),
       sieve_(plan_sieve(*chart, columns, screen_.cost())),
-      worker_(*chart, roster, columns, kernels, reports),
+      worker_(*chart, roster, columns, kernels, reports, sieve_),
       mover_(*chart, roster, columns, reports.changes),
       stepper_(*chart, *this),
       newborn_(*chart, chart->initial_values.size()),

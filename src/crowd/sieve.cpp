@@ -1,7 +1,6 @@
 #include "crowd/sieve.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -17,13 +16,12 @@ using Plane = Sieve::Plane;
 constexpr std::size_t max_planes = 256;
 static_assert(max_planes * Sieve::plane_words <= std::numeric_limits<Plane>::max());
 constexpr Plane never_set = 0;
-constexpr std::int64_t infinity = key_of(std::numeric_limits<double>::infinity());
 
 /// An atom of a number is open at one end, or is one value. Of a bound and its neighbour this takes
 /// the one nearer to 0, which is subnormal only if the chart's own constant is.
 Sieve::Comparison comparison_for(const Atom& atom, Plane plane) {
   if (atom.low == atom.high) return {plane, Op::equal, number_of(atom.low)};
-  if (atom.high == infinity) {
+  if (atom.high == infinity_key) {
     if (atom.low > 0) return {plane, Op::greater, number_of(atom.low - 1)};
     return {plane, Op::greater_equal, number_of(atom.low)};
   }
@@ -33,7 +31,7 @@ Sieve::Comparison comparison_for(const Atom& atom, Plane plane) {
 
 /// The first whole number in [least, end] whose key is no lower; `end` if there is none.
 std::int64_t first_whole(std::int64_t key, double least, double end) {
-  const double whole = std::floor(std::clamp(number_of(std::min(key, infinity)), least, end));
+  const double whole = std::floor(std::clamp(number_of(std::min(key, infinity_key)), least, end));
   return static_cast<std::int64_t>(std::min(key_of(whole) < key ? whole + 1 : whole, end));
 }
 

@@ -43,7 +43,7 @@ template <class GetWay, class Exited, class Entered>
 FSM_INLINE void Stepper::take_plain(std::size_t count, const GetWay& way_at, Ticks since, double dt,
                                     const Exited& exited, const Entered& entered) noexcept {
   is_stepping_ = true;
-  if (dt != 0) dt_ = dt;
+  if (dt != 0) dt_ = dt;  // It is 0 between calls, so an event needs neither store.
   Node previous = agent_.previous;
   for (std::size_t i = count; i-- > 0;) {
     const auto way = way_at(i);

@@ -14,7 +14,6 @@
 #include <exception>
 #include <memory>
 #include <optional>
-
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -139,9 +138,9 @@ class Stepper {
 
   // Outside `call`; see plain_moves.hpp.
 
-  /// `way(i)` gives the Way of each of the `count` lanes that move, in their order.
+  /// `way_at(i)` gives the Way of each of the `count` lanes that move, in their order.
   template <class GetWay, class Exited, class Entered>
-  void take_plain(std::size_t count, const GetWay& way, Ticks since, double dt,
+  void take_plain(std::size_t count, const GetWay& way_at, Ticks since, double dt,
                   const Exited& exited, const Entered& entered) noexcept;
   /// For a chart without update actions.
   template <class Act, class Reason>
