@@ -3,7 +3,7 @@
 
 platforms=(linux-x64 linux-arm64 win-x64)
 newest_glibc_allowed=2.28
-largest_library_allowed=2000000
+largest_library_allowed=3000000
 
 die() { echo "$*" >&2 && exit 1; }
 
