@@ -11,6 +11,11 @@ int32_t fsm_start(fsm_machine machine) {
   return with_system(machine, [](FSMSystem& self) { self.start(); });
 }
 
+int32_t fsm_start_in(fsm_machine machine, const char* const* states) {
+  return with_system(machine,
+                     [=](FSMSystem& self) { self.start_in(to_names(required(states, "states"))); });
+}
+
 int32_t fsm_stop(fsm_machine machine) {
   return with_system(machine, [](FSMSystem& self) { self.stop(); });
 }

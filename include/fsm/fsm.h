@@ -411,6 +411,8 @@ enum {
 
 /** Enters the initial states. A finished machine begins afresh; a running one is left alone. */
 FSM_C_API int32_t fsm_start(fsm_machine machine);
+/** Starts a new or stopped machine in these states, and runs no action or callback. */
+FSM_C_API int32_t fsm_start_in(fsm_machine machine, const char* const* states);
 /** Runs the exit hooks, then resets variables, history, timers and events. */
 FSM_C_API int32_t fsm_stop(fsm_machine machine);
 /** Makes fsm_update do nothing until fsm_resume. fsm_fire still works. */

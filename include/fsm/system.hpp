@@ -142,6 +142,9 @@ class FSM_API FSMSystem final : public Catalog {
 
   /// Enters the initial states. A finished machine begins afresh; a running one is left alone.
   void start();
+  /// Starts a new or stopped machine in these states, as kept in a database, and runs no action or
+  /// hook. Their timers begin now.
+  void start_in(const Labels& states);
   /// Runs the exit hooks, then resets variables, history, timers and events to those of a new
   /// machine. The random numbers go on. From a hook, it happens when the step is over.
   void stop();

@@ -17,6 +17,19 @@ public class MachineTests
     }
 
     [Test]
+    public void StartingInAStateRunsNoHook()
+    {
+        using var machine = new FSMSystem();
+        machine.AddState("A");
+        machine.AddState("B");
+        int changes = 0;
+        machine.OnChange += _ => changes++;
+        machine.StartIn("B");
+        Equal((machine.IsIn("B"), changes), (true, 0));
+        Fails(ErrorCode.WrongMoment, () => machine.StartIn("A"));
+    }
+
+    [Test]
     public void ARefusedEditChangesNothing()
     {
         using FSMSystem machine = Toggle();

@@ -80,7 +80,10 @@ def check_runs_when_called(call: object) -> None:
         raise TypeError(f"a hook must be callable, not {type(call).__name__}")
     kinds = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
     if any(is_kind(each) for is_kind in kinds for each in (call, type(call).__call__)):
-        raise TypeError(f"{name_of(call)} would never run: a hook cannot be async or a generator")
+        raise TypeError(
+            f"{name_of(call)} would never run: a hook cannot be async or a generator."
+            " Give async work to while_active"
+        )
 
 
 def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
@@ -88,18 +91,22 @@ def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
     if (count := _parameter_count(call)) in (0, 1):
         return with_arguments(call, takes_argument=count == 1)
     check_runs_when_called(call)
+    return with_arguments(call, needs_argument(call))
+
+
+def needs_argument(call: Callable[..., object]) -> bool:
     try:
         signature = inspect.signature(call)
     except ValueError:  # Some built-in functions have none.
-        return call
+        return True
     parameters = signature.parameters.values()
     if all(p.default is not p.empty or p.kind is p.VAR_KEYWORD for p in parameters):
-        return with_arguments(call, takes_argument=False)
+        return False
     try:
         signature.bind(None)
     except TypeError:
         raise TypeError(f"a hook takes one argument or none: {name_of(call)}{signature}") from None
-    return call
+    return True
 
 
 def with_arguments(call: Callable[..., object], takes_argument: bool) -> Callable[[Any], object]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._chart import Chart
 from ._condition import given_callable, with_arguments
+from ._hooks import WorkPlan
 from ._state import State, overridden_hooks
 
 if TYPE_CHECKING:
@@ -27,12 +28,14 @@ class Parts(NamedTuple):
     """Whether it is a guard, its name, the callable, and whether that takes the argument."""
     listeners: list[tuple[str, str | None, Any, bool]]
     """The C function that adds it, its state, the callable, and whether that takes the argument."""
+    works: list[WorkPlan]
 
 
 def take_apart(machine: Machine) -> Parts:
     snapshot = machine.save()
     machine._editor.release_removed()
     name, hooks = machine._handle.states.name, machine._hooks
+    works = [] if machine._async is None else machine._async.works()
     return Parts(
         Chart._of(machine),
         snapshot,
@@ -40,8 +43,10 @@ def take_apart(machine: Machine) -> Parts:
         [(*key, *given_callable(hook.call)) for key, hook in hooks.bound.items()],
         [
             (add, None if state is None else name(state), given, hook.call is given)
-            for given, state, hook, add in hooks.listeners.values()
+            for given, state, hook, add, is_own in hooks.listeners.values()
+            if not is_own
         ],
+        [work.plan for work in works if not work.plan.is_of_object],
     )
 
 
@@ -54,6 +59,9 @@ def put_together(machine: Machine, parts: Parts) -> None:
     machine.restore(parts.snapshot, fall_back=True)
     for state_name, state, methods in parts.objects:
         machine._editor.attach(state_name, state, methods, machine)
+        machine._take_work_of(state_name, state, begins=False)
     for add, listened_to, call, takes_argument in parts.listeners:
         id = None if listened_to is None else machine._handle.states.id(listened_to)
         hooks.add_listener(id, add, call, with_arguments(call, takes_argument))
+    for plan in parts.works:
+        machine._async_part().add(plan, begins=False)

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
-from numbers import Integral, Real
+from numbers import Integral, Number, Real
 from typing import Any, NamedTuple
 
 from . import _structs
 from ._convert import array_of, encode, number
+from ._errors import InvalidArgumentError
 from ._names import Name
 
 
@@ -35,13 +37,13 @@ class Outcome(Enum):
 OUTCOMES = tuple(Outcome)
 
 
-class EventData(Mapping[str, float]):
-    """What an event carries: its keyword numbers, as a mapping, and its `object` or `value`."""
+class EventData(Mapping[str, Any]):
+    """What an event carries: its keywords, as a mapping, and its `object` or `value`."""
 
-    __slots__ = ("_numbers", "_object", "_value")
+    __slots__ = ("_keywords", "_object", "_value")
 
-    def __init__(self, numbers: Mapping[str, float], value: float = math.nan, object: Any = None):
-        self._numbers = numbers
+    def __init__(self, keywords: Mapping[str, Any], value: float = math.nan, object: Any = None):
+        self._keywords = keywords
         self._value = value
         self._object = object
 
@@ -57,22 +59,22 @@ class EventData(Mapping[str, float]):
             return self._object
         return int(self._value) if float(self._value).is_integer() else self._value
 
-    def __getitem__(self, name: str) -> float:
-        return self._numbers[name]
+    def __getitem__(self, name: str) -> Any:
+        return self._keywords[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._numbers)
+        return iter(self._keywords)
 
     def __len__(self) -> int:
-        return len(self._numbers)
+        return len(self._keywords)
 
     def __bool__(self) -> bool:
-        return bool(self._numbers) or self._object is not None or not math.isnan(self._value)
+        return bool(self._keywords) or self._object is not None or not math.isnan(self._value)
 
     def __repr__(self) -> str:
         data = self.object
-        numbers = [f"{name}={value!r}" for name, value in self.items()]
-        return f"EventData({', '.join(numbers if data is None else [repr(data), *numbers])})"
+        keywords = [f"{name}={value!r}" for name, value in self.items()]
+        return f"EventData({', '.join(keywords if data is None else [repr(data), *keywords])})"
 
 
 NO_DATA = EventData({})
@@ -92,9 +94,30 @@ class Change(NamedTuple):
 
 def is_plain_number(data: object) -> bool:
     """Whether the library's double holds all that there is to it, unlike an IntEnum's member."""
+    if type(data) is float:
+        return True
+    if type(data) is int:
+        return abs(data) <= 2**53
     if not isinstance(data, Real) or type(data).__module__ not in ("builtins", "numpy"):
         return False
     return not isinstance(data, Integral) or abs(int(data)) <= 2**53
+
+
+class Carried(NamedTuple):
+    """The Python objects of one event."""
+
+    data: object
+    keywords: Mapping[str, object]
+
+
+def numbers_among(keywords: Mapping[str, object]) -> dict[str, float]:
+    """The keywords that the chart's expressions can read."""
+    numbers = {}
+    for name, value in keywords.items():
+        if isinstance(value, Number) or getattr(value, "shape", None) == ():
+            with suppress(TypeError, ValueError, InvalidArgumentError):
+                numbers[name] = number(value, name)
+    return numbers
 
 
 def pack(

@@ -20,6 +20,19 @@ class Listener(NamedTuple):
     state: int | None
     hook: Hook
     add: str
+    is_own: bool
+    """The package added it, so a copy of the machine does not get it."""
+
+
+class WorkPlan(NamedTuple):
+    """What `Machine.while_active` was given."""
+
+    state: str
+    call: Any
+    takes_argument: bool
+    done: NameLike | None = None
+    error: NameLike | None = None
+    is_of_object: bool = False
 
 
 _LISTENER_CALLBACKS = {
@@ -63,7 +76,9 @@ class Hooks:
     def listen(self, state: int | None, add: str, listener: Any) -> None:
         self.add_listener(state, add, listener, with_one_argument(listener))
 
-    def add_listener(self, state: int | None, add: str, given: object, adapted: object) -> None:
+    def add_listener(
+        self, state: int | None, add: str, given: object, adapted: object, *, is_own: bool = False
+    ) -> int:
         subject = () if state is None else (state,)
         with self._handle.lock:
             hook = self.make(adapted)
@@ -71,9 +86,10 @@ class Hooks:
                 id = self._handle.call(
                     getattr(native, add), *subject, _LISTENER_CALLBACKS[add], hook
                 )
-                self.listeners[id] = Listener(given, state, hook, add)
+                self.listeners[id] = Listener(given, state, hook, add, is_own)
             if add == "fsm_on_update":
                 self._calm.use(self._handle.value)
+            return id
 
     @contextmanager
     def lending(self, hook: Hook) -> Iterator[None]:
@@ -110,10 +126,14 @@ class Hooks:
             was_there = False
             for id, each in list(self.listeners.items()):
                 if each.given == listener and only in (None, each.state):
-                    was_there |= bool(self._handle.call(native.fsm_remove_listener, id))
-                    del self.listeners[id]
-                    self._calm.forget()
+                    was_there |= self.drop_listener(id)
             return was_there
+
+    def drop_listener(self, id: int) -> bool:
+        was_there = bool(self._handle.call(native.fsm_remove_listener, id))
+        del self.listeners[id]
+        self._calm.forget()
+        return was_there
 
     def give_object(self, id: int, hook: Hook, methods: list[str]) -> None:
         """Follows the native call that gave the state these of the object's hooks."""

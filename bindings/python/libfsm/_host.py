@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from ctypes import byref, c_double, c_void_p
 from numbers import Real
 from threading import RLock
+from typing import cast
 
 from . import _structs
-from ._events import NO_DATA, Change, EventData, is_plain_number, pack
+from ._events import NO_DATA, Carried, Change, EventData, is_plain_number, numbers_among, pack
 from ._handle import Handle
 from ._library import checked, decode, last_error, native, read_list, undeclared
 
@@ -42,7 +43,8 @@ class Host:
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
         self._sends_data = False
-        self._events_with_data: set[str] = set()
+        self._events_with_data: dict[str, dict[str, type]] = {}
+        """With the type that each keyword last had, since the library keeps only doubles."""
         self._named: dict[tuple[int, int, int], Change] = {}
         self._failure: BaseException | None = None
         self._last_key = 0
@@ -51,7 +53,7 @@ class Host:
         """Until a step can run Python code, the GIL alone keeps other threads out of it."""
         self.changes: dict[tuple[int, int, int], Change] = {}
         """Those whose event has never carried data, ready to be used again."""
-        self.objects: dict[int, object] = {}
+        self.objects: dict[int, Carried] = {}
         """What events carry, by the key that the library holds in its place."""
         self.objects_lock = RLock()
         self.has_removals = False
@@ -70,28 +72,33 @@ class Host:
             change = Change(state(from_), state(to), self._handle.events.name_or_none(event))
             self._named[key] = change
         if event != _structs.NONE and (self._sends_data or change.event in self._events_with_data):
-            data = self._read_data()
+            data = self._read_data(change.event)
             return change if data is NO_DATA else Change(*change[:3], data)
         self.changes[key] = change
         return change
 
     def pack(
-        self, event: str, data: object, numbers: Mapping[str, float]
+        self, event: str, data: object, keywords: Mapping[str, object]
     ) -> _structs.EventData | None:
-        """Keeps `data` alive until a sweep finds that the library has let go of the event."""
-        if data is None and not numbers:
+        """Keeps objects alive until a sweep finds that the library has let go of the event."""
+        if data is None and not keywords:
             return None
-        self.is_bare &= data is None
+        are_plain = all(map(is_plain_number, keywords.values()))
+        numbers = cast("Mapping[str, float]", keywords) if are_plain else numbers_among(keywords)
+        self.is_bare &= data is None and are_plain
         with self.objects_lock:
             self._last_key += 1
-            key = None if data is None or is_plain_number(data) else self._last_key
+            has_objects = not are_plain or not (data is None or is_plain_number(data))
+            key = self._last_key if has_objects else None
             packed = pack(data if isinstance(data, Real) else None, numbers, key)
             if key is not None:
-                self.objects[key] = data
+                self.objects[key] = Carried(data, keywords)
                 self.has_chores = True
-            if event not in self._events_with_data:
-                self._events_with_data.add(event)
+            if (types := self._events_with_data.get(event)) is None:
+                types = self._events_with_data[event] = {}
                 self.changes = {}
+            for name, value in keywords.items():
+                types[name] = type(value)
             return packed
 
     def note_removals(self, are_kept: bool) -> None:
@@ -154,15 +161,24 @@ class Host:
             self.objects = {key: self.objects[key] for key in held}
             self.has_chores = self.has_removals or bool(self.objects)
 
-    def _read_data(self) -> EventData:
+    def _read_data(self, event: str | None) -> EventData:
         key, value = c_void_p(), c_double()
         if self.objects:
             checked(_event_object(self._handle.argument, byref(key)))
         checked(_event_number(self._handle.argument, None, byref(value)))
+        if (carried := self.objects.get(key.value or 0)) is not None:
+            return EventData(carried.keywords, value.value, carried.data)
         fields = []
         if _event_fields(self._handle.argument, None, 0):
             fields = read_list(_structs.Field, native.fsm_event_fields, self._handle.value)
         elif not key and math.isnan(value.value):
             return NO_DATA
-        numbers = {decode(field.name): field.value for field in fields}
-        return EventData(numbers, value.value, self.objects.get(key.value or 0))
+        types = self._events_with_data.get(event or "", {})
+        named = ((decode(field.name), field.value) for field in fields)
+        return EventData({name: _as_given(x, types.get(name)) for name, x in named}, value.value)
+
+
+def _as_given(value: float, kind: type | None) -> float:
+    if kind is bool and value in (0, 1):
+        return bool(value)
+    return int(value) if kind is int and value.is_integer() else value

@@ -1,18 +1,19 @@
 """One state machine: its public methods, which hand the work to its parts."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+import math
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
 from ctypes import byref, c_uint64
 from enum import Enum
 from types import EllipsisType
-from typing import Any, Self, TypeVar, Unpack, cast, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast, overload
 
 from . import _structs
 from ._attributes import Attributes, added_attributes
 from ._calm import READY, WALKING, CalmList
 from ._catalog import Catalog
 from ._chart import Chart, handle_of
-from ._condition import Callback, Guard
+from ._condition import Callback, Guard, needs_argument
 from ._convert import (
     Duration,
     choice,
@@ -29,7 +30,7 @@ from ._editor import Editor
 from ._errors import InvalidArgumentError, UnknownNameError
 from ._events import OUTCOMES, Outcome
 from ._handle import Handle
-from ._hooks import Hooks
+from ._hooks import Hooks, WorkPlan
 from ._host import Host
 from ._info import (
     STATE_KINDS,
@@ -47,10 +48,14 @@ from ._snapshots import Buffer, Bytes, Saver, restore
 from ._state import State, TransitionOptions, overridden_hooks, route_of
 from ._trace import DEFAULT_RECORDS, Trace, record_count
 
+if TYPE_CHECKING:
+    from ._async import AsyncPart
+
 _State = TypeVar("_State", bound=State)
 _OnChange = TypeVar("_OnChange", bound=Callback)
 _OnUpdate = TypeVar("_OnUpdate", bound=Callable[[float], object] | Callable[[], object])
 _OnLog = TypeVar("_OnLog", bound=Callable[[str], object])
+_Work = TypeVar("_Work", bound=Callable[..., Awaitable[object]])
 
 _fire = undeclared("fsm_fire")
 _is_in = undeclared("fsm_is_in")
@@ -118,6 +123,7 @@ class Machine(Catalog):
         self._hooks = Hooks(self._handle, self._host, self._calm)
         self._editor = Editor(self._handle, self._host, self._hooks)
         self._saver = Saver()
+        self._async: AsyncPart | None = None
         self._event_ids = self._handle.events.ids
         self.owner = owner
         if isinstance(states, Set | Mapping):
@@ -137,6 +143,8 @@ class Machine(Catalog):
         """Free the machine without running a hook. From a hook, it goes when the step is over."""
         with self._lock:
             is_stepping = native.fsm_is_stepping(self._handle.value) == 1
+            if self._async is not None:
+                self._async.close()
             self._handle.free()
             if not is_stepping:
                 for kept in self._hooks, self._editor, self._host.objects:
@@ -191,11 +199,13 @@ class Machine(Catalog):
         )
         listeners = {"enter": on_enter, "update": on_update, "exit": on_exit}
         self._editor.add_state(name, state, options, exit_when, listeners, self)
+        self._take_work_of(name, state)
         return state
 
     def attach(self, name: NameLike, state: _State) -> _State:
         """Give a state that exists this object, in place of any that it had."""
         self._editor.attach(name, state, overridden_hooks(state), self)
+        self._take_work_of(name, state)
         return state
 
     def state(self, name: NameLike) -> State:
@@ -316,7 +326,13 @@ class Machine(Catalog):
 
     def remove_listener(self, listener: object, state: NameLike | None = None) -> bool:
         """Remove the function from all hooks, or from one state's. Say whether it was there."""
-        return self._hooks.remove_listener(listener, state)
+        was_there = self._hooks.remove_listener(listener, state)
+        if self._async is not None:
+            only = None if state is None else text_of(state)
+            was_there |= self._async.remove(
+                lambda w: w.call == listener and only in (None, w.state)
+            )
+        return was_there
 
     @overload
     def bind_guard(self, name: NameLike) -> Callable[[_OnChange], _OnChange]: ...
@@ -334,11 +350,61 @@ class Machine(Catalog):
         """Say what `name()` means in the chart's statements."""
         return self._hooks.bind(encode_name(name), action, is_guard=False)
 
+    # With asyncio.
+
+    def while_active(
+        self, state: NameLike, *, done: NameLike | None = None, error: NameLike | None = None
+    ) -> Callable[[_Work], _Work]:
+        """Decorate an `async def`, to run as a task whenever the state becomes active.
+
+        The task is cancelled when the state is left, and by `restore` and `close`.
+
+        Args:
+            state: Its entry's `Change` is the function's argument, if that has a parameter.
+            done: An event to fire when the function returns, with the result as its data.
+            error: An event to fire if it raises, with the exception as its data. Without one, the
+                exception comes out of `run` and `wait_for`.
+        """
+        name = self._existing(state)
+
+        def add(work: _Work) -> _Work:
+            self._async_part().add(WorkPlan(name, work, needs_argument(work), done, error))
+            return work
+
+        return add
+
+    async def wait_for(self, state: NameLike, *others: NameLike) -> Name:
+        """Wait until one of the states is active, if only for a moment, and return that one.
+
+        It is an error if the machine finishes or is closed first.
+        """
+        return await self._async_part().wait_for([self._existing(s) for s in (state, *others)])
+
+    async def run(self, interval: Duration = 1 / 60) -> Name | None:
+        """Start the machine, and call `update` with the event loop's time, every `interval`.
+
+        Returns:
+            The final state, once there is one; None if the machine is stopped or closed first.
+        """
+        if not 0 < (length := seconds(interval, "interval")) < math.inf:
+            raise InvalidArgumentError(f"interval must be a positive time, not {interval}")
+        return await self._async_part().run(length)
+
     # Running.
 
     def start(self) -> None:
         """Enter the initial states. A finished machine begins afresh; a running one stays."""
         self._run(native.fsm_start)
+
+    def start_in(self, states: Names) -> None:
+        """Start a new or stopped machine where `current` or `active` said that another one was.
+
+        No action or hook runs, but the states' timers and `while_active` work begin.
+        """
+        with self._lock:
+            self._run(native.fsm_start_in, encode_list(texts_of(states)))
+            if self._async is not None:
+                self._async.follow_jump()
 
     def stop(self) -> None:
         """Run the exit hooks, then reset variables, history, timers and events."""
@@ -359,22 +425,23 @@ class Machine(Catalog):
         """
         self._handle.call(native.fsm_reseed, unsigned(seed, 64, "seed"))
 
-    def fire(self, event: NameLike, /, data: object = None, **numbers: float) -> Outcome:
+    def fire(self, event: NameLike, /, data: object = None, **keywords: object) -> Outcome:
         """Handle the event and all that follows from it.
 
         Args:
             event: An unknown name is an error, since it is a typo.
             data: Any object, which hooks get as `change.data.object`. A number is also the chart's
                 `_event.data`, and can be saved.
-            **numbers: `amount=3` is `change.data["amount"]`, and the chart's `_event.data.amount`.
+            **keywords: `card=card` is `change.data["card"]`. A number, as in `amount=3`, is also
+                the chart's `_event.data.amount`, and can be saved.
         """
         # This is the hot path, so it calls as little as it can.
         try:
             id = self._event_ids[event if type(event) is str else getattr(event, "_name_", "")]
         except KeyError:
             id = self._event_id(event)
-        if numbers or data is not None:
-            return OUTCOMES[self._run_with(native.fsm_fire_with, id, data, numbers)]
+        if keywords or data is not None:
+            return OUTCOMES[self._run_with(native.fsm_fire_with, id, data, keywords)]
         result: int
         if self._host.is_bare:
             result = _fire(self._handle.argument, id)
@@ -393,15 +460,15 @@ class Machine(Catalog):
                 pass
         return OUTCOMES[result]
 
-    def post(self, event: NameLike, /, data: object = None, **numbers: float) -> None:
+    def post(self, event: NameLike, /, data: object = None, **keywords: object) -> None:
         """Queue the event for the next update. From another thread, this waits for no hook."""
         text, is_member = text_of(event), isinstance(event, Enum)
         name = encode(text)
-        if data is None and not numbers:
+        if data is None and not keywords:
             checked(_post_named(self._handle.argument, name, is_member, None))
         else:
             with self._host.objects_lock:
-                packed = self._host.pack(text, data, numbers)
+                packed = self._host.pack(text, data, keywords)
                 pointer = None if packed is None else byref(packed)
                 checked(_post_named(self._handle.argument, name, is_member, pointer))
         self._calm.has_posts = True
@@ -414,11 +481,11 @@ class Machine(Catalog):
         data: object = None,
         *,
         id: str | None = None,
-        **numbers: float,
+        **keywords: object,
     ) -> None:
         """Fire the event once the machine's clock has advanced by `delay`. `id` is for `cancel`."""
         timing = seconds(delay, "delay"), encode_optional(id)
-        self._run_with(native.fsm_send, self._event_id(event), data, numbers, *timing)
+        self._run_with(native.fsm_send, self._event_id(event), data, keywords, *timing)
 
     def cancel(self, id: str) -> None:
         """Withdraw the delayed events that were sent with this id, by you or by the chart."""
@@ -589,12 +656,12 @@ class Machine(Catalog):
         id = _structs.NONE if state is None else self._handle.id(self._handle.states, state)
         return self._handle.read_number(native.fsm_time_in_state, id)
 
-    def can_fire(self, event: NameLike, /, data: object = None, **numbers: float) -> bool:
+    def can_fire(self, event: NameLike, /, data: object = None, **keywords: object) -> bool:
         """Whether a transition would take the event now.
 
         It calls guards, and changes nothing.
         """
-        return bool(self._run_with(native.fsm_can_fire, self._event_id(event), data, numbers))
+        return bool(self._run_with(native.fsm_can_fire, self._event_id(event), data, keywords))
 
     # Snapshots and copies.
 
@@ -625,7 +692,11 @@ class Machine(Catalog):
             A line for each thing that was not carried over as it was.
         """
         self._host.expect_data_in_any_event()
-        return restore(snapshot, renames, fall_back, self._run, native.fsm_restore)
+        with self._lock:
+            report = restore(snapshot, renames, fall_back, self._run, native.fsm_restore)
+            if self._async is not None:
+                self._async.follow_jump()
+            return report
 
     def hash(self) -> int:
         """A number that is equal for two machines whose snapshots would be."""
@@ -691,6 +762,25 @@ class Machine(Catalog):
             )
         self.add_transition(None if row[0] is None else sources, events, row[2])
 
+    def _existing(self, state: NameLike) -> Name:
+        with self._lock:
+            return self._handle.states.name(self._handle.states.id(state))
+
+    def _async_part(self) -> "AsyncPart":
+        with self._lock:
+            if self._async is None:
+                from ._async import AsyncPart  # asyncio is slow to import.
+
+                self._async = AsyncPart(self)
+            return self._async
+
+    def _take_work_of(self, name: NameLike, state: State, *, begins: bool = True) -> None:
+        if self._async is not None:
+            self._async.remove(lambda plan: plan.is_of_object and plan.state == text_of(name))
+        if type(state).while_active is not State.while_active:
+            plan = WorkPlan(text_of(name), state.while_active, False, is_of_object=True)
+            self._async_part().add(plan, begins=begins)
+
     def _event_id(self, event: NameLike) -> int:
         id = self._event_ids.get(event._name_) if isinstance(event, Enum) else None
         try:
@@ -716,11 +806,11 @@ class Machine(Catalog):
         function: Function,
         event: int,
         data: object,
-        numbers: Mapping[str, float],
+        keywords: Mapping[str, object],
         *arguments: object,
     ) -> int:
-        if data is None and not numbers:
+        if data is None and not keywords:
             return self._run(function, event, *arguments, None)
         with self._lock:
-            packed = self._host.pack(self._handle.events.name(event), data, numbers)
+            packed = self._host.pack(self._handle.events.name(event), data, keywords)
             return self._run(function, event, *arguments, packed)

@@ -99,6 +99,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "fsm_held_objects": (c_int32, c_uint64, POINTER(c_void_p), c_int32),
     "fsm_sends_data": (c_int32, c_uint64),
     "fsm_start": (c_int32, c_uint64),
+    "fsm_start_in": (c_int32, c_uint64, POINTER(c_char_p)),
     "fsm_stop": (c_int32, c_uint64),
     "fsm_pause": (c_int32, c_uint64),
     "fsm_resume": (c_int32, c_uint64),

@@ -76,6 +76,9 @@ class State:
     def on_exit(self, change: Change) -> None:
         """Run when the state is left."""
 
+    async def while_active(self) -> None:
+        """Do slow work, as a task that is cancelled when the state is left."""
+
     def save(self) -> bytes:
         """Give the state's own part of a snapshot. Override `restore` too."""
         return b""

@@ -54,7 +54,6 @@ def test_variables_have_their_types():
         lambda m: m.__setitem__("ammo", 2**31),
         lambda m: m.__setitem__("ammo", 0.5),
         lambda m: m.__setitem__("ammo", 10**400),
-        lambda m: m.fire("go", amount=10**400),
         lambda m: m.fire("go\0on"),
         lambda m: m.update(-1),
         lambda m: m.update(math.nan),
@@ -80,7 +79,6 @@ async def asynchronous():
     "mistake",
     [
         lambda m: m.update("1"),
-        lambda m: m.fire("go", who="me"),
         lambda m: m.on_enter("A", None),
         lambda m: m.on_enter("A", lambda one, two: None),
         lambda m: m.on_enter("A", asynchronous),

@@ -336,6 +336,9 @@ namespace LibFsm.Interop
         public static extern int fsm_start(ulong machine);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_start_in(ulong machine, byte** states);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_stop(ulong machine);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -13,6 +13,17 @@ namespace LibFsm
         public void Start() => End(Begin(), Native.fsm_start(Handle));
 
         /// <summary>
+        /// Starts a new or stopped machine in these states, and runs no action or hook. Their
+        /// timers begin now.
+        /// </summary>
+        public void StartIn(params Name[] states)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte** texts = scratch.Texts(StateTexts(states));
+            End(Begin(), Native.fsm_start_in(Handle, texts));
+        }
+
+        /// <summary>
         /// Runs the exit hooks, then resets variables, history, timers and events.
         /// </summary>
         public void Stop() => End(Begin(), Native.fsm_stop(Handle));
