@@ -20,9 +20,8 @@ const Edge* CompiledChart::find_edge(TransitionId id) const noexcept {
 }
 
 Diagnostic CompiledChart::diagnose(Node state, int line, std::string_view message) const {
-  // An edit of a chart from a file has no place in that file.
-  return {line > 0 ? definition.file() : "", line,
-          fmt::format("{}: {}", definition.path(states[state].name.text()), message)};
+  return definition.sources().diagnose(
+      line, fmt::format("{}: {}", definition.path(states[state].name.text()), message));
 }
 
 }  // namespace fsm::detail

@@ -12,14 +12,16 @@ Chart::Chart(std::shared_ptr<const detail::CompiledChart> compiled) noexcept
     : compiled_(std::move(compiled)) {}
 
 Chart detail::load_chart(const std::string& path) {
-  return Chart::parse(read_chart_file(path), path);
+  return Chart::parse(read_chart_file(path), path, read_chart_file);
 }
 
-Chart Chart::parse(std::string_view scxml, std::string_view file) {
+Chart Chart::parse(std::string_view scxml, std::string_view file) { return parse(scxml, file, {}); }
+
+Chart Chart::parse(std::string_view scxml, std::string_view file, const Resolver& resolver) {
   const detail::FloatScope standard;
   std::vector<Diagnostic> errors;
   detail::Definition definition =
-      detail::read_scxml(scxml, file.empty() ? "<chart>" : file, errors);
+      detail::read_scxml(scxml, file.empty() ? "<chart>" : file, resolver, errors);
   return Chart(detail::compile(std::move(definition), std::move(errors)));
 }
 

@@ -56,7 +56,7 @@ class Compiler {
 
   template <class Subject, class Cause>
   void report(const Place<Subject>& place, const Cause& cause) {
-    findings_.add(place.line, [&] { return fmt::format("{}: {}", place.subject(), cause()); });
+    findings_.add(place.line, place.subject, cause);
   }
 
   template <class Subject>
@@ -221,10 +221,12 @@ class Compiler {
   Linker linker_;
 };
 
-std::shared_ptr<const CompiledChart> build(Definition definition, Findings& findings) {
+std::shared_ptr<const CompiledChart> build(Definition definition,
+                                           std::vector<Diagnostic> earlier_errors) {
   const FloatScope standard;
   auto chart = std::make_shared<CompiledChart>();
   chart->definition = std::move(definition);
+  Findings findings(chart->definition.sources(), std::move(earlier_errors));
   Compiler(*chart, findings).run();
   findings.throw_if_any();
 
@@ -246,15 +248,11 @@ std::shared_ptr<const CompiledChart> compile(Definition definition,
     throw ChartError(
         {{definition.file(), definition.file().empty() ? 0 : 1, "the chart has no states"}});
   }
-  Findings findings(definition.file(), std::move(earlier_errors));
-  return build(std::move(definition), findings);
+  return build(std::move(definition), std::move(earlier_errors));
 }
 
 std::shared_ptr<const CompiledChart> empty_chart() {
-  static const std::shared_ptr<const CompiledChart> chart = [] {
-    Findings findings({}, {});
-    return build(Definition(), findings);
-  }();
+  static const std::shared_ptr<const CompiledChart> chart = build(Definition(), {});
   return chart;
 }
 

@@ -21,9 +21,8 @@ Linker::Linker(const Definition& definition, CompiledChart& chart, Findings& fin
 
 template <class Cause>
 void Linker::report(Site site, const Cause& cause) {
-  findings_.add(site.line, [&] {
-    return fmt::format("{}: {}", definition_.path(chart_.states[site.owner].name.text()), cause());
-  });
+  const auto subject = [&] { return definition_.path(chart_.states[site.owner].name.text()); };
+  findings_.add(site.line, subject, cause);
 }
 
 Expr Linker::link(const Formula& formula, Node owner) {

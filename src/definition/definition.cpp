@@ -64,7 +64,7 @@ void check_event_name(std::string_view name) {
        quote(name));
 }
 
-Definition::Definition(std::string file) : file_(std::move(file)), states_(1) {
+Definition::Definition(Sources sources) : sources_(std::move(sources)), states_(1) {
   states_.front().exists = true;
 }
 
@@ -133,7 +133,7 @@ void Definition::mention_done_events(const StateDef& final_state) {
 }
 
 VariableId Definition::add_variable(VariableDef variable) {
-  if (!is_identifier(variable.name)) {
+  if (!is_variable_name(variable.name)) {
     fail(ErrorCode::invalid_argument, "{} cannot name a variable: no expression could refer to it",
          quote(variable.name));
   }
@@ -213,7 +213,11 @@ std::string Definition::path(std::string_view state) const {
   if (state.empty()) return "the machine";
   const StateId id = find_state(state);
   if (id == StateId::none || this->state(id).parent.empty()) return std::string(state);
-  return fmt::format("{}/{}", path(this->state(id).parent), state);
+  // The name of a part's state begins with that of the state which holds the part.
+  const std::string& parent = this->state(id).parent;
+  const std::string_view holder = state.substr(0, state.rfind('/') + 1);
+  if ((parent + '/').starts_with(holder)) state.remove_prefix(holder.size());
+  return fmt::format("{}/{}", path(parent), state);
 }
 
 std::string Definition::unknown_state(std::string_view name) const {
@@ -270,7 +274,7 @@ void Definition::mention(const Block& block) {
 
 Definition::Mark Definition::mark() const {
   return {state_names_.size(),  event_names_.size(), variable_names_.size(), call_names_.size(),
-          added_states_.size(), warnings_.size(),    next_transition_};
+          added_states_.size(), warnings_.size(),    next_transition_,       sources_.use_count()};
 }
 
 void Definition::roll_back(const Mark& mark) noexcept {
@@ -291,6 +295,7 @@ void Definition::roll_back(const Mark& mark) noexcept {
   states_.resize(mark.state_names + 1);
   variables_.resize(mark.variable_names);
   warnings_.resize(mark.warnings);
+  sources_.truncate(mark.uses);
 }
 
 }  // namespace fsm::detail

@@ -5,6 +5,7 @@
 #include <fsm/options.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "definition/name_table.hpp"
+#include "definition/sources.hpp"
 #include "expression/syntax.hpp"
 
 namespace fsm::detail {
@@ -31,6 +33,13 @@ const Symbol& add_event_name(NameTable& events, const Name& name);
 /// Raised when `state` completes.
 inline std::string done_event(std::string_view state) { return "done.state." + std::string(state); }
 
+/// What a part's own state or variable is called once the state `holder` holds the part.
+inline std::string name_in_part(std::string_view holder, std::string_view name) {
+  return std::string(holder).append("/").append(name);
+}
+/// For the variables of a part that are its user's: the user's names, by the part's.
+using Locations = std::map<std::string, std::string, std::less<>>;
+
 constexpr bool is_history(StateKind kind) noexcept {
   return kind == StateKind::shallow_history || kind == StateKind::deep_history;
 }
@@ -41,7 +50,7 @@ constexpr std::size_t size_of(VariableType type) noexcept {
 }
 
 // In the structs below, an empty state name means the machine itself, and `line` is 0 in a chart
-// built in code.
+// built in code. Only Sources can tell the file and the line that it stands for.
 
 struct StateDef {
   std::string name{};
@@ -55,7 +64,8 @@ struct StateDef {
   std::optional<Formula> exit_when{};
   std::optional<std::vector<std::string>> allow{};
   int line = 0;
-  int initial_line = 0;  ///< Where `initial` is written, if not at `line`.
+  int initial_line = 0;   ///< Where `initial` is written, if not at `line`.
+  Locations locations{};  ///< Of the part that it holds.
 };
 
 struct TransitionDef {
@@ -102,9 +112,8 @@ class Definition {
     [[nodiscard]] bool is_immediate() const { return events.empty() && !wildcard && !polled; }
   };
 
-  /// `file` is empty for a chart built in code. A file may repeat an unguarded transition, with a
-  /// warning.
-  explicit Definition(std::string file = {});
+  /// A file may repeat an unguarded transition, with a warning.
+  explicit Definition(Sources sources = {});
 
   StateId add_state(StateDef state);
   TransitionId add_transition(TransitionDef transition);
@@ -122,6 +131,12 @@ class Definition {
   void set_name(std::string name) { name_ = std::move(name); }
   /// Notes something odd in a file, unless there are too many warnings already.
   void warn(int line, std::string message);
+  /// The same, unless another use of the part gave a warning about that line.
+  void warn_of_part(const Diagnostic& warning);
+  /// For `mount`.
+  Sources::Shift add_use(const Sources& part, std::string_view holder, int line) {
+    return sources_.add_use(part, holder, line);
+  }
 
   /// With its descendants, the transitions to and from them, and their mentions as initial or
   /// allowed states.
@@ -141,7 +156,8 @@ class Definition {
     }
   }
 
-  [[nodiscard]] const std::string& file() const { return file_; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
+  [[nodiscard]] const std::string& file() const { return sources_.file(); }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
 
@@ -180,6 +196,7 @@ class Definition {
   struct Mark {
     std::size_t state_names, event_names, variable_names, call_names, added_states, warnings;
     TransitionId next_transition;
+    std::size_t uses;
   };
   /// One thing that a transition listens for: an event id or the code of another trigger, then
   /// whether it is guarded, its source, whether it is any-state, and the transition.
@@ -199,7 +216,7 @@ class Definition {
   void read_descriptors(Transition& transition);
   void check_not_repeated(StateId source, const Transition& transition);
 
-  std::string file_;
+  Sources sources_;
   std::string name_;
   NameTable state_names_;
   NameTable event_names_;

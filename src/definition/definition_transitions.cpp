@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "definition/definition.hpp"
@@ -121,19 +122,32 @@ void Definition::check_not_repeated(StateId source, const Transition& transition
     Trigger next_source = first;
     std::get<TransitionId>(next_source) = next_transition_;
     if (triggers_.lower_bound(first) == triggers_.lower_bound(next_source)) return;
-    if (!file_.empty() && warnings_.size() >= most_warnings) return;
+    const bool is_in_file = !file().empty() || transition.line > 0;
+    if (is_in_file && warnings_.size() >= most_warnings) return;
 
     const std::string trigger =
         code >= 0 ? quote(event_names_[index_of(code)].text) : std::string("the same trigger");
     std::string message = fmt::format("{}: there is already an unguarded transition on {}",
                                       describe(transition), trigger);
-    if (file_.empty()) throw Error(ErrorCode::edit_refused, message);
-    warn(transition.line, std::move(message));
+    if (!is_in_file) throw Error(ErrorCode::edit_refused, message);
+    // A part has warned of its own repetitions.
+    if (sources_.outermost(transition.line) == transition.line) {
+      warn(transition.line, std::move(message));
+    }
   });
 }
 
 void Definition::warn(int line, std::string message) {
-  if (warnings_.size() < most_warnings) warnings_.push_back({file_, line, std::move(message)});
+  if (warnings_.size() < most_warnings) warnings_.push_back({file(), line, std::move(message)});
+}
+
+void Definition::warn_of_part(const Diagnostic& warning) {
+  const auto is_same = [&](const Diagnostic& other) {
+    return other.line == warning.line && other.file == warning.file;
+  };
+  if (warnings_.size() < most_warnings && std::ranges::none_of(warnings_, is_same)) {
+    warnings_.push_back(warning);
+  }
 }
 
 bool Definition::has_trigger(std::int32_t code) const {

@@ -125,6 +125,7 @@ Lexer::Lexer(std::string_view source, int line, Allowance& allowance)
 Token Lexer::take() {
   allowance_.spend_tokens(1);
   last_ = next_;
+  position_ = cursor_;
   scan();
   return last_;
 }
@@ -159,8 +160,9 @@ std::string Lexer::take_string(std::string_view what) {
 
 void Lexer::fail(const Token& where, std::string_view cause, std::string_view advice) const {
   const Token& shown = where.kind == Token::Kind::end ? last_ : where;
+  const bool is_typo = cause.starts_with("expected") && advice.empty();
   throw SyntaxError(fmt::format("{} in {}{}", cause, excerpt(source_, shown.offset), advice),
-                    shown.line);
+                    shown.line, is_typo ? "" : fmt::format("{}{}", cause, advice));
 }
 
 void Lexer::fail_expecting(std::string_view what) const {
@@ -182,6 +184,7 @@ void Lexer::scan() {
   next_.offset = cursor_;
   next_.line = line_;
   if (rest().empty()) return;
+  if (rest()[0] == '`') return scan_part_variable();
 
   if (decimal_size(rest()) > 0) {
     scan_number();
@@ -258,6 +261,18 @@ void Lexer::scan_string() {
   fail_here("a string is not closed");
 }
 
+void Lexer::scan_part_variable() {
+  const std::size_t close = rest().find('`', 1);
+  const std::string_view name = rest().substr(1, close - 1);
+  if (close == std::string_view::npos || !is_variable_name(name) || is_identifier(name)) {
+    fail_here("unexpected \"`\"", "; backticks are for a variable of a part, as in `Slam/hits`");
+  }
+  next_.kind = Token::Kind::name;
+  next_.text = name;
+  cursor_ += close + 1;
+  if (last_.text == ".") fail(next_, "only a variable can be in backticks");
+}
+
 void Lexer::scan_symbol() {
   next_.kind = Token::Kind::symbol;
   for (const std::string_view symbol : long_symbols) {
@@ -271,6 +286,9 @@ void Lexer::scan_symbol() {
     if (size == 0) fail_here("text that is not UTF-8");
     fail_here(fmt::format("unexpected character {} (U+{:04X})", quote(rest().substr(0, size)),
                           static_cast<std::uint32_t>(value)));
+  }
+  if (rest()[0] == '(' && last_.kind == Token::Kind::name && source_[last_.offset] == '`') {
+    fail(last_, "only a variable can be in backticks");
   }
   ++cursor_;
 }

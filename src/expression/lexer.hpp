@@ -14,7 +14,7 @@ struct Token {
   enum class Kind : std::uint8_t { end, number, name, string, symbol };
 
   Kind kind = Kind::end;
-  std::string_view text{};  ///< As written: a string has its quotes.
+  std::string_view text{};  ///< As written: a string has its quotes, but a name no backticks.
   std::size_t offset = 0;
   int line = 0;
   bool starts_line = false;  ///< A line ends between it and the token before.
@@ -44,7 +44,7 @@ class Lexer {
     return source_.substr(begin, end - begin);
   }
   /// Where the last token taken ends.
-  [[nodiscard]] std::size_t position() const { return last_.offset + last_.text.size(); }
+  [[nodiscard]] std::size_t position() const { return position_; }
 
   [[noreturn]] void fail(const Token& where, std::string_view cause,
                          std::string_view advice = {}) const;
@@ -56,6 +56,7 @@ class Lexer {
   void skip_blanks();
   void scan_number();
   void scan_string();
+  void scan_part_variable();
   void scan_symbol();
   void consume(std::size_t size);
   [[noreturn]] void fail_here(std::string_view cause, std::string_view advice = {});
@@ -64,6 +65,7 @@ class Lexer {
   std::string_view source_;
   Allowance& allowance_;
   std::size_t cursor_ = 0;
+  std::size_t position_ = 0;
   int line_;
   Token last_;
   Token next_;

@@ -223,4 +223,9 @@ bool is_identifier(std::string_view name) {
   return !name.empty() && name_size(name) == name.size() && !is_reserved(name);
 }
 
+bool is_variable_name(std::string_view name) {
+  return is_identifier(name.substr(name.rfind('/') + 1)) && !name.starts_with('/') &&
+         name.find_first_of(std::string_view("` \t\r\n\0", 6)) == std::string_view::npos;
+}
+
 }  // namespace fsm::detail

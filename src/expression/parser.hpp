@@ -6,6 +6,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "expression/allowance.hpp"
 #include "expression/syntax.hpp"
@@ -15,12 +16,15 @@ namespace fsm::detail {
 /// Its message gives the cause and quotes the offending text; the caller adds the place.
 class SyntaxError : public Error {
  public:
-  SyntaxError(const std::string& message, int line)
-      : Error(ErrorCode::bad_chart, message), line_(line) {}
+  SyntaxError(const std::string& message, int line, std::string cause = {})
+      : Error(ErrorCode::bad_chart, message), line_(line), cause_(std::move(cause)) {}
   [[nodiscard]] int line() const noexcept { return line_; }
+  /// Equal for the errors that one habit leads to; empty for a mere slip.
+  [[nodiscard]] const std::string& cause() const noexcept { return cause_; }
 
  private:
   int line_;
+  std::string cause_;
 };
 
 enum class Dialect : std::uint8_t {
@@ -36,5 +40,7 @@ enum class Dialect : std::uint8_t {
 
 /// Whether an expression can use this as the name of a variable or of a call.
 [[nodiscard]] bool is_identifier(std::string_view name);
+/// The same, or a part's variable, such as `Slam/hits`, which is written in backticks.
+[[nodiscard]] bool is_variable_name(std::string_view name);
 
 }  // namespace fsm::detail

@@ -56,6 +56,10 @@ std::string string_literal(std::string_view text) {
 
 }  // namespace
 
+std::string spell_variable(const std::string& name) {
+  return name.find('/') == std::string::npos ? name : fmt::format("`{}`", name);
+}
+
 std::string to_text(const Expression& expression) {
   const std::vector<Expression>& operands = expression.operands;
   if (const Infix* infix = spelling_of(infixes, expression.op)) {
@@ -71,7 +75,7 @@ std::string to_text(const Expression& expression) {
   }
   switch (expression.op) {
     case Op::number: return number_literal(expression);
-    case Op::variable: return expression.name;
+    case Op::variable: return spell_variable(expression.name);
     case Op::call: return expression.name + "()";
     case Op::in_state: return fmt::format("In({})", string_literal(expression.name));
     case Op::event_value: return "_event.data";

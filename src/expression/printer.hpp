@@ -7,6 +7,9 @@
 
 namespace fsm::detail {
 
+/// The name of a variable as an expression has it.
+[[nodiscard]] std::string spell_variable(const std::string& name);
+
 /// With only the parentheses that it needs. It parses back to the same tree.
 [[nodiscard]] std::string to_text(const Expression& expression);
 /// For `parse_log`.

@@ -17,6 +17,7 @@
 #include "scxml/document.hpp"
 #include "scxml/reader.hpp"
 #include "scxml/writer.hpp"
+#include "support/error_list.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
@@ -46,15 +47,19 @@ class Checker {
     check_detours();
     check_variables();
     for (const Diagnostic& warning : definition_.warnings()) {
-      if (!is_about_shadowed(warning)) warn(warning.line, warning.message);
+      if (is_about_shadowed(warning)) continue;
+      warnings_.push_back(
+          {warning.file, warning.line, printable(warning.message, longest_message)});
     }
-    std::ranges::stable_sort(warnings_, {}, &Diagnostic::line);
+    sort_by_place(warnings_, definition_.file());
     return std::move(warnings_);
   }
 
  private:
   void warn(int line, std::string_view message) {
-    warnings_.push_back({definition_.file(), line, printable(message, longest_message)});
+    if (echoes_.is_echo(line)) return;
+    warnings_.push_back(definition_.sources().diagnose(line, printable(message, longest_message)));
+    if (line == 0) warnings_.back().file = definition_.file();
   }
   [[nodiscard]] const TransitionDef& written(const Edge& edge) const {
     return definition_.transitions().at(edge.id);
@@ -78,21 +83,27 @@ class Checker {
   }
 
   void check_shadows() {
+    const Sources& sources = definition_.sources();
     for (const Edge& edge : chart_.edges) {
       const Survey::EdgeFacts& facts = survey_.edges[edge.index];
       if (facts.is_taken || facts.shadowed_by == nullptr) continue;
       const TransitionDef& rival = written(*facts.shadowed_by);
       warn(written(edge).line,
-           fmt::format("{} is never taken: it is shadowed by {}{}", show_transition(written(edge)),
-                       show_transition(rival),
-                       rival.line > 0 ? fmt::format(" (line {})", rival.line) : ""));
-      shadowed_[written(edge).line].insert(definition_.describe(written(edge)));
+           fmt::format(
+               "{} is never taken: it is shadowed by {}{}", show_transition(written(edge)),
+               show_transition(rival),
+               rival.line > 0 ? fmt::format(" (line {})", sources.place_of(rival.line).line) : ""));
+      const Sources::Place place = sources.place_of(written(edge).line);
+      // A part described it in its own names.
+      const bool is_in_part = place.line != written(edge).line;
+      shadowed_[{place.file, place.line}].insert(is_in_part ? ""
+                                                            : definition_.describe(written(edge)));
     }
   }
 
   /// Whether a warning from loading only says again that a transition is shadowed.
   [[nodiscard]] bool is_about_shadowed(const Diagnostic& warning) const {
-    const auto on_line = shadowed_.find(warning.line);
+    const auto on_line = shadowed_.find({warning.file, warning.line});
     return on_line != shadowed_.end() &&
            std::ranges::any_of(on_line->second, [&](const std::string& transition) {
              return warning.message.starts_with(transition);
@@ -203,17 +214,21 @@ class Checker {
   const CompiledChart& chart_;
   const Definition& definition_;
   Survey survey_;
-  std::vector<bool> is_used_;                      // By variable.
-  std::map<int, std::set<std::string>> shadowed_;  // By line, as the definition describes them.
+  std::vector<bool> is_used_;  // By variable.
+  // By file and line, as the definition describes them.
+  std::map<std::pair<std::string_view, int>, std::set<std::string>> shadowed_;
+  Echoes echoes_{definition_.sources()};
   std::vector<Diagnostic> warnings_;
 };
 
 std::vector<Problem> to_problems(const std::vector<Diagnostic>& diagnostics, bool are_errors,
-                                 const std::string& file, std::string_view bytes) {
+                                 const std::map<std::string, std::string>& files) {
   std::vector<Problem> problems;
-  if (diagnostics.empty()) return problems;
-  const std::vector<std::string> lines = decode_lines(bytes);
+  std::map<std::string, std::vector<std::string>> decoded;
   for (const Diagnostic& diagnostic : diagnostics) {
+    const std::string& file = diagnostic.file;
+    std::vector<std::string>& lines = decoded[file];
+    if (lines.empty() && files.contains(file)) lines = decode_lines(files.at(file));
     const auto index = static_cast<std::size_t>(diagnostic.line) - 1;
     problems.push_back({{printable(file, std::string::npos), diagnostic.line,
                          printable(diagnostic.message, longest_message)},
@@ -233,16 +248,16 @@ std::vector<Diagnostic> check(const Chart& chart) {
 }
 
 std::vector<Problem> detail::check_chart_file(const std::string& file) {
-  std::string bytes;
+  std::map<std::string, std::string> files;
+  const auto read = [&](const std::string& path) { return files[path] = read_chart_file(path); };
   try {
-    bytes = detail::read_chart_file(file);
-    return detail::to_problems(check(Chart::parse(bytes, file)), false, file, bytes);
+    return detail::to_problems(check(Chart::parse(read(file), file, read)), false, files);
   } catch (const ChartError& error) {
-    return detail::to_problems(error.diagnostics(), true, file, bytes);
+    return detail::to_problems(error.diagnostics(), true, files);
   } catch (const Error& error) {
     std::string message = error.what();
     if (message.starts_with(file + ": ")) message.erase(0, file.size() + 2);
-    return detail::to_problems({{file, 0, message}}, true, file, {});
+    return detail::to_problems({{file, 0, message}}, true, {});
   }
 }
 

@@ -61,8 +61,8 @@ CrowdStats Crowd::stats() const {
   for (const detail::Detour& detour : state.detours) {
     const TransitionId blamed = detour.edge != nullptr ? detour.edge->id : TransitionId::none;
     const int line = detour.edge != nullptr ? definition().transitions().at(blamed).line : 0;
-    stats.plain_steps.push_back(
-        {detour.agents, line, blamed, detail::reason_for(state.chart, detour)});
+    stats.plain_steps.push_back({detour.agents, definition().sources().place_of(line).line, blamed,
+                                 detail::reason_for(state.chart, detour)});
   }
   return stats;
 }

@@ -134,7 +134,7 @@ void initialise_variables(Agent& agent) {
       agent.set_value(id_at<VariableId>(i), *stored);
     }
   } catch (const Fault& fault) {
-    throw ChartError({{chart.definition.file(), fault.line, fault.cause}});
+    throw ChartError({chart.definition.sources().diagnose(fault.line, fault.cause)});
   }
 }
 

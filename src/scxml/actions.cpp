@@ -42,8 +42,10 @@ std::optional<Formula> read_delay(const Element& send) {
   } else if (const auto literal = unquote(trim(expression->value))) {
     seconds = send.duration({std::string(*literal), expression->line});
   } else {
-    send.report(expression->line, fmt::format("delayexpr={} must be a literal, such as '2s'",
-                                              quote(expression->value)));
+    send.report(
+        expression->line,
+        "delayexpr must be a literal, such as '2s'; to compute a delay, give its seconds in "
+        "fsm:delayexpr");
   }
   return Formula{format_number(seconds), {.number = seconds}, send.line()};
 }
@@ -195,7 +197,7 @@ void read_script(const Element& script, Block& block) { read_action(script, bloc
 
 std::optional<std::string> read_variable(const Element& element, std::string_view attribute) {
   std::optional<std::string> name = element.word(attribute);
-  if (!name || is_identifier(*name)) return name;
+  if (!name || is_variable_name(*name)) return name;
   element.report(element.attribute(attribute)->line,
                  fmt::format("{} cannot be the name of a variable, which has only letters, digits "
                              "and _ and is no keyword",

@@ -7,12 +7,11 @@
 #include <cstdint>
 #include <utility>
 
+#include "definition/sources.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
 namespace {
-
-constexpr std::size_t most_errors = 100;
 
 /// The bytes of a file as the code units of its encoding.
 class CodeUnits {
@@ -99,8 +98,8 @@ std::vector<std::string> decode_lines(std::string_view bytes) {
   return lines;
 }
 
-Document::Document(std::string_view bytes, std::string_view file, std::vector<Diagnostic>& errors)
-    : file_(file), errors_(errors) {
+Document::Document(std::string_view bytes, std::string_view file, Load& load)
+    : file_(file), load_(load) {
   if (bytes.size() > limits::file_size) {
     give_up(0, fmt::format("the chart is larger than {} MiB", limits::file_size >> 20U));
   }
@@ -122,9 +121,26 @@ int Document::line_of(pugi::xml_node node, pugi::xml_attribute attribute) const 
   return line_at(node.offset_debug() + (attribute.name() - node.name()));
 }
 
-void Document::report(int line, std::string message) {
-  if (errors_.size() >= most_errors) give_up(line, "too many errors; the rest was not read");
-  errors_.push_back({file_, line, std::move(message)});
+int Document::last_line_of(pugi::xml_node node) const {
+  const pugi::xml_node next = node.next_sibling();
+  return next.type() == pugi::node_element ? line_of(next)
+                                           : static_cast<int>(line_ends_.size()) + 1;
+}
+
+void Document::report(int line, std::string message, std::string cause) {
+  // Even an error of a known cause takes time, as for a suggestion.
+  constexpr std::size_t most_reports = 10 * ErrorList::most;
+  if (load_.errors.size() >= ErrorList::most || ++load_.reports > most_reports) {
+    give_up(line, "too many errors; the rest was not read");
+  }
+  if (cause.empty()) cause = message;
+  load_.errors.add({file_, line, std::move(message) + mention_users(load_.users)},
+                   std::move(cause));
+}
+
+void Document::refuse(int line, const Error& error) {
+  if (error.code() == ErrorCode::limit) give_up(line, error.what());
+  report(line, error.what());
 }
 
 void Document::refuse_text(pugi::xml_node node) {
@@ -140,8 +156,9 @@ void Document::refuse_text(pugi::xml_node node) {
 }
 
 void Document::give_up(int line, std::string message) {
-  errors_.push_back({file_, line, std::move(message)});
-  throw ChartError(errors_);
+  std::vector<Diagnostic> errors = load_.errors.list();
+  errors.push_back({file_, line, std::move(message) + mention_users(load_.users)});
+  throw ChartError(std::move(errors));
 }
 
 void Document::index_lines(std::string_view bytes, pugi::xml_encoding encoding) {

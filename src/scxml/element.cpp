@@ -49,11 +49,6 @@ std::string_view intended_uri(std::string_view prefix, std::string_view uri) {
                                                                                    : uri;
 }
 
-std::string explain_prefix(std::string_view name) {
-  const std::string_view prefix = QualifiedName(name).prefix;
-  return fmt::format("the prefix of {} is not declared{}", quote(name), suggest(prefix, {"fsm"}));
-}
-
 struct Unit {
   std::string_view symbol;
   double milliseconds;
@@ -82,14 +77,20 @@ Element::Element(Document& document, pugi::xml_node node, const Element* parent)
 
 bool Element::admit() {
   if (namespace_ == Namespace::undeclared) {
-    report(explain_prefix(node_.name()));
+    report_prefix(line(), node_.name());
     return false;
   }
   if (parent_ == nullptr) {
     if (name_ != "scxml") return false;
   } else if (namespace_ == Namespace::foreign || namespace_ == Namespace::xinclude) {
-    report(fmt::format("the element {} of another namespace is not supported in <{}>",
-                       quote(node_.name()), parent_->name_));
+    const QualifiedName name(node_.name());
+    const std::string advice = namespace_ == Namespace::xinclude
+                                   ? std::string(advice_on_parts)
+                                   : advise_on_foreign(*parent_->rule_, name.local);
+    document_.report(line(),
+                     fmt::format("the element {} of another namespace is not supported in <{}>{}",
+                                 quote(node_.name()), parent_->name_, advice),
+                     fmt::format("<{}:>", name.prefix));
     return false;
   } else if (!contains(parent_->rule_->children, name_)) {
     report(explain_child(*parent_->rule_, name_));
@@ -170,8 +171,11 @@ double Element::duration(const Text& text) const {
     }
   }
   const bool lacks_unit = !number.empty() && symbol.empty();
-  report(text.line, fmt::format("the delay {} {}; write it like 2s, 0.5s or 250ms", quote(written),
-                                lacks_unit ? "has no unit" : "is not a duration"));
+  const std::string cause = lacks_unit ? "has no unit" : "is not a duration";
+  document_.report(
+      text.line,
+      fmt::format("the delay {} {}; write it like 2s, 0.5s or 250ms", quote(written), cause),
+      lacks_unit ? cause : "");
   return 0;
 }
 
@@ -221,6 +225,14 @@ bool Element::is_skipped() const {
          is_editor_data(*parent_->rule_, QualifiedName(node_.name()).local);
 }
 
+void Element::report_prefix(int line, std::string_view name) const {
+  const std::string_view prefix = QualifiedName(name).prefix;
+  document_.report(
+      line,
+      fmt::format("the prefix of {} is not declared{}", quote(name), suggest(prefix, {"fsm"})),
+      fmt::format("xmlns:{}", prefix));
+}
+
 void Element::read_attribute(pugi::xml_attribute attribute) {
   const QualifiedName qualified(attribute.name());
   const std::string_view value = attribute.value();
@@ -234,7 +246,7 @@ void Element::read_attribute(pugi::xml_attribute attribute) {
   }
 
   const Namespace space = qualified.prefix.empty() ? Namespace::scxml : resolve(qualified.prefix);
-  if (space == Namespace::undeclared) report(line, explain_prefix(attribute.name()));
+  if (space == Namespace::undeclared) report_prefix(line, attribute.name());
   if (space != Namespace::scxml && space != Namespace::libfsm) return;
 
   std::string name(space == Namespace::libfsm ? "fsm:" : "");

@@ -85,7 +85,7 @@ class Element {
     try {
       return read(document_.allowance());
     } catch (const SyntaxError& error) {
-      report(error.line(), error.what());
+      document_.report(error.line(), error.what(), error.cause());
       return std::invoke_result_t<Read, Allowance&>();
     } catch (const Error& error) {
       document_.give_up(line(), error.what());
@@ -97,6 +97,7 @@ class Element {
 
   [[nodiscard]] Namespace resolve(std::string_view prefix) const;
   [[nodiscard]] bool is_skipped() const;
+  void report_prefix(int line, std::string_view name) const;
   void read_attribute(pugi::xml_attribute attribute);
   static Namespace identify(std::string_view prefix, std::string_view uri);
 

@@ -4,12 +4,15 @@
 #include <fmt/ranges.h>
 #include <fsm/limits.hpp>
 
+#include <functional>
+#include <memory>
 #include <set>
 #include <utility>
 
 #include "scxml/actions.hpp"
 #include "scxml/document.hpp"
 #include "scxml/element.hpp"
+#include "scxml/part_uses.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
@@ -31,6 +34,11 @@ void each_id(pugi::xml_node top, const Visit& visit) {
 bool describes_parent(const Element& element) {
   const std::string_view name = element.name();
   return name == "onentry" || name == "onexit" || name == "fsm:onupdate" || name == "initial";
+}
+
+bool is_read_as_part(const Element& parent, const Element& child) {
+  return child.name() == "fsm:param" ? parent.name() == "state"
+                                     : child.name() == "fsm:part" && parent.name() == "scxml";
 }
 
 StateKind read_kind(const Element& element) {
@@ -89,36 +97,41 @@ void read_description(const Element& element, StateDef& state) {
   });
 }
 
+const Definition& read_once(PartFiles& files, PartFiles::Found found, std::size_t depth);
+
+/// Reads an <scxml> or an <fsm:part>.
 class Reader {
  public:
-  Reader(std::string_view bytes, std::string_view file, std::vector<Diagnostic>& errors)
-      : document_(bytes, file, errors), definition_(std::string(file)) {}
+  Reader(PartFiles& files, ChartFile& file, const Element& root)
+      : document_(file.document),
+        root_(root),
+        definition_(Sources(document_.file(), root.line(), document_.last_line_of(root.node()))),
+        parts_(definition_, file, files, [&files](PartFiles::Found part, std::size_t depth) {
+          return std::cref(read_once(files, part, depth));
+        }) {}
 
-  Definition read() && {
-    Element root(document_, document_.root(), nullptr);
-    if (!root.admit()) {
-      document_.give_up(root.line(), fmt::format("the root element is {}, and must be <scxml> in "
-                                                 "the namespace http://www.w3.org/2005/07/scxml",
-                                                 quote(root.node().name())));
-    }
+  /// `depth` counts the states around it.
+  Definition read(std::size_t depth) && {
+    const Element& root = root_;
     warn_of_dialect(root);
-    (void)root.choice("datamodel", {"ecmascript", "null"});
-    (void)root.choice("binding", {"early"});
     if (const Text* name = root.attribute("name")) definition_.set_name(root.plain(name->value));
 
     StateDef machine;
     read_description(root, machine);
     if (!machine.initial_action.empty()) {
-      root.report(machine.initial_line, "the <initial> of <scxml> cannot have actions");
+      root.report(machine.initial_line,
+                  fmt::format("the <initial> of <{}> cannot have actions", root.name()));
     }
-    read_contents(root, "", 0);
+    read_contents(root, "", depth);
     for (const std::string& event : root.words("fsm:events")) {
       edit(root.attribute("fsm:events")->line, [&] { definition_.add_event(event); });
     }
     definition_.set_script(std::move(script_));
     add_stand_ins();
+    parts_.add_variables();
     if (definition_.state(StateId::none).children.empty()) {
-      document_.give_up(root.line(), "the chart has no state");
+      document_.give_up(
+          root.line(), root.name() == "scxml" ? "the chart has no state" : "the part has no state");
     }
     if (!machine.initial.empty()) {
       edit(machine.initial_line,
@@ -150,6 +163,7 @@ class Reader {
   void read_contents(const Element& element, const std::string& state, std::size_t depth) {
     element.each_child([&](Element& child) {
       if (describes_parent(child) && element.name() != "datamodel") return;
+      if (is_read_as_part(element, child)) return;
       if (!child.admit()) {
         lose(child, state);
       } else if (child.name() == "transition") {
@@ -183,7 +197,7 @@ class Reader {
     } else {
       read_description(element, state);
     }
-    if (!edit(element.line(), [&] { definition_.add_state(std::move(state)); })) {
+    if (!edit(element.line(), [&] { parts_.add_state(element, std::move(state), depth); })) {
       lose(element, parent);
     } else if (!is_history) {
       read_contents(element, name, depth);
@@ -204,7 +218,7 @@ class Reader {
 
   std::string make_up_id(const Element& element) {
     if (made_up_ids_ == 0) {
-      each_id(document_.root(), [&](std::string_view id) {
+      each_id(root_.node(), [&](std::string_view id) {
         if (id.starts_with('_')) taken_ids_.insert(id);
       });
     }
@@ -243,14 +257,7 @@ class Reader {
   /// Reports what the definition refuses, and says whether it took the change.
   template <class Change>
   bool edit(int line, const Change& change) {
-    try {
-      change();
-      return true;
-    } catch (const Error& error) {
-      if (error.code() == ErrorCode::limit) document_.give_up(line, error.what());
-      document_.report(line, error.what());
-      return false;
-    }
+    return document_.attempt(line, change);
   }
 
   void lose(const Element& element, const std::string& parent) {
@@ -274,19 +281,39 @@ class Reader {
     }
   }
 
-  Document document_;
+  Document& document_;
+  const Element& root_;
   Definition definition_;
+  PartUses parts_;
   Block script_;
   std::vector<LostId> lost_;
   std::set<std::string_view> taken_ids_;
   std::size_t made_up_ids_ = 0;
 };
 
+const Definition& read_once(PartFiles& files, PartFiles::Found found, std::size_t depth) {
+  ChartFile::Body& body = *found.body;
+  if (!body.definition) {
+    body.is_being_read = true;
+    // On the heap, since parts nest as deeply as states do.
+    body.definition =
+        std::move(*std::make_unique<Reader>(files, *found.file, body.element)).read(depth);
+    body.is_being_read = false;
+  }
+  return *body.definition;
+}
+
 }  // namespace
 
-Definition read_scxml(std::string_view bytes, std::string_view file,
+Definition read_scxml(std::string_view bytes, std::string_view file, const Resolver& resolver,
                       std::vector<Diagnostic>& errors) {
-  return Reader(bytes, file, errors).read();
+  Load load;
+  PartFiles files(bytes, file, resolver, load);
+  ChartFile& main = files.main();
+  read_once(files, {&main, &main.root}, 0);
+  for (auto& [id, part] : main.parts) read_once(files, {&main, &part}, 0);
+  errors = load.errors.list();
+  return std::move(*main.root.definition);
 }
 
 }  // namespace fsm::detail

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "expression/parser.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
@@ -19,15 +20,17 @@ std::vector<ElementRule> make_rules() {
   const Words hooks{"onentry", "onexit", "fsm:onupdate"};
   const Words state_attributes{"id", "fsm:exitwhen", "fsm:allow"};
   return {
-      {"state", state_attributes + Words{"initial"},
-       contents + hooks + Words{"final", "history", "initial"}},
+      {"state", state_attributes + Words{"initial", "fsm:src"},
+       contents + hooks + Words{"final", "history", "initial", "fsm:param"}},
       {"transition",
        {"event", "cond", "target", "type", "fsm:after", "fsm:afterexpr", "fsm:any", "fsm:reenter",
         "fsm:force"},
        actions},
       {"scxml",
        {"initial", "name", "version", "datamodel", "binding", "fsm:events", "fsm:escapes"},
-       contents + Words{"final", "initial", "script"}},
+       contents + Words{"final", "initial", "script", "fsm:part"}},
+      {"fsm:part", {"id", "initial", "fsm:events"}, contents + Words{"final", "initial", "script"}},
+      {"fsm:param", {"name", "expr", "location"}, {}, true},
       {"parallel", state_attributes, contents + hooks + Words{"history"}},
       {"final", state_attributes, hooks + Words{"datamodel", "data"}},
       {"history", {"id", "type"}, {"transition"}},
@@ -67,17 +70,27 @@ const ElementRule* find_rule(std::string_view element) {
   return nullptr;
 }
 
+std::string advise_on_foreign(const ElementRule& parent, std::string_view local_name) {
+  if (!contains(parent.children, "assign")) return {};
+  return fmt::format("; to call the host, write <script>{}()</script> and bind that name",
+                     is_identifier(local_name) ? local_name : "name");
+}
+
 std::string explain_child(const ElementRule& parent, std::string_view child) {
-  if (contains({"invoke", "finalize", "foreach", "donedata"}, child)) {
+  if (child == "invoke") return fmt::format("<invoke> is not supported{}", advice_on_parts);
+  if (contains({"finalize", "foreach", "donedata"}, child)) {
     return fmt::format("<{}> is not supported", child);
   }
   if (find_rule(child) == nullptr) {
+    const std::string nearest = suggest(child, parent.children);
     return fmt::format("unknown element {} in <{}>{}", quote(child), parent.name,
-                       suggest(child, parent.children));
+                       nearest.empty() ? advise_on_foreign(parent, child) : nearest);
   }
   std::string_view advice;
   if (parent.name == "elseif" || parent.name == "else") {
     advice = "; a branch's actions follow its empty element";
+  } else if (child == "param" && parent.name == "state") {
+    advice = "; a part takes <fsm:param>";
   } else if (contains(find_rule("onentry")->children, child)) {
     advice = "; an action belongs in <onentry>, <onexit>, <fsm:onupdate> or <transition>";
   }
@@ -85,6 +98,9 @@ std::string explain_child(const ElementRule& parent, std::string_view child) {
 }
 
 std::string explain_attribute(const ElementRule& element, std::string_view attribute) {
+  if (element.name == "state" && attribute == "src") {
+    return fmt::format("the attribute \"src\" of <state> is not supported{}", advice_on_parts);
+  }
   if (is_unsupported_attribute(attribute)) {
     return fmt::format("the attribute {} of <{}> is not supported", quote(attribute), element.name);
   }

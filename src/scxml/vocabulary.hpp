@@ -25,6 +25,11 @@ struct ElementRule {
 /// Null if there is no such element.
 [[nodiscard]] const ElementRule* find_rule(std::string_view element);
 
+inline constexpr std::string_view advice_on_parts =
+    "; to use another chart as a part, write <state id=\"Name\" fsm:src=\"file.scxml\">";
+/// What to write in place of an element of another namespace; empty unless it may be an action.
+[[nodiscard]] std::string advise_on_foreign(const ElementRule& parent, std::string_view local_name);
+
 /// Why `parent` cannot have this child, and what may have been meant.
 [[nodiscard]] std::string explain_child(const ElementRule& parent, std::string_view child);
 [[nodiscard]] std::string explain_attribute(const ElementRule& element, std::string_view attribute);

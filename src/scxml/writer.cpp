@@ -69,9 +69,9 @@ class Writer {
   void write_script(Xml root, const Block& script) {
     for (const Statement& statement : script) {
       const auto* assign = std::get_if<Assign>(&statement.what);
-      add_script(root, assign != nullptr
-                           ? fmt::format("{} = {}", assign->variable, to_text(assign->value.tree))
-                           : std::get<Call>(statement.what).name + "()");
+      add_script(root, assign != nullptr ? fmt::format("{} = {}", spell_variable(assign->variable),
+                                                       to_text(assign->value.tree))
+                                         : std::get<Call>(statement.what).name + "()");
     }
   }
 

@@ -169,8 +169,9 @@ class Digester {
 
 std::string_view made_up_kind(std::string_view state) noexcept {
   const std::string_view kind = state.substr(0, state.find_last_not_of(digits) + 1);
+  const std::string_view own = kind.substr(kind.rfind('/') + 1);  // It may be a part's.
   const bool is_element =
-      kind == "_state" || kind == "_parallel" || kind == "_final" || kind == "_history";
+      own == "_state" || own == "_parallel" || own == "_final" || own == "_history";
   return is_element && kind != state ? kind : std::string_view();
 }
 

@@ -335,8 +335,35 @@ TEST(ChartFile, ReportsEachErrorOnceAndNoneThatFollowsFromIt) {
                           AllOf(StartsWith("f:7: "), HasSubstr("Nowhere"))));
 }
 
+TEST(ChartFile, PointsTheWayFromAnotherDialect) {
+  expect_refusals(
+      2, {{scxml("<state><invoke src='a.scxml'><param name='a'/></invoke></state>"), "fsm:src="},
+          {on_entry("<my:play xmlns:my='urn:my'/>"), "<script>play()</script>"},
+          {on_entry("<beep/>"), "<script>beep()</script>"},
+          {on_entry("<send event='e' delayexpr='x + \"s\"'/>"), "fsm:delayexpr"}});
+}
+
+TEST(ChartFile, ReportsOneCauseOnce) {
+  // Each # stands for a number.
+  for (const std::string action :
+       {"<my:play# xmlns:my='urn:my'/>", "<my:play#/>", "<send event='e' delayexpr='x + #'/>",
+        "<send event='e' delay='#'/>", "<log expr='player.speed + #'/>", "<log expr='y + #'/>",
+        "<raise event='e#' now=''/>"}) {
+    std::string actions;
+    for (int i = 0; i < 30; ++i) actions += replaced(action, "#", std::to_string(i)) + "\n";
+    EXPECT_THAT(errors_of(on_entry(actions)),
+                ElementsAre(AllOf(StartsWith("f:2: "),
+                                  testing::EndsWith("(also on lines 3, 4, 5, 6, 7 and 24 more)"))));
+  }
+  EXPECT_THAT(
+      errors_of("<scxml datamodel='lua'><state><transition cond='a ~= b'/></state></scxml>"),
+      ElementsAre(HasSubstr("datamodel=\"lua\"")));
+}
+
 TEST(ChartFile, StopsAfterAHundredErrors) {
-  const std::vector<std::string> errors = errors_of(scxml(repeated("<oops/>", 5000)));
+  std::string body;
+  for (int i = 0; i < 5000; ++i) body += "<oops" + std::to_string(i) + "/>";
+  const std::vector<std::string> errors = errors_of(scxml(body));
   ASSERT_THAT(errors, SizeIs(101));
   EXPECT_THAT(errors.back(), HasSubstr("too many errors"));
 }
