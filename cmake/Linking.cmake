@@ -80,6 +80,11 @@ if(FSM_STANDALONE AND NOT MSVC AND NOT APPLE)
   target_link_options(fsm_cpp_interface INTERFACE LINKER:--gc-sections ${static_runtime})
 endif()
 
+# Apple's compiler links the system's C++ library, which would go on using the host's.
+if(FSM_STANDALONE AND NOT FSM_STATIC AND NOT CMAKE_CXX_COMPILER_ID STREQUAL AppleClang)
+  target_compile_definitions(fsm PRIVATE FSM_OWNS_OPERATOR_NEW)
+endif()
+
 if(FSM_STANDALONE AND NOT MSVC)
   # Only the loops over a crowd gain enough from -O3 to be worth its size.
   set(loopless_sources ${library_sources})

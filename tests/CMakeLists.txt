@@ -49,3 +49,7 @@ target_link_libraries(fsm_allocation_tests PRIVATE fsm_xxhash pugixml::pugixml)
 fsm_add_test_program(fsm_thread_tests threads)
 
 fsm_add_test_program(fsm_docs_tests docs)
+
+if(NOT MSVC)
+  add_subdirectory(strict)
+endif()

@@ -1,6 +1,7 @@
 // How the library holds the host's lambdas and functions.
 #pragma once
 
+#include <fsm/export.h>
 #include <fsm/event.hpp>
 
 #include <array>
@@ -28,6 +29,8 @@ struct CallSite {
 };
 
 namespace detail {
+
+[[noreturn]] FSM_API void throw_empty_callback();
 
 /// An object on the heap, whatever its type.
 struct Box {
@@ -227,7 +230,7 @@ class Callback {
 
   explicit operator bool() const noexcept { return static_cast<bool>(callable_); }
   Result operator()(Parameter parameter) const {
-    if (!callable_) throw std::bad_function_call();
+    if (!callable_) detail::throw_empty_callback();
     return static_cast<Result>(callable_(parameter, {}));
   }
 

@@ -175,6 +175,7 @@ class FSM_API Crowd final : public Catalog {
   // Events carry numbers only.
 
   Changes update(double dt);
+  Changes update(Seconds dt) { return update(dt.count()); }
   Changes fire(const EventRef& event, const Agents& agents = {}, const EventData& data = {},
                const AgentValues& each = {});
   /// Fires `events[i]` at the agent with index `i`, skipping EventId::none and free indices.
@@ -196,6 +197,9 @@ class FSM_API Crowd final : public Catalog {
   void reseed(std::uint64_t seed);
   void pause() noexcept;
   void resume() noexcept;
+  /// From now on the calls that step, `post`, `set` and restoring give their Error to this listener
+  /// and return. It replaces any earlier one, and may be empty.
+  void on_error(ErrorListener listener);
 
   // Snapshots, as for an FSMSystem. Restoring leaves the columns where they are, and the reports
   // empty.

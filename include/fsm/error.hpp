@@ -4,6 +4,7 @@
 #include <fsm/export.h>
 
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -33,6 +34,9 @@ class FSM_API Error : public std::runtime_error {
  private:
   ErrorCode code_;
 };
+
+/// Gets an Error in place of the caller, for a game that is built without exceptions.
+using ErrorListener = std::function<void(const Error&)>;
 
 /// One finding about a chart.
 struct FSM_API Diagnostic {

@@ -92,6 +92,15 @@ FSM_C_API const char* fsm_last_error(void);
 /** The status that goes with fsm_last_error; FSM_OK if no call has failed. */
 FSM_C_API int32_t fsm_last_status(void);
 
+/** Gives `size` bytes, aligned as by malloc, or null for FSM_ERROR_OUT_OF_MEMORY. */
+typedef void* (*fsm_allocate_hook)(void* user, uint64_t size);
+typedef void (*fsm_release_hook)(void* user, void* memory);
+/** Has the stand-alone shared library take its memory from the host. It must be the first call,
+ * and the two must work, on each thread that uses the library, until that is unloaded. Other builds
+ * use the host's operator new, and refuse. */
+FSM_C_API int32_t fsm_set_allocator(fsm_allocate_hook allocate, fsm_release_hook release,
+                                    void* user);
+
 /* ---- Names and ids, for a chart, a machine or a crowd ---------------------------------------- */
 
 /** Kinds of state. */

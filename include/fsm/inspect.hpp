@@ -16,7 +16,8 @@ namespace fsm {
 
 /// What is legal but probably a mistake, in the order of the lines. It includes Chart::warnings().
 /// It sees only the chart, not what hooks and direct changes do.
-[[nodiscard]] FSM_API std::vector<Diagnostic> check(const Chart& chart);
+/// Where `check` is a macro, as in Unreal, write `(fsm::check)(chart)`.
+[[nodiscard]] FSM_API std::vector<Diagnostic>(check)(const Chart& chart);
 
 /// An error or a warning in a file. Its texts are printable UTF-8, each on one line.
 struct Problem {

@@ -7,6 +7,7 @@
 #include <fsm/error.hpp>
 #include <fsm/snapshot.hpp>
 #include <fsm/state.hpp>
+#include <fsm/type_key.hpp>
 
 #include <any>
 #include <concepts>
@@ -16,6 +17,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -59,9 +61,9 @@ class FSM_API FSMSystem final : public Catalog {
   }
   template <std::derived_from<FSMState> State, class... Args>
   State& add_state(Name name, const StateOptions& options, Args&&... args) {
-    return static_cast<State&>(add_object(name, options,
-                                          std::make_unique<State>(std::forward<Args>(args)...),
-                                          detail::overridden_hooks<State>()));
+    return of_class<State>(add_object(name, options,
+                                      std::make_unique<State>(std::forward<Args>(args)...),
+                                      detail::overridden_hooks<State>()));
   }
   FSMState& add_state(Name name, std::unique_ptr<FSMState> state,
                       const StateOptions& options = {}) {
@@ -90,19 +92,26 @@ class FSM_API FSMSystem final : public Catalog {
   /// Gives a state that exists an object constructed from `args`, in place of any that it had.
   template <std::derived_from<FSMState> State, class... Args>
   State& attach(const StateRef& state, Args&&... args) {
-    return static_cast<State&>(attach_object(state,
-                                             std::make_unique<State>(std::forward<Args>(args)...),
-                                             detail::overridden_hooks<State>()));
+    return of_class<State>(attach_object(state,
+                                         std::make_unique<State>(std::forward<Args>(args)...),
+                                         detail::overridden_hooks<State>()));
   }
   FSMState& attach(const StateRef& state, std::unique_ptr<FSMState> object) {
     return attach_object(state, std::move(object), FSMState::all_hooks);
   }
-  /// The object of a state. Throws Error if it is no `State`.
+  /// The object of a state. Throws Error if it is no `State`. Without RTTI, that must be FSMState
+  /// or the very class that was given to `add_state<State>` or `attach<State>`.
   template <std::derived_from<FSMState> State = FSMState>
   [[nodiscard]] State& state(const StateRef& state) {
-    auto* object = dynamic_cast<State*>(&object_of(state));
-    if (object == nullptr) throw_wrong_class(state);
-    return *object;
+    FSMState& object = object_of(state);
+#ifdef __cpp_rtti
+    if (auto* found = dynamic_cast<State*>(&object)) return *found;
+#else
+    if (std::same_as<const State, const FSMState> ||
+        has_class(object, detail::key_of_type<const State>))
+      return static_cast<State&>(object);
+#endif
+    throw_wrong_class(state);
   }
 
   /// What `name()` means in the chart's guards. An unbound call is an error at start.
@@ -122,20 +131,19 @@ class FSM_API FSMSystem final : public Catalog {
   ListenerId on_log(LogListener listener);
   /// Says whether there was such a listener.
   bool remove_listener(ListenerId listener);
+  /// From now on the calls that step, `post`, `set`, `restore` and `add_transition` give their
+  /// Error to this listener and return. It replaces any earlier one, and may be empty.
+  void on_error(ErrorListener listener);
 
   /// The object that every state can reach, such as the character. It is not owned.
   template <class Owner>
   void set_owner(Owner* owner) {
-    owner_slot() = owner;
+    set_owner_of_type(const_cast<std::remove_cv_t<Owner>*>(owner), detail::key_of_type<Owner>);
   }
   /// `Owner` must be the type given to set_owner.
   template <class Owner>
   [[nodiscard]] Owner& owner() const {
-    Owner* const* owner = std::any_cast<Owner*>(find_owner());
-    if (owner == nullptr || *owner == nullptr) {
-      throw Error(ErrorCode::invalid_argument, "the machine has no owner of this type");
-    }
-    return **owner;
+    return *static_cast<Owner*>(owner_of_type(detail::key_of_type<Owner>));
   }
 
   // Running. A call that steps starts a machine that is not started.
@@ -184,6 +192,7 @@ class FSM_API FSMSystem final : public Catalog {
   void cancel(std::string_view id);
   /// Advances the clock by `dt` seconds, runs the active states and takes the polled transitions.
   FSM_HOT void update(double dt);
+  void update(Seconds dt) { update(dt.count()); }
 
   /// Goes to a state without a declared transition.
   Outcome change_state(const StateRef& target, Force force = Force::no);
@@ -268,8 +277,17 @@ class FSM_API FSMSystem final : public Catalog {
   FSMState& attach_object(const StateRef& state, std::unique_ptr<FSMState> object, unsigned hooks);
   FSMState& object_of(const StateRef& state);
   [[noreturn]] void throw_wrong_class(const StateRef& state) const;
-  [[nodiscard]] std::any& owner_slot();
-  [[nodiscard]] const std::any* find_owner() const noexcept;
+  template <class State>
+  State& of_class(FSMState& object) {
+#ifndef __cpp_rtti
+    note_class(object, detail::key_of_type<const State>);
+#endif
+    return static_cast<State&>(object);
+  }
+  void note_class(const FSMState& object, detail::TypeKey type);
+  [[nodiscard]] bool has_class(const FSMState& object, detail::TypeKey type) const noexcept;
+  void set_owner_of_type(void* owner, detail::TypeKey type);
+  [[nodiscard]] void* owner_of_type(detail::TypeKey type) const;
   [[nodiscard]] bool surely_ignores(EventId event) const noexcept {
     const auto bit = static_cast<std::uint32_t>(event);
     return bit < 64 && (ignored_events_ >> bit & 1) != 0;

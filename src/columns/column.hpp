@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <new>
 #include <type_traits>
+
+#include "support/memory.hpp"
 
 namespace fsm::detail {
 
@@ -30,8 +31,7 @@ class Column {
     constexpr std::size_t line = 64;
     const std::size_t bytes = group_count(size) * group_size * sizeof(Value);
     std::size_t room = bytes + line;
-    // Unlike `new`, this leaves the pages that no agent uses untouched.
-    memory_.reset(std::calloc(room, 1));  // NOLINT(*-no-malloc)
+    memory_.reset(allocate_zeroed(room));
     void* start = memory_.get();
     if (start == nullptr) throw std::bad_alloc();
     data_ = static_cast<Value*>(std::align(line, bytes, start, room));
@@ -44,7 +44,7 @@ class Column {
 
  private:
   struct Free {
-    void operator()(void* memory) const noexcept { std::free(memory); }  // NOLINT(*-no-malloc)
+    void operator()(void* memory) const noexcept { deallocate(memory); }
   };
 
   std::unique_ptr<void, Free> memory_;

@@ -1,5 +1,7 @@
 #include <fsm/crowd.hpp>
 
+#include <utility>
+
 #include "columns/column_types.hpp"
 #include "crowd/lives.hpp"
 #include "crowd/snapshots.hpp"
@@ -22,6 +24,20 @@ const EventData& numbers_only(const EventData& data) {
     fail(ErrorCode::invalid_argument, "a crowd has no hooks to give an event's host object to");
   }
   return data;
+}
+
+/// The changes of a step, which are whole even if agents failed. None if the call was refused.
+template <class Step>
+Crowd::Changes stepped(Population& population, const Step& step) {
+  const auto& changes = population.state.reports.changes;
+  try {
+    step();
+    return changes.report();
+  } catch (const Error& error) {
+    auto made = error.code() == ErrorCode::step_failed ? changes.report() : Crowd::Changes();
+    population.errors.attempt([] { throw; });
+    return made;
+  }
 }
 
 auto contents_of(Population& population) {
@@ -93,61 +109,63 @@ double Crowd::get(AgentId agent, const VariableRef& variable) const {
 }
 
 void Crowd::set(AgentId agent, const VariableRef& variable, double value) {
-  const detail::FloatScope standard;
-  const VariableId id = variable_id(variable);
-  population_->state.columns.variable(detail::index_of(id))
-      .set(index_of(agent), detail::checked_value(definition(), id, value));
+  population_->errors.attempt([&] {
+    const detail::FloatScope standard;
+    const VariableId id = variable_id(variable);
+    population_->state.columns.variable(detail::index_of(id))
+        .set(index_of(agent), detail::checked_value(definition(), id, value));
+  });
 }
 
 // Stepping.
 
 Crowd::Changes Crowd::update(double dt) {
-  detail::update(*population_, dt);
-  return changes();
+  return stepped(*population_, [&] { detail::update(*population_, dt); });
 }
 
 Crowd::Changes Crowd::fire(const EventRef& event, const Agents& agents, const EventData& data,
                            const AgentValues& each) {
-  detail::fire(*population_, {event_name(event), &numbers_only(data)}, each, agents);
-  return changes();
+  return stepped(*population_, [&] {
+    detail::fire(*population_, {event_name(event), &numbers_only(data)}, each, agents);
+  });
 }
 
 Crowd::Changes Crowd::fire_each(std::span<const EventId> events) {
-  detail::fire_each(*population_, events);
-  return changes();
+  return stepped(*population_, [&] { detail::fire_each(*population_, events); });
 }
 
 Crowd::Changes Crowd::change_state(const StateRef& target, const Agents& agents, Force force) {
-  detail::change_state(*population_, state_id(target), agents, force);
-  return changes();
+  return stepped(*population_,
+                 [&] { detail::change_state(*population_, state_id(target), agents, force); });
 }
 
 Crowd::Changes Crowd::revert(const Agents& agents, Force force) {
-  detail::change_state(*population_, StateId::none, agents, force);
-  return changes();
+  return stepped(*population_,
+                 [&] { detail::change_state(*population_, StateId::none, agents, force); });
 }
 
 Crowd::Changes Crowd::start(const Agents& agents) {
-  detail::start(*population_, agents);
-  return changes();
+  return stepped(*population_, [&] { detail::start(*population_, agents); });
 }
 
 Crowd::Changes Crowd::stop(const Agents& agents) {
-  detail::stop(*population_, agents);
-  return changes();
+  return stepped(*population_, [&] { detail::stop(*population_, agents); });
 }
 
 Crowd::Changes Crowd::send(const EventRef& event, Seconds delay, const Agents& agents,
                            std::string_view id, const EventData& data, const AgentValues& each) {
-  const detail::Ticks ticks = detail::checked_delay(delay.count());
-  detail::send(*population_, {event_name(event), &numbers_only(data)}, each, ticks, id, agents);
-  return changes();
+  return stepped(*population_, [&] {
+    const detail::Ticks ticks = detail::checked_delay(delay.count());
+    detail::send(*population_, {event_name(event), &numbers_only(data)}, each, ticks, id, agents);
+  });
 }
 
 void Crowd::post(const EventRef& event, const Agents& agents, const EventData& data) {
-  const auto lock = population_->inbox.lock();
-  population_->inbox.add(definition(), event_names(), event, numbers_only(data), agents.is_all(),
-                         agents.list());
+  population_->errors.attempt([&] {
+    const auto lock = population_->inbox.lock();
+    population_->inbox.add(definition(), event_names(), event, numbers_only(data), agents.is_all(),
+                           agents.list());
+  });
 }
 
 void Crowd::cancel(std::string_view id, const Agents& agents) {
@@ -157,6 +175,7 @@ void Crowd::clear_waiting(const Agents& agents) { detail::clear_waiting(*populat
 void Crowd::reseed(std::uint64_t seed) { detail::reseed(*population_, seed); }
 void Crowd::pause() noexcept { population_->is_paused = true; }
 void Crowd::resume() noexcept { population_->is_paused = false; }
+void Crowd::on_error(ErrorListener listener) { population_->errors.set(std::move(listener)); }
 
 // Snapshots.
 
@@ -172,14 +191,18 @@ std::size_t Crowd::save_agent(AgentId agent, std::span<std::byte> buffer) {
 }
 
 RestoreReport Crowd::restore(SnapshotView snapshot, const RestoreOptions& options) {
-  const detail::FloatScope standard;
-  return detail::restore(*population_, snapshot, options);
+  return population_->errors.attempt(RestoreReport(), [&] {
+    const detail::FloatScope standard;
+    return detail::restore(*population_, snapshot, options);
+  });
 }
 
 RestoreReport Crowd::restore_agent(AgentId agent, SnapshotView snapshot,
                                    const RestoreOptions& options) {
-  const detail::FloatScope standard;
-  return detail::restore_agent(*population_, agent, snapshot, options);
+  return population_->errors.attempt(RestoreReport(), [&] {
+    const detail::FloatScope standard;
+    return detail::restore_agent(*population_, agent, snapshot, options);
+  });
 }
 
 // Reports.

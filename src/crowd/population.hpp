@@ -11,6 +11,7 @@
 #include "definition/lookup.hpp"
 #include "exec/column/executor.hpp"
 #include "rules/inbox.hpp"
+#include "support/error_outlet.hpp"
 
 namespace fsm::detail {
 
@@ -61,6 +62,7 @@ class Population {
   Audience audience{state.slots, inbox};
   Agent newborn;  ///< Has the initial values, unless they are random.
   Agent spare;
+  ErrorOutlet errors;
   bool is_paused = false;
 
  private:

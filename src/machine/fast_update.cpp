@@ -355,7 +355,13 @@ FSM_INLINE void update_until(Machine& machine, double dt, std::uint64_t& ignored
 
 FSM_NOINLINE void update_by_new_dt(Machine& machine, double dt) {
   const Ticks clock = machine.agent().clock;
-  const Ticks until = advanced(clock, dt);
+  Ticks until = 0;
+  try {
+    until = advanced(clock, dt);
+  } catch (const Error&) {
+    machine.errors().attempt([] { throw; });
+    return;
+  }
   // One time in 16. If each machine has a `dt` of its own, threads must not fight over the cache.
   const auto mixed = static_cast<std::uint64_t>(until) ^ reinterpret_cast<std::uintptr_t>(&machine);
   if (mixed * 0x9E3779B97F4A7C15U >> 60U == 0) FrameCache::remember(dt, until - clock);

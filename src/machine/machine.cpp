@@ -111,9 +111,9 @@ void Machine::commit() {
 void Machine::drop_idle_editor() noexcept {
   if (find_editor() == nullptr || !extras_->editor->is_idle()) return;
   const auto hold = hold_inbox();
-  auto& [owner, editor, agent_id, destroyed_system, recorder, object_bytes] = *extras_;
+  auto& [ties, editor, agent_id, destroyed_system, recorder, object_bytes] = *extras_;
   editor.reset();
-  if (!owner.has_value() && agent_id == 0 && !destroyed_system && !recorder &&
+  if (ties.is_empty() && agent_id == 0 && !destroyed_system && !recorder &&
       object_bytes.capacity() == 0) {
     extras_.reset();
   }
@@ -146,6 +146,8 @@ FSMState& Machine::install(StateName state, std::unique_ptr<FSMState> object, un
   const std::unique_ptr<const FSMState::Unregistered> given(object->unregistered_);
   object->machine_ = this;
   object->name_ = state;
+  if (index_of(state.id()) < ties().classes.size())
+    own_ties().classes[index_of(state.id())] = TypeKey::none;
   StateHooks& slot = hooks.table.at(state.id());
   slot.used = overridden & (given ? given->hooks : ~0U) & FSMState::all_hooks;
   slot.object = std::move(object);
@@ -156,7 +158,7 @@ FSMState& Machine::install(StateName state, std::unique_ptr<FSMState> object, un
 template <class Steps>
 void Machine::step(const Steps& steps) {
   if (!is_linked) {
-    commit();
+    if (!errors().attempt([&] { commit(); })) return;
     drop_idle_editor();
   }
   step_as_is(steps);
@@ -180,7 +182,8 @@ void Machine::end_call() {
   if (is_untidy) hooks.sweep(discards);
   is_untidy = false;
   if (extras_) destroyed.swap(extras_->destroyed_system);
-  if (stepper.state.failure) std::rethrow_exception(std::exchange(stepper.state.failure, {}));
+  if (const std::exception_ptr failure = std::exchange(stepper.state.failure, {}))
+    errors().attempt([&] { std::rethrow_exception(failure); });
 }
 
 void Machine::tidy_up() noexcept {
@@ -194,6 +197,7 @@ Outcome Machine::fire(const Event& event) {
   if (is_reentered()) {
     stepper.queue_event(event);
   } else {
+    outcome = Outcome::ignored;
     step([&] {
       begin();
       outcome = stepper.fire(event);
@@ -207,6 +211,7 @@ Outcome Machine::change_state(StateId target, Force force) {
   if (is_reentered()) {
     stepper.queue_change(target, force);
   } else {
+    outcome = Outcome::refused;
     step([&] { outcome = stepper.change_state(target, force); });
   }
   return outcome;
@@ -261,7 +266,8 @@ void Machine::begin() {
 void Machine::stop() {
   if (is_reentered()) return stepper.queue_stop();
   // Edits that do not compile must not prevent it, and a restored machine may never have stepped.
-  if (!is_linked && agent().first_leaf() != root) link(chart());
+  if (!is_linked && agent().first_leaf() != root && !errors().attempt([&] { link(chart()); }))
+    return;
   step_as_is([&] {
     stepper.stop();
     stepper.catch_up();

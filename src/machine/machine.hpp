@@ -2,7 +2,6 @@
 
 #include <fsm/system.hpp>
 
-#include <any>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "exec/scalar/stepper.hpp"
 #include "machine/editor.hpp"
 #include "machine/hook_caller.hpp"
+#include "machine/host_ties.hpp"
 #include "machine/lazy_inbox.hpp"
 #include "machine/machine_tables.hpp"
 
@@ -74,10 +74,9 @@ class Machine {
     if (std::exchange(fast.calm_until, 0) > 0) stepper.state.progress.moment = agent().clock;
   }
   [[nodiscard]] Agent& agent() noexcept { return stepper.agent(); }
-  [[nodiscard]] std::any& owner() { return extras().owner; }
-  [[nodiscard]] const std::any* find_owner() const noexcept {
-    return extras_ ? &extras_->owner : nullptr;
-  }
+  [[nodiscard]] HostTies& own_ties() { return extras().ties; }
+  [[nodiscard]] const HostTies& ties() const noexcept { return extras_ ? extras_->ties : no_ties; }
+  [[nodiscard]] const ErrorOutlet& errors() const noexcept { return ties().errors; }
   [[nodiscard]] AgentId agent_id() const noexcept { return extras_ ? extras_->agent_id : 0; }
   /// After this, `set_agent_id` cannot fail.
   void make_room_for(AgentId id) {
@@ -166,7 +165,7 @@ class Machine {
  private:
   /// What most machines never need.
   struct Extras {
-    std::any owner;
+    HostTies ties;
     std::unique_ptr<Editor> editor;
     AgentId agent_id = 0;
     std::optional<FSMSystem> destroyed_system;

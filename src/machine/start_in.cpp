@@ -60,15 +60,17 @@ void enter_silently(StepState& step, const std::vector<Node>& targets) {
 }  // namespace detail
 
 void FSMSystem::start_in(const Labels& states) {
-  if (is_started())
-    detail::fail(ErrorCode::wrong_moment, "start_in needs a machine that is new or stopped");
-  if (states.texts.empty()) detail::fail(ErrorCode::invalid_argument, "start_in needs a state");
-  if (!machine_->is_linked) machine_->commit();
-  const std::vector<detail::Node> targets = detail::innermost_states(machine_->chart(), states);
-  machine_->step_as_is([&] {
-    detail::enter_silently(machine_->stepper.state, targets);
-    machine_->was_started = true;
-    machine_->stepper.catch_up();
+  machine_->errors().attempt([&] {
+    if (is_started())
+      detail::fail(ErrorCode::wrong_moment, "start_in needs a machine that is new or stopped");
+    if (states.texts.empty()) detail::fail(ErrorCode::invalid_argument, "start_in needs a state");
+    if (!machine_->is_linked) machine_->commit();
+    const std::vector<detail::Node> targets = detail::innermost_states(machine_->chart(), states);
+    machine_->step_as_is([&] {
+      detail::enter_silently(machine_->stepper.state, targets);
+      machine_->was_started = true;
+      machine_->stepper.catch_up();
+    });
   });
 }
 

@@ -81,7 +81,8 @@ void FSMSystem::remove_state(const StateRef& state) {
 void FSMSystem::set_initial(const Labels& states) { machine_->editor().set_initial(states); }
 
 TransitionId FSMSystem::add_transition(const Transition& transition) {
-  return machine_->editor().add_transition(transition);
+  return machine_->errors().attempt(TransitionId::none,
+                                    [&] { return machine_->editor().add_transition(transition); });
 }
 
 TransitionId FSMSystem::add_transition(Name from, Name event, Name to) {
@@ -165,9 +166,6 @@ bool FSMSystem::remove_listener(ListenerId listener) {
 
 void FSMSystem::set_call_context(void* context) noexcept { machine_->hooks.context = context; }
 
-std::any& FSMSystem::owner_slot() { return machine_->owner(); }
-const std::any* FSMSystem::find_owner() const noexcept { return machine_->find_owner(); }
-
 // Running.
 
 void FSMSystem::start() { machine_->start(); }
@@ -192,7 +190,9 @@ std::optional<Outcome> FSMSystem::try_fire(EventId event) noexcept {
 
 Outcome FSMSystem::fire_name(const Name& event) {
   const EventName known(machine_->event_names().find(event));
-  return fire_known(known ? known.id() : event_id(event));
+  if (known) [[likely]]
+    return fire_known(known.id());
+  return machine_->errors().attempt(Outcome::ignored, [&] { return fire_known(event_id(event)); });
 }
 
 Outcome FSMSystem::fire_member(const detail::EnumNames& names, std::size_t position) {
@@ -212,26 +212,39 @@ Outcome FSMSystem::fire_packed(std::uint64_t first, std::uint64_t second, std::u
 }
 
 Outcome FSMSystem::fire(const EventRef& event, const EventData& data) {
-  return machine_->fire({event_name(event), &data});
+  return machine_->errors().attempt(Outcome::ignored, [&] {
+    return machine_->fire({event_name(event), &data});
+  });
 }
 
 void FSMSystem::post(const EventRef& event, const EventData& data) {
   detail::Inbox& inbox = machine_->open_inbox();
-  const auto lock = inbox.lock();
-  inbox.add(machine_->definition(), machine_->event_names(), event, data);
+  auto lock = inbox.lock();
+  try {
+    inbox.add(machine_->definition(), machine_->event_names(), event, data);
+  } catch (const Error&) {
+    // Only the lock keeps another thread from moving the listener.
+    const detail::ErrorOutlet errors = machine_->errors();
+    lock.unlock();
+    errors.attempt([] { throw; });
+  }
 }
 
 void FSMSystem::send(const EventRef& event, Seconds delay, std::string_view id,
                      const EventData& data) {
-  const detail::Ticks ticks = detail::checked_delay(delay.count());
-  machine_->send({event_name(event), &data}, ticks, id);
+  machine_->errors().attempt([&] {
+    const detail::Ticks ticks = detail::checked_delay(delay.count());
+    machine_->send({event_name(event), &data}, ticks, id);
+  });
 }
 
 void FSMSystem::cancel(std::string_view id) { machine_->stepper.cancel(id); }
 
 Outcome FSMSystem::change_state(const StateRef& target, Force force) {
-  return fast_path::change_state(*machine_, detail::look_up_state(machine_->definition(), target),
-                                 force);
+  return machine_->errors().attempt(Outcome::refused, [&] {
+    return fast_path::change_state(*machine_, detail::look_up_state(machine_->definition(), target),
+                                   force);
+  });
 }
 
 Outcome FSMSystem::revert(Force force) {
@@ -248,9 +261,11 @@ double FSMSystem::get(const VariableRef& variable) const {
 }
 
 void FSMSystem::set(const VariableRef& variable, double value) {
-  const detail::Definition& chart = machine_->definition();
-  const VariableId id = detail::look_up(chart.variable_names(), "variable", variable).id();
-  machine_->agent().set_value(id, detail::checked_value(chart, id, value));
+  machine_->errors().attempt([&] {
+    const detail::Definition& chart = machine_->definition();
+    const VariableId id = detail::look_up(chart.variable_names(), "variable", variable).id();
+    machine_->agent().set_value(id, detail::checked_value(chart, id, value));
+  });
 }
 
 double FSMSystem::random() noexcept { return detail::draw(machine_->agent().random); }
@@ -267,7 +282,8 @@ std::size_t FSMSystem::save(std::span<std::byte> buffer) { return detail::save(*
 std::uint64_t FSMSystem::hash() { return detail::hash(*machine_); }
 
 RestoreReport FSMSystem::restore(SnapshotView snapshot, const RestoreOptions& options) {
-  return detail::restore(*machine_, snapshot, options);
+  return machine_->errors().attempt(RestoreReport(),
+                                    [&] { return detail::restore(*machine_, snapshot, options); });
 }
 
 // Queries.

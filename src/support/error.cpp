@@ -1,7 +1,9 @@
+#include <fsm/callback.hpp>
 #include <fsm/error.hpp>
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <utility>
 
 namespace fsm {
@@ -17,6 +19,8 @@ std::string one_per_line(const std::vector<Diagnostic>& diagnostics) {
 }
 
 }  // namespace
+
+void detail::throw_empty_callback() { throw std::bad_function_call(); }
 
 Error::Error(ErrorCode code, const std::string& message)
     : std::runtime_error(message), code_(code) {}

@@ -38,8 +38,9 @@ public class HeaderTests
             .GetFiles("bindings/csharp/Runtime", "*.cs", SearchOption.AllDirectories)
             .Select(File.ReadAllText));
         var used = Regex.Matches(sources, @"Native\.(fsm_\w+)").Select(use => use.Groups[1].Value);
-        // The package gives a crowd all its columns.
-        Equal(Join(Imports.Select(method => method.Name).Except(used)), "fsm_crowd_create");
+        // The package gives a crowd all its columns, and an allocator is for native hosts.
+        Equal(Join(Imports.Select(method => method.Name).Except(used)),
+            "fsm_set_allocator fsm_crowd_create");
     }
 
     [TestCase("fsm_agent_change", typeof(AgentChange))]

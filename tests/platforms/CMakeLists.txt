@@ -27,7 +27,7 @@ fsm_add_platform_tests(property_tests fsm_cpp_interface
   ${tests}/property_test.cpp ${tests}/random_calls.cpp ${tests}/random_chart.cpp
   ${tests}/harness.cpp)
 
-foreach(source IN ITEMS relay.c ${PROJECT_SOURCE_DIR}/examples/c/pinned_run.c)
+foreach(source IN ITEMS allocator.c relay.c ${PROJECT_SOURCE_DIR}/examples/c/pinned_run.c)
   cmake_path(GET source STEM target)
   add_executable(${target} ${source})
   fsm_compile_options(${target})

@@ -17,7 +17,7 @@ run_on() {
 }
 
 verify_platform() {
-  local build=build/standalone/$1 targets=(c_tests pinned_run relay)
+  local build=build/standalone/$1 targets=(allocator c_tests pinned_run relay)
   case $1 in
     linux-arm64) need_tools qemu-aarch64:qemu-user && targets+=(property_tests) ;;
     win-x64) need_packages wine wine64 && mkdir -p .tools/wine ;;
@@ -28,6 +28,7 @@ verify_platform() {
 
   run_on "$1" "$build/checks/c_tests" --gtest_brief=1
   run_on "$1" "$build/checks/pinned_run"
+  run_on "$1" "$build/checks/allocator"
   cp examples/charts/sentry.scxml "$build/哨兵 é.scxml"
   run_on "$1" "$build/installed/bin/fsm" run "$build/哨兵 é.scxml" <<<"update 2" |
     diff - <(printf 'Idle\nPatrol\n')

@@ -23,6 +23,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "fsm_version": (c_char_p,),
     "fsm_last_error": (c_char_p,),
     "fsm_last_status": (c_int32,),
+    "fsm_set_allocator": (c_int32, s.AllocateHook, s.ReleaseHook, py_object),
     "fsm_state_id": (c_int32, c_uint64, c_char_p),
     "fsm_event_id": (c_int32, c_uint64, c_char_p),
     "fsm_enum_event_id": (c_int32, c_uint64, c_char_p),

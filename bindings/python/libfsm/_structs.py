@@ -84,6 +84,12 @@ class Sized(Structure):
         super().__init__(sizeof(self), **fields)
 
 
+AllocateHook = CFUNCTYPE(c_void_p, py_object, c_uint64)
+
+
+ReleaseHook = CFUNCTYPE(None, py_object, c_void_p)
+
+
 class Diagnostic(Structure):
     _fields_ = (("file", c_char_p), ("message", c_char_p), ("line", c_int32))
 

@@ -51,4 +51,6 @@ def test_every_function_is_used():
     unused |= {"fsm_post", "fsm_crowd_post"}
     # It takes the forms of these that can also have arrays.
     unused |= {"fsm_crowd_fire", "fsm_crowd_send"}
+    # That is for native hosts.
+    unused |= {"fsm_set_allocator"}
     assert functions - set(re.findall(r"fsm_\w+", source)) == unused

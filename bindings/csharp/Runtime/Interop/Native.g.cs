@@ -77,6 +77,9 @@ namespace LibFsm.Interop
         public static extern int fsm_last_status();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_set_allocator(IntPtr allocate, IntPtr release, void* user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_state_id(ulong handle, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -6,6 +6,12 @@ using System.Runtime.InteropServices;
 
 namespace LibFsm.Interop
 {
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void* fsm_allocate_hook(void* user, ulong size);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void fsm_release_hook(void* user, void* memory);
+
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct fsm_diagnostic
     {
