@@ -22,7 +22,8 @@ HostArray to_host_array(const fsm_checked_column& column) {
   switch (to_variable_type(column.type)) {
     case VariableType::boolean: return array_of<std::uint8_t>(column);
     case VariableType::float32: return array_of<float>(column);
-    case VariableType::int32: return array_of<std::int32_t>(column);
+    case VariableType::int32:
+    case VariableType::symbol: return array_of<std::int32_t>(column);
     default: return array_of<double>(column);
   }
 }

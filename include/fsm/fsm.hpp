@@ -15,3 +15,4 @@
 #include <fsm/system.hpp>
 #include <fsm/trace.hpp>
 #endif
+#include <fsm/values.hpp>

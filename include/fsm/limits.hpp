@@ -13,8 +13,13 @@ inline constexpr std::size_t states = 60'000;
 inline constexpr std::size_t transitions = 500'000;
 /// With the names that the chart's machines and crowds have met.
 inline constexpr std::size_t events = 500'000;
+/// Variables, and as many constants.
 inline constexpr std::size_t variables = 60'000;
-/// Bytes in the name of a state or an event.
+inline constexpr std::size_t symbols = 60'000;
+/// Cells in all tables. Each has one for every symbol from its first key to its last, in the order
+/// in which the chart first names them.
+inline constexpr std::size_t table_cells = 4'000'000;
+/// Bytes in the name of a state, an event or a symbol.
 inline constexpr std::size_t name_size = 255;
 /// Statements in one chart file, or in one text given in code. An action element is one.
 inline constexpr std::size_t statements = 200'000;

@@ -30,6 +30,7 @@ enum class StateId : std::int32_t { none = -1 };
 enum class EventId : std::int32_t { none = -1 };
 enum class VariableId : std::int32_t { none = -1 };
 enum class ActionId : std::int32_t { none = -1 };
+enum class SymbolId : std::int32_t { none = -1 };
 enum class TransitionId : std::int32_t { none = -1 };
 
 /// The low 32 bits are the agent's number: its crowd's `first_agent` plus its index in the columns.
@@ -211,6 +212,7 @@ using StateName = Named<StateId>;
 using EventName = Named<EventId>;
 using VariableName = Named<VariableId>;
 using ActionName = Named<ActionId>;
+using SymbolName = Named<SymbolId>;
 
 /// An argument that takes a name or, to skip the look-up, an id.
 template <class Id>
@@ -234,5 +236,6 @@ using StateRef = Ref<StateId>;
 using EventRef = Ref<EventId>;
 using VariableRef = Ref<VariableId>;
 using ActionRef = Ref<ActionId>;
+using SymbolRef = Ref<SymbolId>;
 
 }  // namespace fsm

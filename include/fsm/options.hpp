@@ -48,7 +48,8 @@ enum class VariableType : std::uint8_t {
   number,   ///< double
   boolean,  ///< One byte in a crowd's column.
   float32,
-  int32,  ///< Storing a fraction or a value out of range is an error.
+  int32,   ///< Storing a fraction or a value out of range is an error.
+  symbol,  ///< A name such as `'grunt'`. A crowd's column holds its id, as an int32.
 };
 
 struct StateOptions {

@@ -42,6 +42,7 @@ struct CompiledChart {
 
   std::vector<Operation> operations;
   std::vector<std::string> field_names;
+  std::vector<TableUse> tables;
   std::vector<Expr> initial_values;  ///< By variable.
   std::vector<HostCall> host_calls;
 

@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "definition/constant.hpp"
 #include "expression/syntax.hpp"
 
 namespace fsm::detail {
@@ -23,6 +24,7 @@ inline constexpr Expr no_expr = std::numeric_limits<Expr>::max();
 struct Operation {
   Op op = Op::number;
   bool is_boolean = false;  ///< A log prints it as `true` or `false`.
+  bool is_symbol = false;   ///< Its value is the id of a symbol.
   /// All of its operands can be evaluated whatever the others turn out to be, and none can fail.
   bool is_eager = false;
   bool may_fail = false;     ///< It or an operand can, or calls the host.
@@ -30,13 +32,26 @@ struct Operation {
   /// Unless 0: several guards work this out, and a crowd keeps it in that place for the others.
   std::uint8_t memo = 0;
   static constexpr std::size_t max_memos = 8;
-  /// What a leaf refers to: the variable, call, state, timer or field name, by its index. For a
-  /// random number in a derivation, how many are drawn before it.
+  /// What a leaf refers to: the variable, call, state, timer, field name or table, by its
+  /// index. For a random number in a derivation, how many are drawn before it.
   std::uint32_t subject = 0;
   /// A comparison of times has a third: how far apart the others may be and still count as equal.
   std::array<Expr, 3> operands{no_expr, no_expr, no_expr};
   int line = 0;
   double number = 0;
+};
+
+/// A table as some look-ups read it.
+struct TableUse {
+  const Table* table = nullptr;
+  std::size_t constant = 0;  ///< Its place among the definition's.
+  bool is_rounded = false;   ///< To floats, since it is compared with one.
+
+  template <class Key>
+  [[nodiscard]] double at(Key key) const noexcept {
+    const double entry = table->at(key);
+    return is_rounded ? static_cast<float>(entry) : entry;
+  }
 };
 
 struct Command;
@@ -48,6 +63,7 @@ struct Command {
     VariableId variable;
     VariableType type;
     Expr value;
+    bool may_fail = false;  ///< Its type is strict, or it reads what can be missing.
   };
   struct Call {
     ActionId action;

@@ -29,7 +29,7 @@ std::string element_name(const HostArray& array) {
 }  // namespace
 
 const char* column_type_name(VariableType type) {
-  constexpr std::array names{"number (double)", "bool (one byte)", "float", "int"};
+  constexpr std::array names{"number (double)", "bool (one byte)", "float", "int", "symbol (int)"};
   return names.at(static_cast<std::size_t>(type));
 }
 

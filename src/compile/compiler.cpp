@@ -33,6 +33,7 @@ class Compiler {
     for (std::size_t node = 0; node < chart_.states.size(); ++node) {
       fill_state(static_cast<Node>(node));
     }
+    linker_.finish();
     const std::size_t tabled_events = definition_.event_names().compact_id_count();
     for (std::size_t id = 0; id < tabled_events; ++id) {
       chart_.event_prefixes.push_back(chart_.prefix_of(definition_.event_names()[id].text));
@@ -110,7 +111,7 @@ class Compiler {
     }
 
     const bool is_timed = transition.after || transition.after_expr;
-    const Edge& edge =
+    Edge& edge =
         chart_.edges.emplace_back(Edge{.id = id,
                                        .index = static_cast<std::uint32_t>(chart_.edges.size()),
                                        .source = source,
@@ -128,6 +129,10 @@ class Compiler {
                                        .after_expr = linker_.link(transition.after_expr, source),
                                        .guard = linker_.link(transition.when, source),
                                        .action = linker_.link(transition.action, source)});
+    if (const auto fixed = linker_.constant_delay(transition.after_expr, edge.after_expr, source)) {
+      edge.delay = *fixed;
+      edge.after_expr = no_expr;
+    }
 
     if (edge.any && !edge.targets.empty() &&
         chart_.are_side_by_side(source, chart_.state_or_parent(edge.targets.front()))) {

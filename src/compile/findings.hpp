@@ -30,11 +30,15 @@ class Findings {
     if (has_room_for(line)) note(line, subject() + ": ", cause());
   }
 
+  /// How often `add` was called.
+  [[nodiscard]] std::size_t count() const noexcept { return attempts_; }
+
   /// Throws ChartError, in the order of the lines, if there are any.
   void throw_if_any() const;
 
  private:
   [[nodiscard]] bool has_room_for(int line) {
+    ++attempts_;
     return count_ < ErrorList::most && !echoes_.is_echo(line);
   }
   void note(int line, const std::string& lead, std::string cause);
@@ -43,6 +47,7 @@ class Findings {
   Echoes echoes_;
   std::size_t count_;
   ErrorList errors_;
+  std::size_t attempts_ = 0;
 };
 
 }  // namespace fsm::detail

@@ -4,29 +4,44 @@
 
 #include <algorithm>
 
-#include <array>
+#include "compile/constants.hpp"
 #include "compile/effects.hpp"
-#include "definition/lookup.hpp"
-#include "expression/arithmetic.hpp"
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
+namespace {
+
+bool has_names(const Expression& expression) {
+  return expression.op == Op::variable || std::ranges::any_of(expression.operands, has_names);
+}
+
+}  // namespace
 
 Linker::Linker(const Definition& definition, CompiledChart& chart, Findings& findings)
     : definition_(definition),
       chart_(chart),
       findings_(findings),
-      is_called_(2 * definition.call_names().size()) {}
-
-template <class Cause>
-void Linker::report(Site site, const Cause& cause) {
-  const auto subject = [&] { return definition_.path(chart_.states[site.owner].name.text()); };
-  findings_.add(site.line, subject, cause);
+      expressions_(definition, chart, findings) {
+  settle_constants(chart.definition, findings);
 }
 
 Expr Linker::link(const Formula& formula, Node owner) {
-  return link(formula.tree, {owner, formula.line});
+  return expressions_.link_number(formula.tree, {owner, formula.line});
+}
+
+Expr Linker::link_data(const Formula& formula, Node owner) {
+  return expressions_.link(formula.tree, {owner, formula.line});
+}
+
+std::optional<Ticks> Linker::constant_delay(const std::optional<Formula>& formula, Expr linked,
+                                            Node owner) {
+  if (!formula || chart_.operations[linked].op != Op::number || !has_names(formula->tree))
+    return std::nullopt;
+  const double seconds = chart_.operations[linked].number;
+  const std::optional<Ticks> delay = to_delay(seconds);
+  if (!delay) expressions_.report({owner, formula->line}, [&] { return bad_delay(seconds); });
+  return delay.value_or(0);
 }
 
 Expr Linker::link(const std::optional<Formula>& formula, Node owner) {
@@ -54,9 +69,7 @@ std::vector<Routine> Linker::link(const std::vector<Block>& blocks, Node owner) 
 void Linker::link_initial_values() {
   const std::vector<VariableDef>& variables = definition_.variables();
   for (std::size_t i = 0; i < variables.size(); ++i) {
-    const std::optional<Formula>& initial = variables[i].initial;
-    if (initial) check_initial_value(initial->tree, i);
-    chart_.initial_values.push_back(link(initial, root));
+    chart_.initial_values.push_back(link_initial_value(i));
     const auto is_drawn = [&](const Operation& part) {
       return part.op == Op::random ||
              (part.op == Op::variable &&
@@ -65,6 +78,24 @@ void Linker::link_initial_values() {
     if (any_operation(chart_, chart_.initial_values.back(), is_drawn))
       chart_.drawn_variables.push_back(id_at<VariableId>(i));
   }
+}
+
+Expr Linker::link_initial_value(std::size_t variable) {
+  const VariableDef& declared = definition_.variables()[variable];
+  const Site site{root, declared.initial ? declared.initial->line : declared.line, &declared.name};
+  if (!declared.initial) {
+    if (declared.type == VariableType::symbol)
+      expressions_.report(site,
+                          [] { return "a symbol has no default; write one, such as 'none'"; });
+    return no_expr;
+  }
+  const Expression& tree = declared.initial->tree;
+  check_initial_value(tree, variable);
+  if (declared.type == VariableType::symbol) return expressions_.link_symbol(tree, site);
+  if (declared.type != VariableType::number) return expressions_.link_number(tree, site);
+  const Expr value = expressions_.link(tree, site);
+  if (chart_.operations[value].is_symbol) chart_.definition.make_symbolic(variable);
+  return value;
 }
 
 void Linker::check_initial_value(const Expression& expression, std::size_t variable) {
@@ -81,120 +112,13 @@ void Linker::check_initial_value(const Expression& expression, std::size_t varia
   });
 }
 
-Expr Linker::link(const Expression& expression, Site site) {
-  Operation operation{.op = expression.op, .line = site.line, .number = expression.number};
-  for (std::size_t i = 0; i < expression.operands.size(); ++i) {
-    operation.operands.at(i) = link(expression.operands[i], site);
-  }
-  switch (expression.op) {
-    case Op::variable: operation.subject = find_variable(expression.name, site); break;
-    case Op::call: operation.subject = find_call(expression.name, true, site); break;
-    case Op::in_state: operation.subject = find_state(expression.name, site); break;
-    case Op::time: operation.subject = site.owner; break;
-    case Op::clock: operation.subject = root; break;
-    case Op::random: chart_.draws_random = true; break;
-    case Op::event_field:
-      operation.subject = static_cast<std::uint32_t>(chart_.field_names.size());
-      chart_.field_names.push_back(expression.name);
-      break;
-    default:
-      if (!is_comparison(expression.op)) break;
-      round_literals(operation);
-      operation.operands[2] = time_tolerance(operation);
-  }
-  operation.is_boolean = expression.is_boolean || is_boolean(operation);
-  return add(operation);
-}
-
-Expr Linker::add(Operation operation) {
-  summarise(chart_, operation);
-  chart_.reads_states |= operation.op == Op::in_state;
-  chart_.operations.push_back(operation);
-  return static_cast<Expr>(chart_.operations.size() - 1);
-}
-
-/// The parts that an expression adds up or chooses among.
-void Linker::collect_terms(Expr expression, std::vector<Expr>& terms) const {
-  const Operation& operation = chart_.operations[expression];
-  constexpr std::array sums{Op::add, Op::subtract, Op::negate, Op::abs, Op::min, Op::max};
-  if (std::ranges::find(sums, operation.op) == sums.end()) return terms.push_back(expression);
-  for (const Expr operand : operation.operands) {
-    if (operand != no_expr) collect_terms(operand, terms);
-  }
-}
-
-/// Times compare in whole ticks, and no more finely than a float among them can hold.
-Expr Linker::time_tolerance(const Operation& comparison) {
-  std::vector<Expr> terms;
-  collect_terms(comparison.operands[0], terms);
-  collect_terms(comparison.operands[1], terms);
-  const auto is_time = [&](Expr term) {
-    return chart_.operations[term].op == Op::time || chart_.operations[term].op == Op::clock;
-  };
-  if (std::ranges::none_of(terms, is_time)) return no_expr;
-
-  const auto join = [&](Op op, Expr left, Expr right = no_expr) {
-    return add({.op = op, .operands = {left, right, no_expr}});
-  };
-  const auto is_float = [&](const Operation& part) {
-    return is_variable_of(part, VariableType::float32);
-  };
-  // A nested comparison's own tolerance would be repeated at every level.
-  const auto compares = [](const Operation& part) { return is_comparison(part.op); };
-  Expr tolerance = add({.number = 0.5 / ticks_per_second});
-  for (const Expr term : terms) {
-    if (any_operation(chart_, term, compares) || has_effect(chart_, term) ||
-        !any_operation(chart_, term, is_float)) {
-      continue;
-    }
-    const Expr size = join(Op::abs, term);
-    tolerance = join(Op::add, tolerance, join(Op::multiply, size, add({.number = 0x1p-24})));
-  }
-  return tolerance;
-}
-
-/// So that `x == 0.1` holds after `x = 0.1` for a float.
-void Linker::round_literals(Operation& comparison) {
-  for (const std::size_t side : {0, 1}) {
-    Operation& literal = chart_.operations[comparison.operands.at(side)];
-    const Operation& other = chart_.operations[comparison.operands.at(1 - side)];
-    if (literal.op == Op::number && is_variable_of(other, VariableType::float32)) {
-      literal.number = static_cast<float>(literal.number);
-    }
-  }
-}
-
-bool Linker::is_boolean(const Operation& operation) const {
-  if (operation.op == Op::logical_and || operation.op == Op::logical_or) {
-    return chart_.operations[operation.operands[0]].is_boolean &&
-           chart_.operations[operation.operands[1]].is_boolean;
-  }
-  if (operation.op == Op::conditional) {
-    return chart_.operations[operation.operands[1]].is_boolean &&
-           chart_.operations[operation.operands[2]].is_boolean;
-  }
-  return is_comparison(operation.op) || operation.op == Op::logical_not ||
-         operation.op == Op::in_state || operation.op == Op::call ||
-         is_variable_of(operation, VariableType::boolean);
-}
-
-bool Linker::is_variable_of(const Operation& operation, VariableType type) const {
-  return operation.op == Op::variable && operation.subject < definition_.variables().size() &&
-         definition_.variables()[operation.subject].type == type;
-}
-
 Command Linker::link(const Statement& statement, Node owner) {
   using What = decltype(Command::what);
   const Site site{owner, statement.line};
   const Overloaded translate{
-      [&](const Assign& assign) -> What {
-        const std::uint32_t variable = find_variable(assign.variable, site);
-        if (variable >= definition_.variables().size()) return {};
-        return Command::Assign{id_at<VariableId>(variable), definition_.variables()[variable].type,
-                               link(assign.value, owner)};
-      },
+      [&](const Assign& assign) -> What { return link(assign, site); },
       [&](const Call& call) -> What {
-        return Command::Call{id_at<ActionId>(find_call(call.name, false, site))};
+        return Command::Call{id_at<ActionId>(expressions_.find_call(call.name, false, site))};
       },
       [&](const Send& send) -> What { return link(send, owner); },
       [&](const Cancel& cancel) -> What { return Command::Cancel{cancel.id}; },
@@ -202,7 +126,7 @@ Command Linker::link(const Statement& statement, Node owner) {
         Command::Log linked;
         for (const auto& part : log.parts) {
           if (const auto* formula = std::get_if<Formula>(&part)) {
-            linked.parts.emplace_back(link(*formula, owner));
+            linked.parts.emplace_back(link_data(*formula, owner));
           } else {
             linked.parts.emplace_back(std::get<std::string>(part));
           }
@@ -219,42 +143,33 @@ Command Linker::link(const Statement& statement, Node owner) {
   return {std::visit(translate, statement.what), statement.line};
 }
 
+Command::Assign Linker::link(const Assign& assign, Site site) {
+  const std::uint32_t variable = expressions_.find_variable(assign.variable, site);
+  if (variable >= definition_.variables().size()) return {};
+  const VariableType type = definition_.variables()[variable].type;
+  site.line = assign.value.line;
+  const Expr value = type == VariableType::symbol
+                         ? expressions_.link_symbol(assign.value.tree, site)
+                         : expressions_.link_number(assign.value.tree, site);
+  const auto may_be_missing = [](const Operation& part) {
+    return part.reads_event || part.op == Op::lookup;
+  };
+  return {id_at<VariableId>(variable), type, value,
+          type == VariableType::int32 || any_operation(chart_, value, may_be_missing)};
+}
+
 Command::Send Linker::link(const Send& send, Node owner) {
   chart_.sends_delayed |= send.delay.has_value();
   Command::Send linked{.event = EventName(definition_.event_names().find(send.event)),
                        .internal = send.internal,
                        .delay = link(send.delay, owner),
                        .id = send.id,
-                       .value = link(send.value, owner),
+                       .value = send.value ? link_data(*send.value, owner) : no_expr,
                        .params = {}};
   for (const Send::Param& param : send.params) {
-    linked.params.push_back({param.name, link(param.value, owner)});
+    linked.params.push_back({param.name, link_data(param.value, owner)});
   }
   return linked;
-}
-
-std::uint32_t Linker::find_variable(const std::string& name, Site site) {
-  const std::int32_t id = definition_.variable_names().find(name).id;
-  if (id < 0) {
-    report(site, [&] { return unknown_name("variable", name, definition_.variable_names()); });
-  }
-  return static_cast<std::uint32_t>(id);
-}
-
-std::uint32_t Linker::find_state(const std::string& name, Site site) {
-  const Node state = chart_.node_of(definition_.find_state(name));
-  if (state == root) report(site, [&] { return definition_.unknown_state(name); });
-  return state;
-}
-
-std::uint32_t Linker::find_call(const std::string& name, bool is_guard, Site site) {
-  const ActionId id{definition_.call_names().find(name).id};
-  // Only an initial value can call a name that is not listed, and that is reported already.
-  if (id == ActionId::none) return 0;
-  const std::size_t use = 2 * index_of(id) + (is_guard ? 1 : 0);
-  if (!is_called_[use]) chart_.host_calls.push_back({id, is_guard, site.owner, site.line});
-  is_called_[use] = true;
-  return static_cast<std::uint32_t>(id);
 }
 
 }  // namespace fsm::detail

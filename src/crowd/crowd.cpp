@@ -95,7 +95,7 @@ void* Crowd::column_data(const VariableRef& variable, VariableType type) {
   const VariableName name = variable_name(variable);
   const detail::VariableColumn& column =
       population_->state.columns.variable(detail::index_of(name.id()));
-  if (column.type != type) {
+  if (column.type != type && (column.type != VariableType::symbol || type != VariableType::int32)) {
     fail(ErrorCode::invalid_argument, "the column of {} is of another type: {}", quote(name.text()),
          detail::column_type_name(column.type));
   }

@@ -44,6 +44,11 @@ void check_contents(const StateDef& state) {
   }
 }
 
+void mention_calls(const Expression& expression, NameTable& calls) {
+  if (expression.op == Op::call) calls.intern(expression.name);
+  for (const Expression& operand : expression.operands) mention_calls(operand, calls);
+}
+
 }  // namespace
 
 bool is_event_name(std::string_view name) noexcept {
@@ -132,22 +137,52 @@ void Definition::mention_done_events(const StateDef& final_state) {
   } while (completed->kind == StateKind::parallel);
 }
 
+void Definition::check_new_value(std::string_view kind, const std::string& name,
+                                 std::size_t count) const {
+  if (!is_variable_name(name)) {
+    fail(ErrorCode::invalid_argument, "{} cannot name a {}: no expression could refer to it",
+         quote(name), kind);
+  }
+  const bool is_constant = find_constant(name) != nullptr;
+  if (is_constant || variable_names_.find(name).id >= 0) {
+    fail(ErrorCode::edit_refused, "there is already a {} named {}",
+         is_constant ? "constant" : "variable", quote(name));
+  }
+  if (count >= limits::variables) {
+    fail(ErrorCode::limit, "a chart can have at most {} {}s", limits::variables, kind);
+  }
+}
+
 VariableId Definition::add_variable(VariableDef variable) {
-  if (!is_variable_name(variable.name)) {
-    fail(ErrorCode::invalid_argument, "{} cannot name a variable: no expression could refer to it",
-         quote(variable.name));
-  }
-  if (variable_names_.find(variable.name).id >= 0) {
-    fail(ErrorCode::edit_refused, "there is already a variable named {}", quote(variable.name));
-  }
-  if (variables_.size() >= limits::variables) {
-    fail(ErrorCode::limit, "a chart can have at most {} variables", limits::variables);
-  }
+  check_new_value("variable", variable.name, variables_.size());
   return atomically([&] {
+    if (variable.initial) mention_symbols(variable.initial->tree);
     const VariableId id{variable_names_.intern(variable.name).id};
     variables_.push_back(std::move(variable));
     return id;
   });
+}
+
+void Definition::add_constant(ConstantDef constant) {
+  check_new_value("constant", constant.name, constants_.size());
+  atomically([&] {
+    mention_symbols(constant.value.tree);
+    constant_names_.intern(constant.name);
+    constants_.push_back(std::move(constant));
+  });
+}
+
+bool Definition::set_constant(std::string_view name, Formula value) {
+  const std::int32_t id = constant_names_.find(name).id;
+  if (id < 0) return false;
+  atomically([&] { mention_symbols(value.tree); });
+  constants_[index_of(id)].value = std::move(value);
+  return true;
+}
+
+const ConstantDef* Definition::find_constant(const Name& name) const noexcept {
+  const std::int32_t id = constant_names_.find(name).id;
+  return id >= 0 ? &constants_[index_of(id)] : nullptr;
 }
 
 EventId Definition::add_event(const Name& name) {
@@ -239,8 +274,14 @@ StateId Definition::mention_state(std::string_view name) {
 }
 
 void Definition::mention(const Expression& expression) {
-  if (expression.op == Op::call) call_names_.intern(expression.name);
-  for (const Expression& operand : expression.operands) mention(operand);
+  mention_calls(expression, call_names_);
+  mention_symbols(expression);
+}
+
+void Definition::mention_symbols(const Expression& expression, bool is_compared) {
+  if (expression.op == Op::symbol) symbols_.add(expression.name, !is_compared);
+  for (const Expression& operand : expression.operands)
+    mention_symbols(operand, expression.op == Op::equal || expression.op == Op::not_equal);
 }
 
 void Definition::mention(const Block& block) {
@@ -274,7 +315,8 @@ void Definition::mention(const Block& block) {
 
 Definition::Mark Definition::mark() const {
   return {state_names_.size(),  event_names_.size(), variable_names_.size(), call_names_.size(),
-          added_states_.size(), warnings_.size(),    next_transition_,       sources_.use_count()};
+          added_states_.size(), warnings_.size(),    next_transition_,       sources_.use_count(),
+          constants_.size(),    symbols_.size()};
 }
 
 void Definition::roll_back(const Mark& mark) noexcept {
@@ -294,6 +336,9 @@ void Definition::roll_back(const Mark& mark) noexcept {
   call_names_.truncate(mark.call_names);
   states_.resize(mark.state_names + 1);
   variables_.resize(mark.variable_names);
+  constant_names_.truncate(mark.constants);
+  constants_.resize(mark.constants);
+  symbols_.truncate(mark.symbols);
   warnings_.resize(mark.warnings);
   sources_.truncate(mark.uses);
 }

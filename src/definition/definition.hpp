@@ -14,8 +14,10 @@
 #include <tuple>
 #include <vector>
 
+#include "definition/constant.hpp"
 #include "definition/name_table.hpp"
 #include "definition/sources.hpp"
+#include "definition/symbols.hpp"
 #include "expression/syntax.hpp"
 
 namespace fsm::detail {
@@ -118,6 +120,12 @@ class Definition {
   StateId add_state(StateDef state);
   TransitionId add_transition(TransitionDef transition);
   VariableId add_variable(VariableDef variable);
+  /// Constants and variables have one set of names.
+  void add_constant(ConstantDef constant);
+  /// Gives a constant another expression. False if there is none of this name.
+  bool set_constant(std::string_view name, Formula value);
+  /// Declares a symbol that the host is going to give.
+  SymbolId add_symbol(const Name& name) { return symbols_.add(name, true); }
   EventId add_event(const Name& name);
   /// Where the machine starts.
   void set_initial(std::vector<std::string> states, int line = 0);
@@ -136,6 +144,14 @@ class Definition {
   /// For `mount`.
   Sources::Shift add_use(const Sources& part, std::string_view holder, int line) {
     return sources_.add_use(part, holder, line);
+  }
+
+  // What compiling finds out.
+  void settle_constant(std::size_t index, Constant value) noexcept {
+    constants_[index].settled = std::move(value);
+  }
+  void make_symbolic(std::size_t variable) noexcept {
+    variables_[variable].type = VariableType::symbol;
   }
 
   /// With its descendants, the transitions to and from them, and their mentions as initial or
@@ -164,6 +180,8 @@ class Definition {
   [[nodiscard]] const NameTable& state_names() const { return state_names_; }
   [[nodiscard]] const NameTable& event_names() const { return event_names_; }
   [[nodiscard]] const NameTable& variable_names() const { return variable_names_; }
+  [[nodiscard]] const NameTable& constant_names() const { return constant_names_; }
+  [[nodiscard]] const Symbols& symbols() const { return symbols_; }
   /// What the chart calls as `name()`.
   [[nodiscard]] const NameTable& call_names() const { return call_names_; }
 
@@ -176,6 +194,9 @@ class Definition {
     return transitions_;
   }
   [[nodiscard]] const std::vector<VariableDef>& variables() const { return variables_; }
+  [[nodiscard]] const std::vector<ConstantDef>& constants() const { return constants_; }
+  /// Null if there is none.
+  [[nodiscard]] const ConstantDef* find_constant(const Name& name) const noexcept;
 
   /// StateId::none unless the state exists.
   [[nodiscard]] StateId find_state(const Name& name) const;
@@ -197,6 +218,7 @@ class Definition {
     std::size_t state_names, event_names, variable_names, call_names, added_states, warnings;
     TransitionId next_transition;
     std::size_t uses;
+    std::size_t constants = 0, symbols = 0;
   };
   /// One thing that a transition listens for: an event id or the code of another trigger, then
   /// whether it is guarded, its source, whether it is any-state, and the transition.
@@ -210,6 +232,8 @@ class Definition {
   StateId mention_state(std::string_view name);
   void mention(const Block& block);
   void mention(const Expression& expression);
+  void mention_symbols(const Expression& expression, bool is_compared = false);
+  void check_new_value(std::string_view kind, const std::string& name, std::size_t count) const;
   void check_parent(const StateDef& state) const;
   void mention_done_events(const StateDef& final_state);
   void check_source(const TransitionDef& transition) const;
@@ -227,6 +251,9 @@ class Definition {
   std::map<TransitionId, Transition> transitions_;
   TransitionId next_transition_{0};
   std::vector<VariableDef> variables_;
+  NameTable constant_names_;
+  std::vector<ConstantDef> constants_;
+  Symbols symbols_;
   std::set<Trigger> triggers_;
   std::vector<Diagnostic> warnings_;
   bool sends_data_ = false;

@@ -1,6 +1,7 @@
 #include "definition/lookup.hpp"
 
 #include <utility>
+#include <vector>
 
 #include "support/fail.hpp"
 #include "support/text.hpp"
@@ -12,6 +13,30 @@ std::string unknown_name(std::string_view kind, std::string_view name, const Nam
     return fmt::format("{} is built in: only update offers it", quote(name));
   }
   return fmt::format("unknown {} {}{}", kind, quote(name), suggest(name, known.texts()));
+}
+
+std::string unknown_variable(const Definition& definition, std::string_view name) {
+  if (definition.find_constant(name) != nullptr) {
+    return fmt::format("{} is a constant, and cannot be assigned", quote(name));
+  }
+  std::vector<std::string_view> known = definition.variable_names().texts();
+  for (const ConstantDef& constant : definition.constants()) known.push_back(constant.name);
+  return fmt::format("unknown variable {}{}", quote(name), suggest(name, known));
+}
+
+std::string no_entry(const Definition& definition, const ConstantDef& table, double key) {
+  const std::vector<std::int32_t>& keys = table.settled.table->keys;
+  if (table.settled.table->is_list) {
+    return fmt::format("the table {} has no entry {}; it has {}, counted from 0", quote(table.name),
+                       format_number(key), keys.size());
+  }
+  const Symbols& symbols = definition.symbols();
+  std::vector<std::string_view> known;
+  known.reserve(keys.size());
+  for (const std::int32_t id : keys) known.push_back(symbols.names()[index_of(id)].text);
+  const std::string name = symbols.text_of(key);
+  return fmt::format("unknown symbol {} for the table {}{}", quote(name), quote(table.name),
+                     suggest(name, known));
 }
 
 void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known) {

@@ -17,6 +17,11 @@ namespace fsm::detail {
 /// `unknown variable "helth"; did you mean "health"?`
 [[nodiscard]] std::string unknown_name(std::string_view kind, std::string_view name,
                                        const NameTable& known);
+/// The same for a variable, with a word about a constant of that name or a similar one.
+[[nodiscard]] std::string unknown_variable(const Definition& definition, std::string_view name);
+/// `unknown symbol "archr" for the table "RANGE"; did you mean "archer"?`
+[[nodiscard]] std::string no_entry(const Definition& definition, const ConstantDef& table,
+                                   double key);
 [[noreturn]] void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known);
 
 [[noreturn]] void throw_unknown_name(std::string_view kind, std::string_view name,

@@ -86,6 +86,7 @@ inline std::optional<double> stored_as(VariableType type, double value) noexcept
     case VariableType::boolean: return truthy(value) ? 1 : 0;
     case VariableType::float32: return static_cast<float>(value);
     case VariableType::int32:
+    case VariableType::symbol:
       if (value >= Int::min() && value <= Int::max()) {
         const auto whole = static_cast<std::int32_t>(value);
         if (whole == value) return whole;

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "expression/spelling.hpp"
@@ -115,7 +116,8 @@ ExpressionParser::Term ExpressionParser::unary() {
   while (lexer_.at("-") || lexer_.at("+") || lexer_.at("!")) signs += lexer_.take().text;
 
   Term term = primary();
-  if (!signs.empty() && !term.text.parts.empty()) lexer_.fail(first, "a string is not a number");
+  if (!signs.empty() && (!term.text.parts.empty() || term.tree.op == Op::symbol))
+    lexer_.fail(first, "a string is not a number");
   for (; !signs.empty(); signs.pop_back()) {
     if (signs.back() != '!') term.tree.is_boolean = false;
     if (signs.back() == '!') {
@@ -137,13 +139,13 @@ ExpressionParser::Term ExpressionParser::primary() {
   if (lexer_.at(Token::Kind::name)) return named(lexer_.take());
   if (lexer_.at(Token::Kind::number)) return leaf(first, {.number = lexer_.take().number});
   if (lexer_.at(Token::Kind::string)) {
-    if (!allows_strings_) {
-      lexer_.fail(first, "a string is not a value", "; variables hold numbers, true or false");
-    }
-    Term term;
-    term.text.parts.emplace_back(lexer_.take_string("a text"));
+    std::string text = lexer_.take_string("a text");
+    if (!allows_strings_) return leaf(first, {.op = Op::symbol, .name = std::move(text)});
+    Term term = leaf(first, {});
+    term.text.parts.emplace_back(std::move(text));
     return term;
   }
+  if (lexer_.at("{") || lexer_.at("[")) return table(lexer_.take());
   if (!lexer_.accept("(")) lexer_.fail_expecting("a value");
   Term term = conditional();
   lexer_.expect(")");
@@ -159,10 +161,7 @@ ExpressionParser::Term ExpressionParser::named(const Token& name) {
   if (name.text == "In") return in_state(name);
   if (name.text == "_event") return event_data(name);
   if (is_reserved(name.text)) lexer_.fail(name, quote(name.text) + " is not supported");
-  if (lexer_.at(".")) {
-    const std::string nearest = suggest(name.text, {"Math", "_event"});
-    lexer_.fail(name, "there is no object " + quote(name.text), nearest);
-  }
+  if (lexer_.at(".") || lexer_.at("[")) return entry_of(name);
   if (!lexer_.accept("(")) return leaf(name, {.op = Op::variable, .name = std::string(name.text)});
 
   if (!lexer_.accept(")")) {
@@ -172,6 +171,45 @@ ExpressionParser::Term ExpressionParser::named(const Token& name) {
                     : suggest(name.text, {"In"}));
   }
   return leaf(name, {.op = Op::call, .name = std::string(name.text)});
+}
+
+ExpressionParser::Term ExpressionParser::table(const Token& first) {
+  const bool is_list = first.text == "[";
+  const std::string_view closing = is_list ? "]" : "}";
+  Term term = leaf(first, {.op = is_list ? Op::list : Op::table});
+  std::set<std::string> keys;
+  while (!lexer_.accept(closing)) {
+    if (!is_list) {
+      const Token key = lexer_.peek();
+      std::string name = lexer_.at(Token::Kind::name) ? std::string(lexer_.take().text)
+                                                      : lexer_.take_string("a name, or a key");
+      if (!keys.insert(name).second) lexer_.fail(key, quote(name) + " is given twice");
+      append(term, leaf(key, {.op = Op::symbol, .name = std::move(name)}));
+      lexer_.expect(":");
+    }
+    append(term, conditional());
+    if (!lexer_.at(closing)) lexer_.expect(",");
+  }
+  return term;
+}
+
+/// `NAME[key]`, or `NAME.key` for a key that is written out.
+ExpressionParser::Term ExpressionParser::entry_of(const Token& name) {
+  Term term = leaf(name, {.op = Op::variable, .name = std::string(name.text)});
+  wrap(term, Op::lookup);
+  if (lexer_.accept("[")) {
+    append(term, conditional());
+    lexer_.expect("]");
+    return term;
+  }
+  lexer_.expect(".");
+  const Token key = lexer_.take();
+  if (key.kind != Token::Kind::name || lexer_.at("(") || lexer_.at(".")) {
+    lexer_.fail(name, "there is no object " + quote(name.text),
+                suggest(name.text, {"Math", "_event"}));
+  }
+  append(term, leaf(key, {.op = Op::symbol, .name = std::string(key.text)}));
+  return term;
 }
 
 ExpressionParser::Term ExpressionParser::math(const Token& first) {
@@ -247,11 +285,19 @@ void ExpressionParser::wrap(Term& term, Op op) const {
 }
 
 void ExpressionParser::append(Term& term, Term&& operand) const {
+  constexpr std::array take_symbols{Op::equal, Op::not_equal, Op::conditional, Op::lookup};
+  if (std::ranges::count(take_symbols, term.tree.op) > 0) as_symbol(operand);
   if (!operand.text.parts.empty()) lexer_.fail(lexer_.last(), "strings can only be joined with +");
   term.depth = std::max(term.depth, operand.depth + 1);
   if (term.depth > limits::expression_depth) fail_too_deep();
   term.tree.operands.push_back(std::move(operand.tree));
   term.end = operand.end;
+}
+
+void ExpressionParser::as_symbol(Term& term) {
+  if (term.text.parts.size() != 1) return;
+  term.tree = {.op = Op::symbol, .name = std::get<std::string>(std::move(term.text.parts[0]))};
+  term.text.parts.clear();
 }
 
 void ExpressionParser::join(Term& left, Term&& right) const {

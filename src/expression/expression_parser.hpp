@@ -39,6 +39,8 @@ class ExpressionParser {
   Term unary();
   Term primary();
   Term named(const Token& name);
+  Term table(const Token& first);
+  Term entry_of(const Token& name);
   Term math(const Token& first);
   Term event_data(const Token& first);
   Term in_state(const Token& first);
@@ -50,6 +52,8 @@ class ExpressionParser {
   /// Gives the operator at the top of `term` another operand.
   void append(Term& term, Term&& operand) const;
   void join(Term& left, Term&& right) const;
+  /// In a log, turns a text that is one literal into a symbol.
+  static void as_symbol(Term& term);
   [[nodiscard]] Formula to_formula(Term&& term) const;
   void descend();
   [[noreturn]] void fail_too_deep() const;

@@ -56,8 +56,7 @@ constexpr std::array mistakes{
     Mistake{"++", "; ++ is a statement of its own"},
     Mistake{"--", "; -- is a statement of its own"},
     Mistake{",", "; a decimal number is written with a point"},
-    Mistake{"[", "; there are no arrays"},
-    Mistake{"{", "; there are no objects"},
+    Mistake{"[", "; only a table can be indexed, and its entries are no tables"},
     Mistake{".", "; there are no objects"},
 };
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "expression/lexer.hpp"
 #include "expression/spelling.hpp"
 #include "support/text.hpp"
 
@@ -54,6 +55,20 @@ std::string string_literal(std::string_view text) {
   return literal + "'";
 }
 
+std::string table_literal(const Expression& table) {
+  const std::vector<Expression>& parts = table.operands;
+  std::string text;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) text += ", ";
+    if (table.op == Op::table) {
+      const std::string& key = parts[i++].name;
+      text += (!key.empty() && name_size(key) == key.size() ? key : string_literal(key)) + ": ";
+    }
+    text += to_text(parts[i]);
+  }
+  return table.op == Op::table ? fmt::format("{{{}}}", text) : fmt::format("[{}]", text);
+}
+
 }  // namespace
 
 std::string spell_variable(const std::string& name) {
@@ -76,6 +91,10 @@ std::string to_text(const Expression& expression) {
   switch (expression.op) {
     case Op::number: return number_literal(expression);
     case Op::variable: return spell_variable(expression.name);
+    case Op::symbol: return string_literal(expression.name);
+    case Op::table:
+    case Op::list: return table_literal(expression);
+    case Op::lookup: return fmt::format("{}[{}]", to_text(operands[0]), to_text(operands[1]));
     case Op::call: return expression.name + "()";
     case Op::in_state: return fmt::format("In({})", string_literal(expression.name));
     case Op::event_value: return "_event.data";

@@ -12,7 +12,7 @@ namespace fsm::detail {
 enum class Op : std::uint8_t {
   // No operands.
   number,       // `true` is 1 and `false` is 0.
-  variable,     // name
+  variable,     // name, which may also be that of a constant
   call,         // name()
   in_state,     // In('name')
   time,         // _time
@@ -21,6 +21,12 @@ enum class Op : std::uint8_t {
   event_value,  // _event.data
   event_field,  // _event.data.name
   random,
+  symbol,  // 'name'
+  // Only the value of a constant can be one of these.
+  table,  // {a: 1, b: 2}, with a symbol and a value for each entry.
+  list,   // [1, 2]
+  // NAME[key], with a variable for the name. Once compiled, it has only the key.
+  lookup,
   // One operand.
   negate,
   logical_not,

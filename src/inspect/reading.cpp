@@ -25,6 +25,7 @@ class GuardReader {
     const auto operand = [&](std::size_t i) {
       return read(written.operands[i], agent_.chart().operations[compiled].operands.at(i));
     };
+    if (agent_.chart().operations[compiled].op == Op::number) return read_whole(written, compiled);
     if (written.op == Op::logical_not) {
       Reading reading = operand(0);
       if (reading.truth) reading.truth = !*reading.truth;
@@ -47,6 +48,7 @@ class GuardReader {
   struct Inputs {
     std::vector<std::string> known;
     std::vector<std::string> unknown;
+    std::size_t unknown_count = 0;  ///< With those that are repeated or not listed.
   };
 
   [[nodiscard]] Reading read_whole(const Expression& written, Expr compiled) const {
@@ -69,17 +71,47 @@ class GuardReader {
 
   void collect(const Expression& written, Expr compiled, Inputs& inputs) const {
     const Operation& operation = agent_.chart().operations[compiled];
-    for (std::size_t i = 0; i < written.operands.size(); ++i) {
-      collect(written.operands[i], operation.operands.at(i), inputs);
+    if (written.op == Op::number || written.op == Op::symbol) return;
+    if (operation.op == Op::number) return collect_constants(written, inputs);
+    const std::size_t unknown_before = inputs.unknown_count;
+    if (written.op == Op::lookup) {
+      collect(written.operands[1], operation.operands[0], inputs);
+      if (inputs.unknown_count > unknown_before) return;
+    } else if (!written.operands.empty()) {
+      for (std::size_t i = 0; i < written.operands.size(); ++i)
+        collect(written.operands[i], operation.operands.at(i), inputs);
+      return;
     }
-    if (!written.operands.empty() || written.op == Op::number) return;
 
     const bool reads_event = written.op == Op::event_value || written.op == Op::event_field;
     const bool is_unknown = written.op == Op::call || written.op == Op::random ||
                             written.op == Op::dt || (reads_event && data_ == nullptr);
     std::string text = to_text(written);
     if (!is_unknown) text += " = " + show(operation, value_of(compiled));
-    std::vector<std::string>& list = is_unknown ? inputs.unknown : inputs.known;
+    inputs.unknown_count += is_unknown ? 1 : 0;
+    note(std::move(text), is_unknown ? inputs.unknown : inputs.known);
+  }
+
+  /// For a part that the compiler has worked out.
+  void collect_constants(const Expression& written, Inputs& inputs) const {
+    const Definition& definition = agent_.chart().definition;
+    const bool is_entry = written.op == Op::lookup && written.operands[1].operands.empty();
+    const ConstantDef* constant =
+        definition.find_constant(is_entry ? written.operands[0].name : written.name);
+    if (written.op == Op::variable && !constant->settled.table) {
+      const Constant& value = constant->settled;
+      note(written.name + " = " + show_value(definition, value.type, value.number), inputs.known);
+    } else if (is_entry && written.operands[1].op != Op::variable) {
+      const Expression& key = written.operands[1];
+      const double entry = constant->settled.table->at(
+          key.op == Op::symbol ? definition.symbols().names().find(key.name).id : key.number);
+      note(to_text(written) + " = " + show_value(definition, constant->settled.type, entry),
+           inputs.known);
+    }
+    for (const Expression& operand : written.operands) collect_constants(operand, inputs);
+  }
+
+  static void note(std::string text, std::vector<std::string>& list) {
     constexpr std::size_t most_listed = 8;
     if (list.size() < most_listed && std::ranges::find(list, text) == list.end()) {
       list.push_back(std::move(text));
@@ -88,10 +120,13 @@ class GuardReader {
 
   [[nodiscard]] std::string show(const Operation& input, double value) const {
     if (input.op == Op::time || input.op == Op::clock) return show_seconds(value);
-    if (input.op == Op::variable) {
-      return show_value(agent_.chart().definition.variables()[input.subject].type, value);
-    }
-    return show_value(input.is_boolean ? VariableType::boolean : VariableType::number, value);
+    const Definition& definition = agent_.chart().definition;
+    VariableType type = input.is_boolean ? VariableType::boolean : VariableType::number;
+    if (input.is_symbol) type = VariableType::symbol;
+    if (input.op == Op::variable) type = definition.variables()[input.subject].type;
+    if (input.op == Op::lookup && agent_.chart().tables[input.subject].is_rounded)
+      type = VariableType::float32;
+    return show_value(definition, type, value);
   }
 
   [[nodiscard]] double value_of(Expr expression) const {

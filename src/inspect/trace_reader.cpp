@@ -161,7 +161,10 @@ class TraceReader {
     const std::string name = unescape(element.attribute("name").value());
     const VariableId variable{chart_->definition.variable_names().find(name).id};
     if (variable == VariableId::none) refuse(element, "name", "a variable of the chart");
-    if (!is_value(element.attribute("value").value())) refuse(element, "value", "a number");
+    const bool is_symbol =
+        chart_->definition.variables()[index_of(variable)].type == VariableType::symbol;
+    if (!is_symbol && !is_value(element.attribute("value").value()))
+      refuse(element, "value", "a number");
     return {variable, label(element, "value")};
   }
 

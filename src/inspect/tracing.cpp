@@ -103,7 +103,7 @@ class TraceWriter {
       const VariableDef& variable = definition_.variables()[index_of(id)];
       pugi::xml_node value = element.append_child("set");
       value.append_attribute("name") = escape_name(variable.name).c_str();
-      value.append_attribute("value") = show_value(variable.type, number).c_str();
+      value.append_attribute("value") = show_value(definition_, variable.type, number).c_str();
     }
     return to_text(element, 1);
   }

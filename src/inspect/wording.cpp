@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "expression/printer.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
@@ -27,6 +28,13 @@ std::string show_value(VariableType type, double value) {
   if (type == VariableType::boolean) return value != 0 ? "true" : "false";
   if (type != VariableType::float32 || !std::isfinite(value)) return format_number(value);
   return fmt::format("{}", static_cast<float>(value));
+}
+
+std::string show_value(const Definition& definition, VariableType type, double value) {
+  const SymbolName symbol =
+      type == VariableType::symbol ? definition.symbols().with_id(value) : SymbolName();
+  if (!symbol) return show_value(type, value);
+  return printable(to_text(Expression{.op = Op::symbol, .name = std::string(symbol.text())}));
 }
 
 std::string show_seconds(double seconds) {

@@ -14,6 +14,8 @@ namespace fsm::detail {
 
 /// `true`, or a number with as many digits as its type holds.
 [[nodiscard]] std::string show_value(VariableType type, double value);
+/// The same, and a symbol as `'grunt'`.
+[[nodiscard]] std::string show_value(const Definition& definition, VariableType type, double value);
 /// `1.25 s`, to the millisecond unless that would hide it.
 [[nodiscard]] std::string show_seconds(double seconds);
 

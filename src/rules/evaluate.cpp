@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cassert>
 #include <optional>
 
+#include "definition/lookup.hpp"
 #include "expression/arithmetic.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -17,7 +19,34 @@ namespace {
               line};
 }
 
+/// Whether evaluating it again changes nothing and gives the same.
+bool is_repeatable(const CompiledChart& chart, Expr expression) {
+  if (expression == no_expr) return true;
+  const Operation& operation = chart.operations[expression];
+  return operation.op != Op::random && !operation.may_fail &&
+         std::ranges::all_of(operation.operands,
+                             [&](Expr operand) { return is_repeatable(chart, operand); });
+}
+
+void check_entry(const Operation& lookup, const Context& context) {
+  const CompiledChart& chart = context.agent.chart();
+  const TableUse& table = chart.tables[lookup.subject];
+  const ConstantDef& constant = chart.definition.constants()[table.constant];
+  if (!is_repeatable(chart, lookup.operands[0]))
+    throw Fault{fmt::format("the table {} has no such entry", quote(constant.name)), lookup.line};
+  const double key = evaluate(lookup.operands[0], context);
+  if (std::isnan(table.at(key)))
+    throw Fault{no_entry(chart.definition, constant, key), lookup.line};
+}
+
 }  // namespace
+
+double read_event(const CompiledChart& chart, const Operation& operation,
+                  const EventData& data) noexcept {
+  const double value =
+      operation.op == Op::event_value ? data.value : data[chart.field_names[operation.subject]];
+  return operation.is_symbol ? chart.definition.symbols().id_in(value) : value;
+}
 
 double evaluate(Expr expression, const Context& context) {
   Agent& agent = context.agent;
@@ -50,8 +79,9 @@ double evaluate(Expr expression, const Context& context) {
     case Op::time:
     case Op::clock: return to_seconds(elapsed(agent.timer(operation.subject), agent.clock));
     case Op::dt: return context.dt;
-    case Op::event_value: return context.change.data.value;
-    case Op::event_field: return context.change.data[agent.chart().field_names[operation.subject]];
+    case Op::event_value:
+    case Op::event_field: return read_event(agent.chart(), operation, context.change.data);
+    case Op::lookup: return agent.chart().tables[operation.subject].at(operand(0));
     case Op::random: return draw(agent.random);
     case Op::logical_and: {
       const double left = operand(0);
@@ -66,6 +96,12 @@ double evaluate(Expr expression, const Context& context) {
   }
 }
 
+double evaluate_data(Expr expression, const Context& context) {
+  const CompiledChart& chart = context.agent.chart();
+  const double value = evaluate(expression, context);
+  return chart.operations[expression].is_symbol ? chart.definition.symbols().as_data(value) : value;
+}
+
 void check_event_data(Expr expression, const Context& context) {
   if (expression == no_expr) return;
   const CompiledChart& chart = context.agent.chart();
@@ -73,9 +109,17 @@ void check_event_data(Expr expression, const Context& context) {
   // A comparison is never NaN, whatever it reads.
   if (is_comparison(operation.op)) return;
   for (const Expr operand : operation.operands) check_event_data(operand, context);
+  if (operation.op == Op::lookup) return check_entry(operation, context);
   const bool reads_event = operation.op == Op::event_value || operation.op == Op::event_field;
   if (!reads_event || !std::isnan(evaluate(expression, context))) return;
 
+  if (operation.is_symbol) {
+    const bool is_whole = operation.op == Op::event_value;
+    throw Fault{
+        fmt::format("the event carries no symbol of this chart for _event.data{}{}",
+                    is_whole ? "" : ".", is_whole ? "" : chart.field_names[operation.subject]),
+        operation.line};
+  }
   std::vector<std::string_view> given;
   for (const Field& field : context.change.data.fields) given.push_back(field.name);
   if (operation.op == Op::event_value) {
@@ -111,6 +155,13 @@ std::string cannot_store(std::string_view variable, double value) {
 double checked_value(const Definition& definition, VariableId variable, double value) {
   const VariableDef& declared = definition.variables()[index_of(variable)];
   if (declared.type == VariableType::number) return value;
+  if (declared.type == VariableType::symbol) {
+    const double id = definition.symbols().id_in(value);
+    if (!std::isnan(id)) return id;
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("variable {} holds a symbol, and {} is the id of none",
+                            quote(declared.name), format_number(value)));
+  }
   const FloatScope standard;
   const volatile double given = value;
   if (const std::optional<double> stored = stored_as(declared.type, given)) {
@@ -128,7 +179,9 @@ void initialise_variables(Agent& agent) {
     for (std::size_t i = 0; i < chart.initial_values.size(); ++i) {
       const VariableDef& variable = chart.definition.variables()[i];
       const Expr initial = chart.initial_values[i];
-      const double value = initial == no_expr ? 0 : evaluate(initial, {agent, nullptr, change, 0});
+      const Context context{agent, nullptr, change, 0};
+      const double value = initial == no_expr ? 0 : evaluate(initial, context);
+      if (std::isnan(value)) check_event_data(initial, context);
       const std::optional<double> stored = stored_as(variable.type, value);
       if (!stored) throw Fault{cannot_store(variable.name, value), variable.line};
       agent.set_value(id_at<VariableId>(i), *stored);

@@ -30,7 +30,14 @@ struct Context {
 /// Throws Fault, or what a host's guard throws.
 [[nodiscard]] double evaluate(Expr expression, const Context& context);
 
-/// For an expression that gave NaN: throws Fault if it reads a number that the event lacks.
+/// The same as an event carries it, or the host is told of it: a symbol is as `fsm::symbol` gives
+/// it.
+[[nodiscard]] double evaluate_data(Expr expression, const Context& context);
+/// What a leaf that reads an event's data comes to.
+[[nodiscard]] double read_event(const CompiledChart& chart, const Operation& operation,
+                                const EventData& data) noexcept;
+
+/// For an expression that gave NaN: throws Fault if it reads what the event or a table lacks.
 void check_event_data(Expr expression, const Context& context);
 
 /// For an expression that gave so many seconds. Throws Fault if they are no delay.

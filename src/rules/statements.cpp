@@ -21,9 +21,9 @@ void count_search(Progress& progress, std::size_t delayed_events) noexcept {
 void send(const Command::Send& send, const Context& context, Outbox outbox) {
   Lease record(outbox.store, outbox.store.acquire(PendingEvent::Kind::sent_by_chart, {send.event}));
   const Ticks wait = send.delay == no_expr ? 0 : evaluate_delay(send.delay, context);
-  if (send.value != no_expr) record->data.assign(evaluate(send.value, context));
+  if (send.value != no_expr) record->data.assign(evaluate_data(send.value, context));
   for (const Command::Send::Param& param : send.params)
-    record->data.add_field(param.name, evaluate(param.value, context));
+    record->data.add_field(param.name, evaluate_data(param.value, context));
   if (send.internal) {
     outbox.progress.internal.push(record);
   } else {
@@ -31,16 +31,22 @@ void send(const Command::Send& send, const Context& context, Outbox outbox) {
   }
 }
 
+std::string to_log_text(Expr expression, const Context& context) {
+  const CompiledChart& chart = context.agent.chart();
+  const Operation& operation = chart.operations[expression];
+  const Symbols& symbols = chart.definition.symbols();
+  const double number = evaluate(expression, context);
+  if (operation.is_boolean) return truthy(number) ? "true" : "false";
+  if (operation.is_symbol) return symbols.text_of(number);
+  const SymbolName carried = operation.reads_event ? symbols.in_data(number) : SymbolName();
+  return carried ? std::string(carried.text()) : format_number(number);
+}
+
 void log(const Command::Log& log, const Context& context, std::string& line) {
   line.clear();
   for (const auto& part : log.parts) {
     if (const Expr* value = std::get_if<Expr>(&part)) {
-      const double number = evaluate(*value, context);
-      if (context.agent.chart().operations[*value].is_boolean) {
-        line += truthy(number) ? "true" : "false";
-      } else {
-        line += format_number(number);
-      }
+      line += to_log_text(*value, context);
     } else {
       line += std::get<std::string>(part);
     }

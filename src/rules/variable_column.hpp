@@ -18,7 +18,8 @@ struct VariableColumn {
     switch (type) {
       case VariableType::boolean: return visit(static_cast<std::uint8_t*>(data));
       case VariableType::float32: return visit(static_cast<float*>(data));
-      case VariableType::int32: return visit(static_cast<std::int32_t*>(data));
+      case VariableType::int32:
+      case VariableType::symbol: return visit(static_cast<std::int32_t*>(data));
       default: return visit(static_cast<double*>(data));
     }
   }

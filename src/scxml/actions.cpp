@@ -38,6 +38,7 @@ std::optional<Formula> read_delay(const Element& send) {
   double seconds = 0;
   if (delay != nullptr) {
     if (expression != nullptr) send.report("<send> has both delay and delayexpr");
+    if (is_named_delay(*delay)) return send.formula("delay");
     seconds = send.duration(*delay);
   } else if (const auto literal = unquote(trim(expression->value))) {
     seconds = send.duration({std::string(*literal), expression->line});

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "expression/lexer.hpp"
 #include "scxml/escapes.hpp"
 #include "support/text.hpp"
 
@@ -159,6 +160,8 @@ std::optional<Formula> Element::formula(std::string_view name) const {
   if (text == nullptr) return std::nullopt;
   return parse(*text, parse_expression);
 }
+
+bool is_named_delay(const Text& text) { return name_size(trim(text.value)) > 0; }
 
 double Element::duration(const Text& text) const {
   const std::string_view written = trim(text.value);

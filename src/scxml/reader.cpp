@@ -50,7 +50,9 @@ StateKind read_kind(const Element& element) {
 }
 
 VariableType read_type(const Element& data) {
-  const std::string_view type = data.choice("fsm:type", {"number", "bool", "float", "int"});
+  const std::string_view type =
+      data.choice("fsm:type", {"number", "bool", "float", "int", "symbol"});
+  if (type == "symbol") return VariableType::symbol;
   if (type == "bool") return VariableType::boolean;
   if (type == "float") return VariableType::float32;
   return type == "int" ? VariableType::int32 : VariableType::number;
@@ -121,6 +123,9 @@ class Reader {
     if (!machine.initial_action.empty()) {
       root.report(machine.initial_line,
                   fmt::format("the <initial> of <{}> cannot have actions", root.name()));
+    }
+    for (const std::string& symbol : root.words("fsm:symbols")) {
+      edit(root.attribute("fsm:symbols")->line, [&] { definition_.add_symbol(symbol); });
     }
     read_contents(root, "", depth);
     for (const std::string& event : root.words("fsm:events")) {
@@ -243,7 +248,11 @@ class Reader {
         .line = element.line(),
     };
     if (const Text* after = element.attribute("fsm:after")) {
-      transition.after = element.duration(*after);
+      if (!is_named_delay(*after) || transition.after_expr) {
+        transition.after = element.duration(*after);
+      } else {
+        transition.after_expr = element.formula("fsm:after");
+      }
     }
     edit(element.line(), [&] { definition_.add_transition(std::move(transition)); });
   }
@@ -251,7 +260,18 @@ class Reader {
   void read_data(const Element& element) {
     const std::optional<std::string> name = read_variable(element, "id");
     VariableDef variable{name.value_or(""), read_type(element), element.value(), element.line()};
-    if (name) edit(element.line(), [&] { definition_.add_variable(std::move(variable)); });
+    const std::string_view scope = element.choice("fsm:scope", {"agent", "const"});
+    if (!name) return;
+    if (scope != "const") {
+      edit(element.line(), [&] { definition_.add_variable(std::move(variable)); });
+      return;
+    }
+    if (!variable.initial)
+      element.report(fmt::format("the constant {} needs a value", quote(*name)));
+    edit(element.line(), [&] {
+      definition_.add_constant(
+          {*name, variable.type, std::move(variable.initial).value_or(Formula{}), variable.line});
+    });
   }
 
   /// Reports what the definition refuses, and says whether it took the change.

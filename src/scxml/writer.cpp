@@ -24,6 +24,7 @@ const char* element_of(StateKind kind) {
 
 const char* name_of(VariableType type) {
   if (type == VariableType::boolean) return "bool";
+  if (type == VariableType::symbol) return "symbol";
   return type == VariableType::float32 ? "float" : "int";
 }
 
@@ -52,8 +53,18 @@ class Writer {
 
  private:
   void write_variables(Xml root) {
-    if (definition_.variables().empty()) return;
+    // All of them, so that they keep their ids.
+    const std::vector<std::string_view> symbols = definition_.symbols().names().texts();
+    if (!symbols.empty()) set_names(root, "fsm:symbols", symbols);
+    if (definition_.variables().empty() && definition_.constants().empty()) return;
     Xml model = root.append_child("datamodel");
+    for (const ConstantDef& constant : definition_.constants()) {
+      Xml data = model.append_child("data");
+      set_name(data, "id", constant.name);
+      set_text(data, "expr", to_text(constant.value.tree));
+      if (constant.type != VariableType::number) set_text(data, "fsm:type", name_of(constant.type));
+      set_text(data, "fsm:scope", "const");
+    }
     for (const VariableDef& variable : definition_.variables()) {
       Xml data = model.append_child("data");
       set_name(data, "id", variable.name);

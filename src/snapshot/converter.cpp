@@ -88,6 +88,9 @@ void Converter::match_variables() {
       log_.tell(
           fmt::format("variable {} is new, and has its initial value", quote(names[id].text)));
   }
+  const NameTable& symbols = chart_.definition.symbols().names();
+  for (const std::string_view symbol : schema_.symbols)
+    symbols_.push_back(SymbolId{symbols.find(renamed("symbol", symbol, symbols)).id});
 }
 
 void Converter::match_deadlines() {
@@ -188,7 +191,9 @@ void Converter::read_variables(std::uint32_t index, Agent& agent) {
     if (variables_[saved] == VariableId::none) return;
     const VariableDef& variable = chart_.definition.variables()[index_of(variables_[saved])];
     const double saved_value = SnapshotParts::value(type, column, index);
-    if (const auto value = stored_as(variable.type, saved_value)) {
+    if (type == VariableType::symbol || variable.type == VariableType::symbol) {
+      read_symbol(variables_[saved], type, saved_value, agent);
+    } else if (const auto value = stored_as(variable.type, saved_value)) {
       agent.set_value(variables_[saved], *value);
       note_conversion(variable, saved_value, *value);
     } else if (!log_.is_muted) {
@@ -197,6 +202,22 @@ void Converter::read_variables(std::uint32_t index, Agent& agent) {
           "it has its initial value");
     }
   });
+}
+
+void Converter::read_symbol(VariableId id, VariableType saved_type, double saved, Agent& agent) {
+  const VariableDef& variable = chart_.definition.variables()[index_of(id)];
+  const bool is_listed =
+      saved_type == variable.type && saved >= 0 && saved < static_cast<double>(symbols_.size());
+  const std::size_t place = is_listed ? static_cast<std::size_t>(saved) : 0;
+  if (is_listed && symbols_[place] != SymbolId::none)
+    return agent.set_value(id, static_cast<double>(symbols_[place]));
+  if (log_.is_muted) return;
+  std::string cause = "held a number that is the id of no symbol";
+  if (is_listed)
+    cause = fmt::format("held the symbol {}, which is gone", quote(schema_.symbols[place]));
+  if (saved_type != variable.type)
+    cause = saved_type == VariableType::symbol ? "is no longer a symbol" : "is now a symbol";
+  log_.lose(fmt::format("variable {} {}", quote(variable.name), cause), "it has its initial value");
 }
 
 void Converter::note_conversion(const VariableDef& variable, double saved, double converted) {

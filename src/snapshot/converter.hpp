@@ -63,6 +63,7 @@ class Converter {
   void reconcile(std::string_view role);
 
   void read_variables(std::uint32_t index, Agent& agent);
+  void read_symbol(VariableId id, VariableType saved_type, double saved, Agent& agent);
   void note_conversion(const VariableDef& variable, double saved, double converted);
   void read_history(std::uint32_t index, Agent& agent);
   void read_active_states(std::uint32_t index, Agent& agent);
@@ -78,6 +79,7 @@ class Converter {
   std::vector<Node> matches_;          // By saved node.
   std::vector<Node> record_owners_;    // Saved nodes.
   std::vector<VariableId> variables_;  // By saved variable.
+  std::vector<SymbolId> symbols_;      // By saved id.
   OldNames old_names_;
   std::map<std::pair<Node, const Edge*>, Deadline> deadlines_;  // By saved source and edge.
 

@@ -32,11 +32,12 @@ Digest of_number(double number) noexcept { return std::bit_cast<Digest>(canonica
 Digest of_operator(Op op) noexcept {
   using enum Op;
   static constexpr std::array order{
-      number,        variable,    call,      in_state,    time,        clock,      dt,
-      event_value,   event_field, random,    negate,      logical_not, abs,        floor,
-      ceil,          round,       sqrt,      add,         subtract,    multiply,   divide,
-      remainder,     min,         max,       pow,         less,        less_equal, greater,
-      greater_equal, equal,       not_equal, logical_and, logical_or,  conditional};
+      number,        variable,    call,      in_state,    time,        clock,       dt,
+      event_value,   event_field, random,    negate,      logical_not, abs,         floor,
+      ceil,          round,       sqrt,      add,         subtract,    multiply,    divide,
+      remainder,     min,         max,       pow,         less,        less_equal,  greater,
+      greater_equal, equal,       not_equal, logical_and, logical_or,  conditional, symbol,
+      table,         list,        lookup};
   return static_cast<Digest>(std::ranges::find(order, op) - order.begin());
 }
 
@@ -109,6 +110,7 @@ class Digester {
       case Op::variable: return of_variable(expression.name);
       case Op::call: return of_call(expression.name);
       case Op::in_state: return of_state(expression.name);
+      case Op::symbol:
       case Op::event_field: return of_text(expression.name);
       default: return 0;
     }

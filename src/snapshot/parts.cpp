@@ -43,7 +43,8 @@ double SnapshotParts::value(VariableType type, const std::byte* column,
   switch (type) {
     case VariableType::boolean: return load<std::uint8_t>(column, index) != 0 ? 1 : 0;
     case VariableType::float32: return load<float>(column, index);
-    case VariableType::int32: return load<std::int32_t>(column, index);
+    case VariableType::int32:
+    case VariableType::symbol: return load<std::int32_t>(column, index);
     default: return load<double>(column, index);
   }
 }

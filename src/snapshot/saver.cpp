@@ -27,7 +27,8 @@ void Saver::write_agent(const Agent& agent) {
     switch (variables[i].type) {
       case VariableType::boolean: out_.number(static_cast<std::uint8_t>(value)); break;
       case VariableType::float32: out_.number(static_cast<float>(value)); break;
-      case VariableType::int32: out_.number(static_cast<std::int32_t>(value)); break;
+      case VariableType::int32:
+      case VariableType::symbol: out_.number(static_cast<std::int32_t>(value)); break;
       default: out_.number(value);
     }
   }

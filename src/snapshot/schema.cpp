@@ -51,6 +51,11 @@ std::vector<std::byte> write_schema(const CompiledChart& chart) {
                         chart.record_size, static_cast<std::uint32_t>(variables.size())});
   for (const VariableDef& variable : variables) out.number(variable.type);
   for (const VariableDef& variable : variables) out.text(variable.name);
+  if (std::ranges::count(variables, VariableType::symbol, &VariableDef::type) > 0) {
+    const NameTable& symbols = chart.definition.symbols().names();
+    out.number(static_cast<std::uint32_t>(symbols.size()));
+    for (const auto& symbol : symbols.entries()) out.text(symbol->text);
+  }
   const OldNames no_renames;
   const std::vector<std::uint32_t> fingerprints = state_fingerprints(chart, no_renames);
   for (std::size_t node = 0; node < chart.states.size(); ++node) {
@@ -85,7 +90,7 @@ Dimensions read_dimensions(SnapshotView schema, SnapshotView& types) {
   }
   types = in.bytes(size.variables);
   for (const std::byte type : types) {
-    if (static_cast<VariableType>(type) > VariableType::int32)
+    if (static_cast<VariableType>(type) > VariableType::symbol)
       throw_damaged("a variable is of no known type");
   }
   return size;
@@ -99,6 +104,11 @@ Schema read_schema(SnapshotView schema, bool has_fingerprints) {
   read.has_fingerprints = has_fingerprints;
   for (const std::byte type : types)
     read.variables.push_back({in.text(), static_cast<VariableType>(type)});
+  if (std::ranges::count(read.variables, VariableType::symbol, &Schema::Variable::type) > 0) {
+    const auto count = in.number<std::uint32_t>();
+    if (count > limits::symbols) throw_damaged("its chart is of an impossible size");
+    while (read.symbols.size() < count) read.symbols.push_back(in.text());
+  }
 
   std::vector<std::size_t> depths;
   std::uint32_t record = 0;

@@ -63,6 +63,7 @@ struct Schema {
   bool has_fingerprints = true;  ///< If not, all are zero.
   std::vector<State> states;     ///< By node.
   std::vector<Variable> variables;
+  std::vector<std::string_view> symbols;  ///< By id; empty unless a variable holds one.
   std::vector<Deadline> deadlines;
 };
 

@@ -206,7 +206,7 @@ TEST(Statement, MistakesAreExplained) {
       {"x = not two", "write !"},
       {"x = two ** 3", "Math.pow(x, n)"},
       {"x = two++", "++ is a statement of its own"},
-      {"x = 'a'", "a string is not a value"},
+      {"x = 'a'", "is a symbol, where a number is needed"},
       {"x = 1.5f", "\"1.5f\" is not a number"},
       {"x = 010", "drop the leading zero"},
       {"x = (1,5)", "written with a point"},

@@ -155,9 +155,7 @@ void ColumnActions::assign(const Command& command, Batch agents) {
   const VariableColumn& column = crowd_.columns.variable(index_of(assign.variable));
   const Values values = evaluator_.evaluate(assign.value);
   evaluator_.forget(assign.variable);
-  const bool may_fail =
-      assign.type == VariableType::int32 || crowd_.chart.operations[assign.value].reads_event;
-  if (!may_fail || crowd_.kernels.are_storable(assign.type, values, agents.size))
+  if (!assign.may_fail || crowd_.kernels.are_storable(assign.type, values, agents.size))
     return crowd_.kernels.store(column, agents, values);
 
   evaluator_.finish();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "expression/arithmetic.hpp"
+#include "rules/evaluate.hpp"
 
 namespace fsm::detail {
 
@@ -84,6 +85,7 @@ void ColumnEvaluator::test(Expr condition, std::uint64_t* plane) {
 
 Values ColumnEvaluator::operate(const Operation& operation, std::size_t level, double* out) {
   if (operation.op >= Op::logical_and) return choose(operation, level, out);
+  if (operation.op == Op::lookup) return look_up(operation, level, out);
   const Values first = evaluate(operation.operands[0], level);
   if (is_unary(operation.op)) {
     if (first.each == nullptr) return {nullptr, apply(operation.op, first.all)};
@@ -94,6 +96,14 @@ Values ColumnEvaluator::operate(const Operation& operation, std::size_t level, d
       return {nullptr, apply(operation.op, first.all, second.all)};
     kernels_.binary(operation.op, first, second, batch_.size, out);
   }
+  return {out};
+}
+
+Values ColumnEvaluator::look_up(const Operation& operation, std::size_t level, double* out) {
+  const TableUse& table = chart_.tables[operation.subject];
+  const Values keys = evaluate(operation.operands[0], level);
+  if (keys.each == nullptr) return {nullptr, table.at(keys.all)};
+  for (std::size_t i = 0; i < batch_.size; ++i) out[i] = table.at(keys.each[i]);
   return {out};
 }
 
@@ -140,10 +150,7 @@ void ColumnEvaluator::read_event(const Operation& operation, double* out) {
   double value = 0;
   for (std::size_t i = 0; i < batch_.size; ++i) {
     const EventData* data = (*wave_)[batch_[i]].progress.event.data;
-    if (std::exchange(known, data) != data) {
-      value = operation.op == Op::event_value ? data->value
-                                              : (*data)[chart_.field_names[operation.subject]];
-    }
+    if (std::exchange(known, data) != data) value = detail::read_event(chart_, operation, *data);
     out[i] = value;
   }
 }

@@ -121,7 +121,9 @@ class RangePlanner {
     if (source.kind == Source::Kind::lane) return {Kind::lane, columns_.lane(source.index)};
     const VariableColumn& column = columns_.variable(source.index);
     static_assert(static_cast<int>(Kind::int32) == static_cast<int>(VariableType::int32));
-    return {static_cast<Kind>(column.type), column.data, column.is_hosted};
+    const bool is_symbol = column.type == VariableType::symbol;
+    return {is_symbol ? Kind::int32 : static_cast<Kind>(column.type), column.data,
+            column.is_hosted};
   }
 
   /// The lane's first passes take the pairs. A single goes to a probe of a later pass, or fills the
