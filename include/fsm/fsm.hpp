@@ -14,5 +14,5 @@
 #include <fsm/state.hpp>
 #include <fsm/system.hpp>
 #include <fsm/trace.hpp>
-#endif
 #include <fsm/values.hpp>
+#endif
