@@ -142,6 +142,17 @@ struct HostCallback {
   }
 };
 
+struct HostGuard {
+  HostCallback<Role::guard> ask;
+
+  double operator()(const Change& change, CallSite site) const {
+    Machine& machine = *static_cast<Machine*>(site.context);
+    machine.has_number = false;
+    const bool is_true = ask(change, site);
+    return std::exchange(machine.has_number, false) ? machine.number : static_cast<double>(is_true);
+  }
+};
+
 struct HostUpdateListener {
   fsm_update_hook hook;
   void* user;
@@ -153,9 +164,9 @@ struct HostUpdateListener {
   }
 };
 
-template <Role TheRole, class Result = void>
-Callback<Result> change_callback(fsm_change_hook hook, const char* name, void* user) {
-  return Callback<Result>::with_site(HostCallback<TheRole>{required(hook, name), user});
+template <Role TheRole>
+Callback<void> change_callback(fsm_change_hook hook, const char* name, void* user) {
+  return Callback<void>::with_site(HostCallback<TheRole>{required(hook, name), user});
 }
 
 const EventData& running_event(const Machine& machine) {
@@ -196,7 +207,7 @@ constinit const calm::Users callback_users{
         },
     .of_guard =
         [](const detail::Callable& guard) noexcept {
-          return guard.inline_target<HostCallback<Role::guard>>().user;
+          return guard.inline_target<HostGuard>().ask.user;
         }};
 
 std::unique_ptr<FSMState> make_callback_state(Machine& machine, const fsm_hooks* hooks) {
@@ -217,7 +228,15 @@ int32_t fsm_attach(fsm_machine machine, int32_t state, const fsm_hooks* hooks) {
 int32_t fsm_bind_guard(fsm_machine machine, const char* name, fsm_change_hook guard, void* user) {
   return with_system(machine, [=](FSMSystem& self) {
     required(name, "name");
-    self.bind_guard(name, change_callback<Role::guard, bool>(guard, "guard", user));
+    self.bind_number(name,
+                     Callback<double>::with_site(HostGuard{{required(guard, "guard"), user}}));
+  });
+}
+
+int32_t fsm_give_number(fsm_machine machine, double value) {
+  return with_calm(machine, [=](Machine& self) {
+    self.has_number = true;
+    self.number = value;
   });
 }
 

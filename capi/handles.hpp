@@ -29,6 +29,9 @@ struct Machine {
   const EventData* event_data = nullptr;
   /// A callback has destroyed it, and the outermost call has yet to return.
   bool doomed = false;
+  /// Whether the running guard has called fsm_give_number, and with what.
+  bool has_number = false;
+  double number = 0;
   CalmList calm;
   /// Where fsm_save_bytes appends; null outside `save` hooks.
   Snapshot* saved_bytes = nullptr;

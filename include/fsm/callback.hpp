@@ -5,6 +5,7 @@
 #include <fsm/event.hpp>
 
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -63,6 +64,9 @@ class Callable {
     double dt;
   };
 
+  /// 0 or 1, or else the bits of a number. So a guard's truth takes no conversion.
+  using Answer = std::uint64_t;
+
   Callable() = default;
   /// `Call::run(target, argument, site)` is to call it.
   template <class Call, class Target>
@@ -90,7 +94,15 @@ class Callable {
 
   explicit operator bool() const noexcept { return type_ != nullptr; }
   bool operator()(Argument argument, CallSite site) const {
-    return type_->call(*this, argument, site);
+    return type_->call(*this, argument, site) != 0;
+  }
+  [[nodiscard]] double number(Argument argument, CallSite site) const {
+    const Answer answer = type_->call(*this, argument, site);
+    return answer <= 1 ? static_cast<double>(answer) : std::bit_cast<double>(answer);
+  }
+  [[nodiscard]] static Answer answer_of(double number) noexcept {
+    const auto bits = std::bit_cast<Answer>(number);
+    return number == 0 || bits == 1 ? 0 : bits;
   }
 
   /// Empties it, and gives what there is to free.
@@ -108,7 +120,7 @@ class Callable {
 
  private:
   struct Type {
-    bool (*call)(const Callable&, Argument, CallSite);
+    Answer (*call)(const Callable&, Argument, CallSite);
     Box* (*copy)(const Box&);  ///< Null unless it is boxed.
   };
   using Storage = std::array<std::byte, 2 * sizeof(void*)>;
@@ -122,7 +134,7 @@ class Callable {
   static constexpr bool is_inline = fits<Target>&& Call::template accepts<const Target>;
 
   template <class Call, class Target>
-  static bool call(const Callable& self, Argument argument, CallSite site) {
+  static Answer call(const Callable& self, Argument argument, CallSite site) {
     if constexpr (is_inline<Call, Target>) {
       return Call::run(*std::launder(reinterpret_cast<Target*>(self.storage_.data())), argument,
                        site);
@@ -162,12 +174,15 @@ Parameter unpack(Callable::Argument argument) noexcept {
 }
 
 template <class Result, class Target, class... Args>
-bool call_for_truth(Target& target, Args&&... args) {
+Callable::Answer call_for_answer(Target& target, Args&&... args) {
   if constexpr (std::is_void_v<Result>) {
     static_cast<void>(std::invoke(target, std::forward<Args>(args)...));
-    return false;
+    return 0;
+  } else if constexpr (std::same_as<Result, double>) {
+    return Callable::answer_of(
+        static_cast<double>(std::invoke(target, std::forward<Args>(args)...)));
   } else {
-    return static_cast<bool>(std::invoke(target, std::forward<Args>(args)...));
+    return static_cast<bool>(std::invoke(target, std::forward<Args>(args)...)) ? 1 : 0;
   }
 }
 
@@ -175,8 +190,8 @@ template <class Result, class Parameter>
 struct CallWithParameter {
   template <class Target>
   static constexpr bool accepts = std::invocable<Target&, Parameter>;
-  static bool run(auto& target, Callable::Argument argument, CallSite /*site*/) {
-    return call_for_truth<Result>(target, unpack<Parameter>(argument));
+  static Callable::Answer run(auto& target, Callable::Argument argument, CallSite /*site*/) {
+    return call_for_answer<Result>(target, unpack<Parameter>(argument));
   }
 };
 
@@ -184,8 +199,8 @@ template <class Result>
 struct CallWithNothing {
   template <class Target>
   static constexpr bool accepts = std::invocable<Target&>;
-  static bool run(auto& target, Callable::Argument /*argument*/, CallSite /*site*/) {
-    return call_for_truth<Result>(target);
+  static Callable::Answer run(auto& target, Callable::Argument /*argument*/, CallSite /*site*/) {
+    return call_for_answer<Result>(target);
   }
 };
 
@@ -193,14 +208,15 @@ template <class Result, class Parameter>
 struct CallWithSite {
   template <class Target>
   static constexpr bool accepts = std::invocable<Target&, Parameter, CallSite>;
-  static bool run(auto& target, Callable::Argument argument, CallSite site) {
-    return call_for_truth<Result>(target, unpack<Parameter>(argument), site);
+  static Callable::Answer run(auto& target, Callable::Argument argument, CallSite site) {
+    return call_for_answer<Result>(target, unpack<Parameter>(argument), site);
   }
 };
 
 }  // namespace detail
 
-/// Holds something to call with a `Parameter` or with no argument. `Result` is bool or void.
+/// Holds something to call with a `Parameter` or with no argument. `Result` is bool, double or
+/// void.
 template <class Result, class Parameter = const Change&>
 class Callback {
  public:
@@ -231,7 +247,7 @@ class Callback {
   explicit operator bool() const noexcept { return static_cast<bool>(callable_); }
   Result operator()(Parameter parameter) const {
     if (!callable_) detail::throw_empty_callback();
-    return static_cast<Result>(callable_(parameter, {}));
+    return static_cast<Result>(callable_.number(parameter, {}));
   }
 
   [[nodiscard]] const detail::Callable& callable() const& noexcept { return callable_; }

@@ -1,10 +1,11 @@
-// Guards and actions, given as text or as code.
+// Guards, numbers and actions, given as text or as code.
 #pragma once
 
 #include <fsm/callback.hpp>
 #include <fsm/event.hpp>
 
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -46,6 +47,31 @@ class Condition {
   }
 
   std::vector<Part> parts_;
+};
+
+/// A score or a delay: a number, an expression such as `"10 - distance"`, or any Hook that returns
+/// a number. Only numbers and expressions can run in a Crowd.
+class Number {
+ public:
+  using Part = std::variant<std::string, Callback<double>, double>;
+
+  /// Not given.
+  Number() = default;
+  template <class Value>
+  requires std::is_arithmetic_v<Value> Number(Value value) : part_(static_cast<double>(value)) {}
+  Number(std::string expression) : part_(std::move(expression)) {}
+  Number(const char* expression) : Number(std::string(Name(expression).text())) {}
+  template <Hook Callable>
+  Number(Callable measure) : part_(Callback<double>(std::move(measure))) {}
+
+  [[nodiscard]] bool empty() const noexcept {
+    const auto* text = std::get_if<std::string>(&part_);
+    return text != nullptr && text->empty();
+  }
+  [[nodiscard]] const Part& part() const noexcept { return part_; }
+
+ private:
+  Part part_;
 };
 
 /// An action: statements such as `"ammo -= 1; shoot()"`, or any Hook.

@@ -354,6 +354,9 @@ FSM_C_API int32_t fsm_attach(fsm_machine machine, int32_t state, const fsm_hooks
 /** What `name()` means in guards: true if positive. An unbound call is an error at start. */
 FSM_C_API int32_t fsm_bind_guard(fsm_machine machine, const char* name, fsm_change_hook guard,
                                  void* user);
+/** A callback of fsm_bind_guard that ends with this call gives `name()` this value, as for a score
+ * or a delay. It should then return whether the value is not 0. */
+FSM_C_API int32_t fsm_give_number(fsm_machine machine, double value);
 FSM_C_API int32_t fsm_bind_action(fsm_machine machine, const char* name, fsm_change_hook action,
                                   void* user);
 

@@ -76,7 +76,7 @@ struct Transition {
   Label on{};    ///< Events, separated by spaces. `hit` also matches `hit.fire`; `*` matches all.
   Condition when{};
   std::optional<Seconds> after{};  ///< Holds once `from` has been active this long.
-  std::string after_expr{};        ///< The same in seconds, evaluated whenever `from` is entered.
+  Number after_expr{};             ///< The same in seconds, evaluated whenever `from` is entered.
   Action action{};
   bool always = false;    ///< Taken as soon as it is enabled.
   bool any = false;       ///< Interrupts whatever is active beneath `from`, before all others.

@@ -116,6 +116,8 @@ class FSM_API FSMSystem final : public Catalog {
 
   /// What `name()` means in the chart's guards. An unbound call is an error at start.
   void bind_guard(Name name, Callback<bool> guard);
+  /// The same for a call that gives a number.
+  void bind_number(Name name, Callback<double> number);
   void bind_action(Name name, Callback<void> action);
 
   // Listeners run in the order added, after the state's actions and its object's hook.

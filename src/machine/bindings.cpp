@@ -41,6 +41,7 @@ class CallFinder {
   void run() const {
     for (const auto& [id, transition] : definition_.transitions()) {
       if (transition.when) search(transition.when->tree);
+      if (transition.after_expr) search(transition.after_expr->tree);
       search(transition.action);
     }
     for (const StateId id : definition_.subtree(StateId::none)) {

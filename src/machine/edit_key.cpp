@@ -5,8 +5,9 @@
 namespace fsm::detail {
 namespace {
 
-/// No text has this length.
+/// No text has these lengths.
 constexpr std::uint16_t callable_mark = 0xFFFF;
+constexpr std::uint16_t number_mark = 0xFFFE;
 
 }  // namespace
 
@@ -31,9 +32,15 @@ void EditKey::add(const Labels& labels) noexcept {
   for (const std::string& text : labels.texts) add(text);
 }
 
-template <class Result>
-void EditKey::add(const std::variant<std::string, Callback<Result>>& part) noexcept {
+template <class Result, class... Numbers>
+void EditKey::add(const std::variant<std::string, Callback<Result>, Numbers...>& part) noexcept {
   if (const auto* text = std::get_if<std::string>(&part)) return add(*text);
+  if constexpr (sizeof...(Numbers) > 0) {
+    if (const auto* number = std::get_if<double>(&part)) {
+      add(number_mark);
+      return add(*number);
+    }
+  }
   const auto* callback = std::get_if<Callback<Result>>(&part);
   is_whole_ &= callback != nullptr && *callback && callable_count_ < callables_.size();
   if (!is_whole_) return;
@@ -73,7 +80,7 @@ void EditKey::add(const Transition& transition) noexcept {
   const std::array flags{after.has_value(), always, any, reenter, force, internal};
   add_bytes(flags.data(), sizeof flags);
   if (after) add(after->count());
-  add(after_expr);
+  add(after_expr.part());
   add(action.part());
 }
 

@@ -56,8 +56,8 @@ class EditKey {
   void add(std::string_view text) noexcept;
   void add(const std::string& text) noexcept { add(std::string_view(text)); }
   void add(const Labels& labels) noexcept;
-  template <class Result>
-  void add(const std::variant<std::string, Callback<Result>>& part) noexcept;
+  template <class Result, class... Numbers>
+  void add(const std::variant<std::string, Callback<Result>, Numbers...>& part) noexcept;
   void add(const Condition& condition) noexcept;
   void add(const StateOptions& options) noexcept;
   void add(const Transition& transition) noexcept;

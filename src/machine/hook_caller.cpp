@@ -120,8 +120,8 @@ void HookCaller::exited(const Exit& exit, const Change& change) noexcept {
   tell_exited(exit.id, change);
 }
 
-bool HookCaller::test(ActionId guard, const Change& change) {
-  return calls.guard(guard)(change, site(guard));
+double HookCaller::test(ActionId guard, const Change& change) {
+  return calls.guard(guard).number(change, site(guard));
 }
 
 void HookCaller::act(ActionId action, const Change& change) {

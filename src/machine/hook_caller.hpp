@@ -83,7 +83,7 @@ class HookCaller final : public Host {
   void* context = nullptr;
 
  private:
-  bool test(ActionId guard, const Change& change) override;
+  double test(ActionId guard, const Change& change) override;
   void act(ActionId action, const Change& change) override;
   void log(std::string_view text) override;
   void entered(const Entry& entry, const Change& change) noexcept override;

@@ -128,6 +128,12 @@ void FSMSystem::bind_guard(Name name, Callback<bool> guard) {
   machine_->tidy_up();
 }
 
+void FSMSystem::bind_number(Name name, Callback<double> number) {
+  machine_->editor().bindings.bind(name.text(), detail::CallKind::guard,
+                                   std::move(number).callable());
+  machine_->tidy_up();
+}
+
 void FSMSystem::bind_action(Name name, Callback<void> action) {
   machine_->editor().bindings.bind(name.text(), detail::CallKind::action,
                                    std::move(action).callable());

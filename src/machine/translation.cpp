@@ -22,14 +22,21 @@ class Translator {
     return parse_expression(text, 0, allowance);
   }
 
+  std::optional<Formula> operator()(const Number& number) const {
+    const auto* value = std::get_if<double>(&number.part());
+    if (value != nullptr) return Formula{format_number(*value), {.number = *value}};
+    return (*this)(Condition(text_of(number.part())));
+  }
+
   Block operator()(const Action& action) const {
     Allowance allowance;
     return parse_statements(text_of(action.part()), 0, allowance, Dialect::code);
   }
 
  private:
-  template <class Result>
-  [[nodiscard]] std::string text_of(const std::variant<std::string, Callback<Result>>& part) const {
+  template <class Result, class... Numbers>
+  [[nodiscard]] std::string text_of(
+      const std::variant<std::string, Callback<Result>, Numbers...>& part) const {
     if (const auto* text = std::get_if<std::string>(&part)) return *text;
     return bindings_.bind_unnamed(std::is_void_v<Result> ? CallKind::action : CallKind::guard,
                                   std::get<Callback<Result>>(part).callable());
@@ -88,7 +95,7 @@ TransitionDef translate(const Transition& transition, const Definition& definiti
   if (transition.after) result.after = transition.after->count();
   try {
     result.when = read(transition.when);
-    result.after_expr = read(Condition(transition.after_expr));
+    result.after_expr = read(transition.after_expr);
     result.action = read(transition.action);
   } catch (const Error& error) {
     fail(error.code(), "{}: {}", definition.describe(result), error.what());

@@ -73,7 +73,7 @@ double evaluate(Expr expression, const Context& context) {
     case Op::call: {
       assert(context.host != nullptr);
       const FloatScope hosts(context.host_mode);
-      return context.host->test(id_at<ActionId>(operation.subject), context.change) ? 1 : 0;
+      return context.host->test(id_at<ActionId>(operation.subject), context.change);
     }
     case Op::in_state: return agent.is_active(static_cast<Node>(operation.subject)) ? 1 : 0;
     case Op::time:

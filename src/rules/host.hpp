@@ -12,8 +12,8 @@ namespace fsm::detail {
 /// Whatever one of these throws becomes the step's failure.
 class Host {
  public:
-  /// `name()` in an expression.
-  virtual bool test(ActionId /*guard*/, const Change& /*change*/) { return false; }
+  /// `name()` in an expression: 1 or 0, or else a number.
+  virtual double test(ActionId /*guard*/, const Change& /*change*/) { return 0; }
   /// `name()` as a statement.
   virtual void act(ActionId action, const Change& change) = 0;
   virtual void log(std::string_view text) = 0;

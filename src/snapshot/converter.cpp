@@ -16,7 +16,7 @@ namespace {
 
 /// Restoring runs none of the host's code.
 class AbsentHost final : public Host {
-  bool test(ActionId /*guard*/, const Change& /*change*/) override {
+  double test(ActionId /*guard*/, const Change& /*change*/) override {
     throw Fault{"it calls the host"};
   }
   void act(ActionId /*action*/, const Change& /*change*/) override {}

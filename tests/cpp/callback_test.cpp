@@ -22,6 +22,24 @@ FSMSystem two_states(const char* there, const char* back) {
   return machine;
 }
 
+TEST(Callbacks, ACallableCanGiveADelayOrAnyOtherNumber) {
+  // The later machines follow the shape that the first ones left.
+  for (const double delay : {0.25, 0.5, 0.75, 1.0}) {
+    FSMSystem machine;
+    machine.add_variable("paid");
+    machine.add_state("A");
+    machine.add_state("B", {.enter_action = "paid = price() + free()"});
+    machine.add_transition({.from = "A", .to = "B", .after_expr = [=] { return delay; }});
+    machine.bind_number("price", [] { return -0.3; });
+    machine.bind_number("free", [] { return 0; });
+    machine.update(delay - 0.125);
+    EXPECT_EQ(machine.current(), "A");
+    machine.update(0.125);
+    EXPECT_EQ(machine.current(), "B");
+    EXPECT_EQ(machine.get("paid"), -0.3);
+  }
+}
+
 TEST(Callbacks, AListenerMayAddManyWhileItRuns) {
   struct Scene {
     FSMSystem machine = two_states("Go", "Back");

@@ -465,7 +465,8 @@ std::string describe(const Plan& plan) {
     text +=
         fmt::format("{} -> {} on [{}] when [{}] after [{}] do [{}]{}{}{}{}{}\n", options.from.text,
                     options.to.texts, options.on.text, when,
-                    options.after ? fmt::to_string(options.after->count()) : options.after_expr,
+                    options.after ? fmt::to_string(options.after->count())
+                                  : std::get<std::string>(options.after_expr.part()),
                     std::get<std::string>(options.action.part()), options.always ? " always" : "",
                     options.any ? " any" : "", options.reenter ? " reenter" : "",
                     options.force ? " force" : "", options.internal ? " internal" : "");

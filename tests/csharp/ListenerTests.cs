@@ -6,6 +6,19 @@ using static Support;
 public class ListenerTests
 {
     [Test]
+    public void ABoundCallCanGiveANumber()
+    {
+        using FSMSystem machine = WithStates("A", "B");
+        machine.BindNumber("delay", () => 0.5);
+        machine.BindGuard("ready", () => true);
+        machine.From("A").After("delay() * ready()").To("B");
+        machine.Update(0.25);
+        Equal(machine.Current.Text, "A");
+        machine.Update(0.25);
+        Equal(machine.Current.Text, "B");
+    }
+
+    [Test]
     public void AStatesListenerIsRemovedByItsId()
     {
         using FSMSystem machine = Toggle();

@@ -116,7 +116,7 @@ def test(hook: Hook, from_: int, to: int, event: int) -> int:
         else:
             call = hook.call
             answer = call(host.changes.get((from_, to, event)) or host.describe(from_, to, event))
-        return 0 if answer is False else 1 if answer is True else truth(answer)
+        return 0 if answer is False else 1 if answer is True else host.take_answer(answer)
     except BaseException as error:
         return host.fail(error)
 

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import Any
 
+from ._convert import number
 from ._events import Change
+from ._results import Measured
 
 _NOT_PLAIN = (
     inspect.CO_VARARGS | inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
@@ -61,6 +63,29 @@ class Condition:
 
 
 Guard = str | Callback | Condition
+
+
+Number = float | str | Callable[[Change], float] | Callable[[], float]
+"""A score or a delay: a number, an expression, or a callable. Only a machine can call one."""
+
+
+class Measuring:
+    """A guard whose value is the number that a callable returns."""
+
+    def __init__(self, call: Callable[..., object]) -> None:
+        self.__name__ = name_of(call)
+        self._given, self._takes_argument = given_callable(with_one_argument(call))
+
+    def __call__(self, change: Change) -> Measured:
+        call: Any = self._given
+        result = call(change) if self._takes_argument else call()
+        return Measured(number(result, f"the result of {self.__name__}"))
+
+
+def as_expression(given: Number | None, name: str) -> Guard | None:
+    if given is None or isinstance(given, str):
+        return given
+    return Measuring(given) if callable(given) else repr(number(given, name))
 
 
 def _from_parts(*parts: str | Callback) -> Condition:

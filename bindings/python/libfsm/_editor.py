@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _callbacks, _structs
 from ._callbacks import Hook
-from ._condition import Callback, Condition, Guard, with_one_argument
+from ._condition import Callback, Condition, Guard, as_expression, with_one_argument
 from ._convert import encode, encode_list, seconds
 from ._errors import EditRefusedError, Error, InvalidArgumentError, UnknownNameError
 from ._handle import Handle
@@ -185,13 +185,14 @@ class Editor:
             more_targets=encode_list(targets[1:]),
         )
         after = given.get("after")
-        if isinstance(after, str):
-            options.after_expr = encode(after)
-        elif after is not None:
+        if not (after is None or isinstance(after, str) or callable(after)):
             options.after = seconds(after, "after")
             options.flags |= _structs.TRANSITION_AFTER
         with self._new_calls() as calls:
             options.when = self._spell(given.get("when"), calls, is_guard=True)
+            if isinstance(after, str) or callable(after):
+                delay = as_expression(after, "after")
+                options.after_expr = self._spell(delay, calls, is_guard=True)
             options.action = self._spell(given.get("action"), calls, is_guard=False)
             id = self._handle.call(
                 native.fsm_add_transition,

@@ -12,6 +12,7 @@ from . import _structs
 from ._events import NO_DATA, Carried, Change, EventData, is_plain_number, numbers_among, pack
 from ._handle import Handle
 from ._library import checked, decode, last_error, native, read_list, undeclared
+from ._results import Measured, truth
 
 _MOST_CHANGES_KEPT = 4096
 _HAS_GIL: bool = getattr(sys, "_is_gil_enabled", lambda: True)()
@@ -109,6 +110,12 @@ class Host:
     def add_to_snapshot(self, data: bytes) -> None:
         copy = bytes(memoryview(data))
         checked(native.fsm_save_bytes(self._handle.value, copy, len(copy)))
+
+    def take_answer(self, answer: object) -> int:
+        """The result of a guard that returned neither True nor False."""
+        if type(answer) is Measured:
+            checked(native.fsm_give_number(self._handle.value, answer))
+        return truth(answer)
 
     def notice_actions(self) -> None:
         """Follows whatever gave the chart statements, which may raise or send data."""

@@ -13,7 +13,7 @@ from ._attributes import Attributes, added_attributes
 from ._calm import READY, WALKING, CalmList
 from ._catalog import Catalog
 from ._chart import Chart, handle_of
-from ._condition import Callback, Guard, needs_argument
+from ._condition import Callback, Guard, Measuring, needs_argument
 from ._convert import (
     Duration,
     choice,
@@ -256,8 +256,8 @@ class Machine(Catalog):
                 state stays. Say `to=None` if there is no action either, or if the event is named
                 like a state: otherwise that is taken for a target in the place of `on`.
             **options: `when` is the guard, and `action` runs on the way. `after` holds once the
-                source has been active that long; a string is an expression in seconds, evaluated
-                on entry. `always` takes the transition as soon as it is enabled. `any` interrupts
+                source has been active that long; a string or a callable gives seconds, and is
+                evaluated on entry. `always` takes the transition as soon as it is enabled. `any` interrupts
                 whatever is active beneath the source, and with `reenter` restarts an active target.
                 `force` does not wait for states that must finish. `internal` does not exit the
                 source on the way to its descendant.
@@ -341,6 +341,10 @@ class Machine(Catalog):
     def bind_guard(self, name: NameLike, guard: Any = ...) -> Any:
         """Say what `name()` means in the chart's guards. An unbound call is an error at start."""
         return self._hooks.bind(encode_name(name), guard, is_guard=True)
+
+    def bind_number(self, name: NameLike, number: Callback) -> None:
+        """Say what `name()` means in the chart's expressions, where it gives a number."""
+        self._hooks.bind(encode_name(name), Measuring(number), is_guard=True)
 
     @overload
     def bind_action(self, name: NameLike) -> Callable[[_OnChange], _OnChange]: ...

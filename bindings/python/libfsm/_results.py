@@ -20,6 +20,12 @@ def check_has_run(result: Any) -> None:
         )
 
 
+class Measured(float):
+    """What a callable returned that stands for a number, not for true or false."""
+
+    __slots__ = ()
+
+
 def truth(answer: object) -> int:
     if answer is not None:
         check_has_run(answer)

@@ -86,6 +86,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "fsm_add_variable": (c_int32, c_uint64, c_char_p, c_double, c_int32),
     "fsm_attach": (c_int32, c_uint64, c_int32, POINTER(s.Hooks)),
     "fsm_bind_guard": (c_int32, c_uint64, c_char_p, s.ChangeHook, py_object),
+    "fsm_give_number": (c_int32, c_uint64, c_double),
     "fsm_bind_action": (c_int32, c_uint64, c_char_p, s.ChangeHook, py_object),
     "fsm_on_enter": (c_int32, c_uint64, c_int32, s.ChangeHook, py_object),
     "fsm_on_exit": (c_int32, c_uint64, c_int32, s.ChangeHook, py_object),

@@ -7,7 +7,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypedDict, Unpack
 
 from ._callbacks import OF_STATE
-from ._condition import Action, Guard, check_runs_when_called
+from ._condition import Action, Guard, Number, check_runs_when_called
 from ._convert import Duration
 from ._errors import WrongMomentError
 from ._events import Change
@@ -23,7 +23,7 @@ class TransitionOptions(TypedDict, total=False):
     """The keywords of `Machine.add_transition`."""
 
     when: Guard | None
-    after: Duration | str | None
+    after: Duration | Number | None
     action: Action | None
     always: bool
     any: bool

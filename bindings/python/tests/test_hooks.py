@@ -155,3 +155,15 @@ def test_a_number_that_a_double_would_not_keep_is_an_object(busy, keep, data):
     busy.update(1)
     assert heard[0].data.object is data
     assert busy["damage"] == float(data)
+
+
+def test_a_callable_can_give_a_delay_or_any_other_number():
+    machine = libfsm.Machine(states=["A", "B"])
+    machine.add_variable("paid")
+    machine.add_transition("A", to="B", after=lambda: 0.5, action="paid = price() + count()")
+    machine.bind_number("price", lambda: 2.5)
+    machine.bind_guard("count", lambda: 7)
+    machine.update(0.25)
+    assert machine.current == "A"
+    machine.update(0.25)
+    assert (machine.current, machine["paid"]) == ("B", 3.5)

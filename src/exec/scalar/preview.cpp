@@ -16,8 +16,8 @@ class QuietHost final : public Host {
   bool had_to_guess = false;
 
  private:
-  bool test(ActionId guard, const Change& change) override {
-    return real_.first_leaf() != root ? host_.test(guard, change) : guess();
+  double test(ActionId guard, const Change& change) override {
+    return real_.first_leaf() != root ? host_.test(guard, change) : static_cast<double>(guess());
   }
   bool can_exit(const Vertex& state) override {
     const StateId id = state.name.id();

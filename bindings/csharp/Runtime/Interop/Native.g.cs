@@ -285,6 +285,9 @@ namespace LibFsm.Interop
             void* user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_give_number(ulong machine, double value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_bind_action(
             ulong machine,
             byte* name,

@@ -70,6 +70,10 @@ namespace LibFsm
         public void BindGuard(Name name, Func<bool> guard) =>
             Bind(Topic.Guard, ActionText(name), guard);
 
+        /// <summary>What <c>name()</c> means in expressions, where it gives a number.</summary>
+        public void BindNumber(Name name, Func<double> number) =>
+            Bind(Topic.Guard, ActionText(name), Giving(number));
+
         /// <summary>What <c>name()</c> means as a statement.</summary>
         public void BindAction(Name name, Action<Change> action) =>
             Bind(Topic.Action, ActionText(name), action);
@@ -96,6 +100,18 @@ namespace LibFsm
             if (Check(Native.fsm_remove_listener(Handle, (int)listener)) == 0) return false;
             RemoveCallables(own => own.Listener == listener);
             return true;
+        }
+
+        /// <summary>A guard that gives the library this number as its value.</summary>
+        internal Func<bool> Giving(Func<double> number)
+        {
+            if (number == null) throw new ArgumentNullException(nameof(number));
+            return () =>
+            {
+                double value = number();
+                _ = Native.fsm_give_number(Handle, value);
+                return Math.Abs(value) > 0;
+            };
         }
 
         /// <summary>
