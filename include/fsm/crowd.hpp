@@ -11,6 +11,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -110,6 +111,11 @@ class AgentValues {
   std::span<const FieldValues> fields_;
 };
 
+/// The host's job system: it calls `task` with each number below `count`, on any threads, and
+/// returns when all of those calls have. It must not use the crowd, and `task` throws nothing.
+using ParallelFor =
+    std::function<void(std::uint32_t count, const std::function<void(std::uint32_t)>& task)>;
+
 struct CrowdOptions {
   std::uint32_t size = 0;      ///< Agents to spawn at once, with the indices from 0.
   std::uint32_t capacity = 0;  ///< The most that can live at one time; `size` if 0.
@@ -121,6 +127,12 @@ struct CrowdOptions {
   std::vector<HostColumn> columns{};  ///< The crowd allocates those not listed.
   /// One of instruction_sets(); by default the best. The results do not depend on it.
   std::string instruction_set{};
+  /// Keeps the time in every state, for `leaf_times` and `time_in_state`, and not only where the
+  /// chart reads it. The crowd then compiles the chart again, and moves cost more.
+  bool keep_times = false;
+  /// The most that a call divides its agents among. The results do not depend on it.
+  std::uint32_t threads = 1;
+  ParallelFor parallel_for{};  ///< Needed for more than one thread.
 };
 
 /// The vector instruction sets that crowds can use on this processor, the best first.
@@ -174,8 +186,12 @@ class FSM_API Crowd final : public Catalog {
   // Stepping. Each of these is the FSMSystem call of the same name, made for many agents.
   // Events carry numbers only.
 
-  Changes update(double dt);
-  Changes update(Seconds dt) { return update(dt.count()); }
+  /// For listed agents, time stands still for the others, and so does `clock`.
+  Changes update(double dt, const Agents& agents = {});
+  Changes update(Seconds dt, const Agents& agents = {}) { return update(dt.count(), agents); }
+  /// Updates the agent with index `i` by `dts[i]`, of which there are `capacity`. Those of free
+  /// indices are ignored. `clock` advances by the longest.
+  Changes update_each(std::span<const double> dts);
   Changes fire(const EventRef& event, const Agents& agents = {}, const EventData& data = {},
                const AgentValues& each = {});
   /// Fires `events[i]` at the agent with index `i`, skipping EventId::none and free indices.
@@ -189,8 +205,9 @@ class FSM_API Crowd final : public Catalog {
                std::string_view id = {}, const EventData& data = {}, const AgentValues& each = {});
 
   /// Safe from any thread. It reaches only agents that live now, and not those that are stopped
-  /// or despawned before the next update.
-  void post(const EventRef& event, const Agents& agents = {}, const EventData& data = {});
+  /// or despawned before their next update.
+  void post(const EventRef& event, const Agents& agents = {}, const EventData& data = {},
+            const AgentValues& each = {});
   void cancel(std::string_view id, const Agents& agents = {});
   void clear_waiting(const Agents& agents = {});
   /// FSMSystem::reseed, for every agent and for those to come.
@@ -234,7 +251,7 @@ class FSM_API Crowd final : public Catalog {
   [[nodiscard]] std::vector<StateName> active(AgentId agent) const;
   [[nodiscard]] StateName previous(AgentId agent) const;
   [[nodiscard]] bool is_in(AgentId agent, const StateRef& state) const;
-  /// Only for a state whose time the chart reads, since a crowd keeps no other timers.
+  /// Only for a state whose time the chart reads, unless the crowd was made with `keep_times`.
   [[nodiscard]] double time_in_state(AgentId agent, const StateRef& state) const;
   [[nodiscard]] bool is_started(AgentId agent) const;
   [[nodiscard]] bool is_finished(AgentId agent) const;
@@ -250,12 +267,19 @@ class FSM_API Crowd final : public Catalog {
   [[nodiscard]] std::uint32_t count_in(const StateRef& state) const;
   /// `count_in` for every state, indexed by state id.
   [[nodiscard]] Report<std::uint32_t> counts();
+  /// `current` for every index; StateId::none where no agent has started.
+  [[nodiscard]] Report<StateId> leaves();
+  /// The seconds in each of `leaves`, for a crowd that was made with `keep_times`.
+  [[nodiscard]] Report<double> leaf_times();
+  /// The same, straight into `capacity` elements of the host's.
+  void leaves(std::span<StateId> leaves) const;
+  void leaf_times(std::span<double> seconds) const;
 
   [[nodiscard]] std::uint32_t size() const noexcept;
   [[nodiscard]] std::uint32_t capacity() const noexcept;
   [[nodiscard]] std::uint32_t first_agent() const noexcept;
   [[nodiscard]] std::uint64_t seed() const noexcept;
-  /// Seconds since the crowd was made.
+  /// The seconds of all updates, except those for listed agents.
   [[nodiscard]] double clock() const noexcept;
   [[nodiscard]] bool is_paused() const noexcept;
   [[nodiscard]] const std::string& instruction_set() const noexcept;

@@ -34,6 +34,8 @@ inline constexpr std::size_t crowd_capacity = 100'000'000;
 /// Bytes in the columns of one crowd: its capacity times the states, timers and variables of one
 /// agent.
 inline constexpr std::uint64_t crowd_bytes = std::uint64_t{16} << 30;
+/// Threads that one crowd divides its work among.
+inline constexpr std::size_t crowd_threads = 256;
 /// Events waiting in one queue, or posted between two updates.
 inline constexpr std::size_t queued_events = 1'000'000;
 /// Delayed events that one machine or agent has outstanding.

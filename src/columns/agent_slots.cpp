@@ -104,6 +104,23 @@ void AgentSlots::assign(const std::byte* living, const std::byte* generations, s
   lowest_free_ = 0;
 }
 
+bool AgentSlots::contains_all(std::span<const AgentId> agents) const noexcept {
+  if (has_generations_ || living_.size() != end_ || end_ == 0)
+    return std::ranges::all_of(agents, [&](AgentId agent) { return contains(agent); });
+  // The ids are one range. With signs in place of comparisons, this loop is vectorised.
+  const AgentId first = first_agent_;
+  const AgentId last = first + end_ - 1;
+  std::uint64_t signs = 0;
+  for (const AgentId agent : agents) signs |= (agent - first) | (last - agent);
+  return signs >> 63U == 0;
+}
+
+void AgentSlots::throw_stale(std::span<const AgentId> agents) const {
+  if (agents.size() == 1) throw_stale(agents[0]);
+  for (std::size_t i = 0; i < agents.size(); ++i)
+    for_element("agents", i, [&] { return index(agents[i]); });
+}
+
 void AgentSlots::throw_stale(AgentId agent) const {
   const std::uint32_t index = unchecked_index(agent);
   if (index < end_ && agent >> 32 < generations_[index]) {

@@ -103,6 +103,9 @@ class AgentSlots {
     const std::uint32_t index = unchecked_index(agent);
     return index < end_ && living_.contains(index) && ids()(index) == agent;
   }
+  [[nodiscard]] bool contains_all(std::span<const AgentId> agents) const noexcept;
+  /// For the first that does not live.
+  void throw_stale(std::span<const AgentId> agents) const;
   /// Throws Error unless the agent lives.
   [[nodiscard]] std::uint32_t index(AgentId agent) const {
     if (!contains(agent)) throw_stale(agent);

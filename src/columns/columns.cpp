@@ -17,7 +17,7 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
       timer_count_(chart.observed_timers),
       nodes_(node_count_ * stride_),
       previous_(stride_),
-      timers_(group_size + timer_count_ * stride_) {
+      timers_(timer_count_ * stride_) {
   if (chart.draws_random) random_ = Column<std::uint64_t>(stride_);
   if (chart.sends_delayed || chart.has_exit_conditions) add_alarms();
 
@@ -41,11 +41,21 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
   }
 }
 
-void Columns::add_alarms() {
+void Columns::make_alarms() {
+  const std::lock_guard lock(making_alarms_);
   if (alarms_) return;
   pending_ = Column<Pending>(stride_);
   alarms_ = Column<Ticks>(stride_);
   std::fill_n(alarms_.data(), stride_, never);
+  made_alarms_ = alarms_.data();
+}
+
+void Columns::postpone(std::uint32_t index, Ticks distance) noexcept {
+  PendingEvent* const first = pending_[index].delayed;
+  // Only one that a runaway has left overdue could come to lie before the clock began.
+  for (PendingEvent* event = first; event != nullptr; event = event->next)
+    event->due = std::max(later(event->due, distance), apart + 1);
+  if (alarms_[index] != apart) alarms_[index] = first->due;
 }
 
 void Columns::prefetch_due(std::span<const std::uint32_t> agents, Ticks until) const noexcept {

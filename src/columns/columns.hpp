@@ -4,8 +4,10 @@
 #include <fsm/crowd.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -51,7 +53,7 @@ class Columns {
     const std::uint32_t index = agent.index();
     agent.previous = previous_[index];
     if (random_) agent.random = random_[index];
-    if (!alarms_) return;
+    if (alarms() == nullptr) return;
     agent.delayed = pending_[index].delayed;
     agent.waiting = pending_[index].waiting;
   }
@@ -59,7 +61,7 @@ class Columns {
     const std::uint32_t index = agent.index();
     previous_[index] = agent.previous;
     if (random_) random_[index] = agent.random;
-    if (!alarms_) return;
+    if (alarms() == nullptr) return;
     pending_[index].delayed = agent.delayed;
     pending_[index].waiting = agent.waiting;
     if (alarms_[index] != apart)
@@ -70,16 +72,17 @@ class Columns {
   /// Zeroes all but the variables of an agent that has no events pending.
   void clear(std::uint32_t index) noexcept;
 
-  /// Makes room for delayed events and waiting transitions.
-  void add_alarms();
+  /// Makes room for delayed events and waiting transitions. Any of the crowd's threads may.
+  void add_alarms() {
+    if (alarms() == nullptr) make_alarms();
+  }
 
   /// From lane_count on, the nodes of the history records.
   [[nodiscard]] Node* lane(std::size_t lane) const noexcept { return &nodes_[lane * stride_]; }
   [[nodiscard]] Node* previous() const noexcept { return previous_.data(); }
-  /// Only those that the chart observes. Just before the first is a spare moment, which is never
-  /// read.
+  /// Only those that the chart observes.
   [[nodiscard]] Ticks* timer(Timer timer) const noexcept {
-    return &timers_[group_size + timer * stride_];
+    return timers_.data() + timer * stride_;
   }
   [[nodiscard]] Ticks* timer_place(std::uint32_t index) const noexcept {
     return timer(0) + (timer_count_ > 0 ? index : 0);
@@ -92,13 +95,17 @@ class Columns {
   }
 
   /// When each agent's first delayed event is due, or `apart`. May be null.
-  [[nodiscard]] const Ticks* alarms() const noexcept { return alarms_.data(); }
+  [[nodiscard]] const Ticks* alarms() const noexcept {
+    return made_alarms_.load(std::memory_order_acquire);
+  }
   /// Delayed events lie scattered in memory. This asks for those of many agents at once.
   void prefetch_due(std::span<const std::uint32_t> agents, Ticks until) const noexcept;
   /// An agent is set apart for the scalar executor while it is traced, has a waiting transition, or
   /// may have failed to settle.
   static constexpr Ticks apart = 0;
-  [[nodiscard]] bool may_have_apart() const noexcept { return apart_count_ > 0; }
+  [[nodiscard]] bool may_have_apart() const noexcept {
+    return apart_count_.load(std::memory_order_acquire) > 0;
+  }
   [[nodiscard]] bool is_apart(std::uint32_t index) const noexcept {
     return may_have_apart() && alarms_[index] == apart;
   }
@@ -115,6 +122,8 @@ class Columns {
     set_alarm(index, pending.waiting != nullptr ? apart : due);
     pending_[index] = pending;
   }
+  /// Makes the agent's delayed events due so much later, or earlier.
+  void postpone(std::uint32_t index, Ticks distance) noexcept;
   void drop_pending(std::uint32_t index, EventStore& store) noexcept {
     store.release_all(pending_[index].delayed);
     store.release_all(pending_[index].waiting);
@@ -123,11 +132,15 @@ class Columns {
 
  private:
   void set_alarm(std::uint32_t index, Ticks alarm) noexcept {
-    apart_count_ += static_cast<int>(alarm == apart) - static_cast<int>(alarms_[index] == apart);
+    if ((alarm == apart) != (alarms_[index] == apart)) apart_count_ += alarm == apart ? 1 : -1;
     alarms_[index] = alarm;
   }
 
-  std::int64_t apart_count_ = 0;
+  void make_alarms();
+
+  std::atomic<std::int64_t> apart_count_ = 0;
+  std::atomic<const Ticks*> made_alarms_ = nullptr;
+  std::mutex making_alarms_;
   std::size_t stride_;
   std::size_t node_count_;
   Timer timer_count_;

@@ -23,6 +23,7 @@ void Reports::clear(Call call) noexcept {
 void Reports::begin_pass(bool is_ascending) noexcept {
   is_one_pass_ &= is_ascending && size() == 0;
   is_ordered_ &= is_one_pass_;
+  sealed_ = {};
 }
 
 void Reports::sort() {
@@ -37,6 +38,13 @@ void Reports::seal() {
   if (!is_one_pass_) return;
   if (!is_ordered_) sort();
   sealed_ = {changes.size(), actions.size(), logs.size(), failures.size()};
+}
+
+void Reports::append(Reports& later) {
+  changes.append(later.changes);
+  actions.append(later.actions);
+  failures.append(later.failures);
+  logs.append(later.logs);
 }
 
 void Reports::finish() {

@@ -37,6 +37,8 @@ class Reports {
   [[nodiscard]] std::size_t unsealed() const noexcept { return changes.size() - sealed_[0]; }
   /// Puts the rows in order, and keeps only the first failure of each agent.
   void finish();
+  /// Takes another thread's finished rows of this pass, whose agents come after all before.
+  void append(Reports& later);
 
  private:
   void sort();

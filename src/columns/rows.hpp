@@ -49,6 +49,11 @@ class Rows {
     return row;
   }
 
+  /// Moves another's rows to the end of these.
+  void append(Rows& other) {
+    keep_until(std::ranges::move(other.view(), make_room(other.size())).out);
+  }
+
   /// Sorts those from `first` on, and keeps each agent's rows in order.
   void sort_by_agent(std::size_t first, RowOrder& order, Rows& spare) {
     const std::span<Row> unsorted = view().subspan(first);

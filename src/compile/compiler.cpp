@@ -227,13 +227,15 @@ class Compiler {
 };
 
 std::shared_ptr<const CompiledChart> build(Definition definition,
-                                           std::vector<Diagnostic> earlier_errors) {
+                                           std::vector<Diagnostic> earlier_errors,
+                                           bool observes_all_timers = false) {
   const FloatScope standard;
   auto chart = std::make_shared<CompiledChart>();
   chart->definition = std::move(definition);
   Findings findings(chart->definition.sources(), std::move(earlier_errors));
   Compiler(*chart, findings).run();
   findings.throw_if_any();
+  if (observes_all_timers) chart->observed_timers = chart->timer_count;
 
   // An initial value that its variable cannot hold is an error in the chart, not in a machine.
   Agent agent(*chart, chart->initial_values.size());
@@ -254,6 +256,10 @@ std::shared_ptr<const CompiledChart> compile(Definition definition,
         {{definition.file(), definition.file().empty() ? 0 : 1, "the chart has no states"}});
   }
   return build(std::move(definition), std::move(earlier_errors));
+}
+
+std::shared_ptr<const CompiledChart> with_all_timers_observed(const CompiledChart& chart) {
+  return build(chart.definition, {}, true);
 }
 
 std::shared_ptr<const CompiledChart> empty_chart() {

@@ -15,6 +15,10 @@ namespace fsm::detail {
 [[nodiscard]] std::shared_ptr<const CompiledChart> compile(
     Definition definition, std::vector<Diagnostic> earlier_errors = {});
 
+/// The same chart, for a crowd that is to keep every timer and not only those that the chart reads.
+[[nodiscard]] std::shared_ptr<const CompiledChart> with_all_timers_observed(
+    const CompiledChart& chart);
+
 /// What a machine has before its first state is added.
 [[nodiscard]] std::shared_ptr<const CompiledChart> empty_chart();
 

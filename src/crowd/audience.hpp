@@ -4,9 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "columns/agent_slots.hpp"
+#include "columns/chosen_agents.hpp"
 #include "columns/column.hpp"
 #include "rules/inbox.hpp"
 
@@ -24,14 +26,27 @@ class Audience {
     if (inbox_.has_posts()) exclude(index);
   }
 
-  /// Valid until the next call. It is "all" whenever that is true, however it came about, so that
-  /// equal crowds have equal snapshots.
-  [[nodiscard]] Agents of(const Inbox::Post& post);
-  /// How often the post reaches a living agent.
-  [[nodiscard]] std::size_t times_reached(const Inbox::Post& post, AgentId agent) const noexcept;
+  /// Valid until the next call.
+  struct Reached {
+    Agents agents;
+    AgentValues each;
+  };
+  /// Without values, it is "all" whenever that is true, however it came about, so that equal crowds
+  /// have equal snapshots.
+  [[nodiscard]] Reached of(const Inbox::Post& post);
+  /// Only the chosen. The post is then for the others.
+  [[nodiscard]] Reached take(Inbox::Post& post, const ChosenAgents& chosen);
+  /// Visits the event's data for each time that the post reaches a living agent.
+  void each_for(const Inbox::Post& post, AgentId agent,
+                const std::function<void(const EventData&)>& visit) const;
 
  private:
   void exclude(std::uint32_t index);
+  template <class Visit>
+  void each_reached(const Inbox::Post& post, const Visit& visit) const;
+  void begin(const Inbox::Post& post);
+  void add(const Inbox::Post& post, std::uint32_t index, std::size_t place);
+  [[nodiscard]] Reached finish(const Inbox::Post& post);
   [[nodiscard]] bool was_there(const Inbox::Post& post, std::uint32_t index) const noexcept {
     return post.number >= highest_first_post_ || post.number >= first_posts_[index];
   }
@@ -42,6 +57,10 @@ class Audience {
   Column<std::uint64_t> first_posts_;
   std::uint64_t highest_first_post_ = 0;
   std::vector<AgentId> reached_;
+  std::vector<std::vector<double>> values_;
+  std::vector<FieldValues> fields_;
+  std::vector<AgentId> others_;
+  std::vector<double> others_values_;
 };
 
 }  // namespace fsm::detail

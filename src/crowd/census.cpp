@@ -2,7 +2,38 @@
 
 #include <algorithm>
 
+#include "support/fail.hpp"
+
 namespace fsm::detail {
+namespace {
+
+void check_length(std::size_t length, const AgentSlots& slots) {
+  if (length == slots.capacity()) return;
+  fail(ErrorCode::invalid_argument, "the array has {} elements, but {} is the crowd's capacity",
+       length, slots.capacity());
+}
+
+template <class Row, class Write>
+Report<Row> written(Rows<Row>& rows, std::size_t count, const Write& write) {
+  rows.clear();
+  Row* const first = rows.make_room(count);
+  write(std::span(first, count));
+  rows.keep_until(first + count);
+  return rows.report();
+}
+
+}  // namespace
+
+Census::Census(const CrowdState& crowd) : crowd_(crowd) {
+  bool has_timers = true;
+  for (const Vertex& state : crowd.chart.states) {
+    has_ids_in_order_ &= state.name.id() == static_cast<StateId>(ids_.size() - 1);
+    has_timers &= !state.is_leaf() || state.timer < crowd.chart.observed_timers;
+    ids_.push_back(state.name.id());
+    timers_.push_back(state.is_leaf() ? state.timer : 0);
+  }
+  if (!has_timers) timers_.clear();
+}
 
 Report<AgentId> Census::agents() {
   return lists_.make(root, [&](Rows<AgentId>& list) {
@@ -52,6 +83,41 @@ Report<std::uint32_t> Census::counts() {
     node_counts_[states[node].lane_after_exit * ways] += count;
   }
   return state_counts_.report();
+}
+
+void Census::write_leaves(std::span<StateId> leaves) const {
+  check_length(leaves.size(), crowd_.slots);
+  const std::span<const Node> nodes(crowd_.columns.lane(0), leaves.size());
+  if (has_ids_in_order_) {
+    std::ranges::transform(nodes, leaves.begin(), [](Node node) { return StateId{node - 1}; });
+  } else {
+    std::ranges::transform(nodes, leaves.begin(),
+                           [ids = ids_.data()](Node node) { return ids[node]; });
+  }
+}
+
+void Census::write_leaf_times(std::span<double> seconds) const {
+  if (timers_.empty()) {
+    fail(ErrorCode::wrong_moment,
+         "this crowd keeps only the times that its chart reads; make it with keep_times");
+  }
+  check_length(seconds.size(), crowd_.slots);
+  const FloatScope standard;
+  const Node* const nodes = crowd_.columns.lane(0);
+  const Ticks clock = crowd_.clock;
+  for (std::size_t index = 0; index < seconds.size(); ++index) {
+    const Node leaf = nodes[index];
+    const Ticks entered = crowd_.columns.timer(timers_[leaf])[index];
+    seconds[index] = to_seconds(leaf != root ? elapsed(entered, clock) : 0);
+  }
+}
+
+Report<StateId> Census::leaves() {
+  return written(leaves_, crowd_.slots.capacity(), [&](auto all) { write_leaves(all); });
+}
+
+Report<double> Census::leaf_times() {
+  return written(leaf_times_, crowd_.slots.capacity(), [&](auto all) { write_leaf_times(all); });
 }
 
 }  // namespace fsm::detail

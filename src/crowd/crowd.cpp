@@ -119,8 +119,12 @@ void Crowd::set(AgentId agent, const VariableRef& variable, double value) {
 
 // Stepping.
 
-Crowd::Changes Crowd::update(double dt) {
-  return stepped(*population_, [&] { detail::update(*population_, dt); });
+Crowd::Changes Crowd::update(double dt, const Agents& agents) {
+  return stepped(*population_, [&] { detail::update(*population_, dt, agents); });
+}
+
+Crowd::Changes Crowd::update_each(std::span<const double> dts) {
+  return stepped(*population_, [&] { detail::update_each(*population_, dts); });
 }
 
 Crowd::Changes Crowd::fire(const EventRef& event, const Agents& agents, const EventData& data,
@@ -160,11 +164,12 @@ Crowd::Changes Crowd::send(const EventRef& event, Seconds delay, const Agents& a
   });
 }
 
-void Crowd::post(const EventRef& event, const Agents& agents, const EventData& data) {
+void Crowd::post(const EventRef& event, const Agents& agents, const EventData& data,
+                 const AgentValues& each) {
   population_->errors.attempt([&] {
+    detail::check_lengths(each, agents, capacity());
     const auto lock = population_->inbox.lock();
-    population_->inbox.add(definition(), event_names(), event, numbers_only(data), agents.is_all(),
-                           agents.list());
+    population_->inbox.add(definition(), event_names(), event, numbers_only(data), agents, each);
   });
 }
 
@@ -243,7 +248,8 @@ double Crowd::time_in_state(AgentId agent, const StateRef& state) const {
   const Node node = compiled.node_of(state_id(state));
   if (compiled.states[node].timer >= compiled.observed_timers) {
     fail(ErrorCode::invalid_argument,
-         "a crowd keeps no time for {}, since none of its transitions has a delay or reads _time",
+         "a crowd keeps no time for {}, since none of its transitions has a delay or reads _time; "
+         "make it with keep_times",
          quote(state_name(state).text()));
   }
   return population_->inspect(agent).time_in(node);
@@ -268,6 +274,13 @@ Report<AgentId> Crowd::agents_in(const StateRef& state) {
 
 std::uint32_t Crowd::count_in(const StateRef& state) const {
   return population_->census.count_in(population_->chart->node_of(state_id(state)));
+}
+
+Report<StateId> Crowd::leaves() { return population_->census.leaves(); }
+void Crowd::leaves(std::span<StateId> leaves) const { population_->census.write_leaves(leaves); }
+Report<double> Crowd::leaf_times() { return population_->census.leaf_times(); }
+void Crowd::leaf_times(std::span<double> seconds) const {
+  population_->census.write_leaf_times(seconds);
 }
 
 Report<std::uint32_t> Crowd::counts() { return population_->census.counts(); }

@@ -10,16 +10,29 @@
 
 namespace fsm::detail {
 
+/// A copy of a call's arrays, which may be columns that the event's actions are about to write.
+class CopiedValues {
+ public:
+  /// Valid until the next call.
+  [[nodiscard]] AgentValues take(const AgentValues& each) {
+    if (each.fields().empty()) return {};
+    fields_.assign(each.fields().begin(), each.fields().end());
+    arrays_.resize(std::max(arrays_.size(), fields_.size()));
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+      arrays_[i].assign(fields_[i].values.begin(), fields_[i].values.end());
+      fields_[i].values = arrays_[i];
+    }
+    return {fields_};
+  }
+
+ private:
+  std::vector<FieldValues> fields_;
+  std::vector<std::vector<double>> arrays_;
+};
+
 /// Gives each agent of a list the data of its own event. It keeps its memory for the next list.
 class ListedData {
  public:
-  /// Copies the arrays, which may be columns that the event's actions are about to write.
-  void begin(const AgentValues& each) {
-    arrays_.resize(std::max(arrays_.size(), each.fields().size()));
-    for (std::size_t i = 0; const FieldValues& field : each.fields())
-      arrays_[i++].assign(field.values.begin(), field.values.end());
-  }
-
   /// `places` has each agent's place in the arrays. Valid until the next call.
   [[nodiscard]] const EventData* make(const EventData& common, const AgentValues& each,
                                       std::span<const std::uint32_t> places) {
@@ -30,9 +43,8 @@ class ListedData {
     for (std::size_t i = 0; i < places.size(); ++i) {
       Field* const first = field;
       data_[i].value = common.value;
-      for (std::size_t array = 0; array < each.fields().size(); ++array) {
-        const std::string_view name = each.fields()[array].name;
-        const double value = arrays_[array][places[i]];
+      for (const auto& [name, values] : each.fields()) {
+        const double value = values[places[i]];
         if (name.empty()) {
           data_[i].value = value;
         } else {
@@ -46,7 +58,6 @@ class ListedData {
   }
 
  private:
-  std::vector<std::vector<double>> arrays_;
   std::vector<EventData> data_;
   std::vector<Field> fields_;
 };

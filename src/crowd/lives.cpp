@@ -68,6 +68,7 @@ void despawn(Population& crowd, const Agents& agents) {
   }
   crowd.check(agents);
   crowd.each_index(agents, [&](std::uint32_t index) {
+    if (!crowd.state.slots.living().contains(index)) return;  // It is listed twice.
     discard_pending(crowd, index);
     crowd.state.columns.clear(index);
     crowd.unstarted.erase(index);

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "compile/compiler.hpp"
 #include "crowd/lives.hpp"
 #include "support/fail.hpp"
 #include "support/random.hpp"
@@ -14,10 +15,11 @@
 namespace fsm::detail {
 namespace {
 
-std::shared_ptr<const CompiledChart> without_host_guards(
-    std::shared_ptr<const CompiledChart> chart) {
+std::shared_ptr<const CompiledChart> for_crowd(std::shared_ptr<const CompiledChart> chart,
+                                               const CrowdOptions& options) {
   const auto guard = std::ranges::find_if(chart->host_calls, &HostCall::is_guard);
-  if (guard == chart->host_calls.end()) return chart;
+  if (guard == chart->host_calls.end())
+    return options.keep_times ? with_all_timers_observed(*chart) : chart;
   throw ChartError({chart->diagnose(
       guard->state, guard->line,
       fmt::format("a crowd cannot call the guard {}(); use a bool variable, and write its column",
@@ -56,7 +58,7 @@ std::uint32_t checked_capacity(const CompiledChart& chart, const CrowdOptions& o
   return capacity;
 }
 
-CrowdState make_state(const CompiledChart& chart, const CrowdOptions& options) {
+CrowdMemory make_memory(const CompiledChart& chart, const CrowdOptions& options) {
   const std::uint32_t capacity = checked_capacity(chart, options);
   return {chart, kernels_for(options.instruction_set),
           AgentSlots(options.size, capacity, options.first_agent),
@@ -66,9 +68,10 @@ CrowdState make_state(const CompiledChart& chart, const CrowdOptions& options) {
 }  // namespace
 
 Population::Population(std::shared_ptr<const CompiledChart> compiled, const CrowdOptions& options)
-    : chart(without_host_guards(std::move(compiled))),
+    : chart(for_crowd(std::move(compiled), options)),
       seed(seed_or_fresh(options.seed)),
-      state(make_state(*chart, options)),
+      memory(make_memory(*chart, options)),
+      team(memory, options),
       newborn(*chart, chart->initial_values.size()),
       spare(*chart, chart->initial_values.size()) {
   initialise_variables(newborn);

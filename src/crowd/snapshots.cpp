@@ -103,7 +103,8 @@ void write_all(Population& crowd, Writer& out) {
   }
   const auto lock = crowd.inbox.lock();
   crowd.inbox.each_post([&](const Inbox::Post& post) {
-    const Agents reached = crowd.audience.of(post);
+    const auto [reached, each] = crowd.audience.of(post);
+    saver.write_post_values(each);
     saver.write_post(post, crowd.event_names(),
                      reached.is_all() ? std::nullopt : std::optional(reached.list()));
   });
@@ -119,9 +120,9 @@ void write_agent(Population& crowd, Writer& out, AgentId agent) {
   saver.write_agent(copy);
   const auto lock = crowd.inbox.lock();
   crowd.inbox.each_post([&](const Inbox::Post& post) {
-    for (std::size_t times = crowd.audience.times_reached(post, agent); times > 0; --times) {
-      saver.write_post(post, crowd.event_names());
-    }
+    crowd.audience.each_for(post, agent, [&](const EventData& data) {
+      saver.write_post(post, crowd.event_names(), data);
+    });
   });
 }
 

@@ -1,12 +1,13 @@
-// The calls that step a crowd. They check their arguments, start the agents that are not started,
-// and give the column executor lists and ranges of the size that it takes.
+// The calls that step a crowd. They check their arguments, and start the agents that are not
+// started.
 #pragma once
 
 #include "crowd/population.hpp"
 
 namespace fsm::detail {
 
-void update(Population& crowd, double dt);
+void update(Population& crowd, double dt, const Agents& agents);
+void update_each(Population& crowd, std::span<const double> dts);
 void fire(Population& crowd, const Event& event, const AgentValues& each, const Agents& agents);
 void fire_each(Population& crowd, std::span<const EventId> events);
 void start(Population& crowd, const Agents& agents);
@@ -15,6 +16,9 @@ void stop(Population& crowd, const Agents& agents);
 void change_state(Population& crowd, StateId target, const Agents& agents, Force force);
 void send(Population& crowd, const Event& event, const AgentValues& each, Ticks delay,
           std::string_view id, const Agents& agents);
+
+/// Throws Error unless each array has a value for each agent.
+void check_lengths(const AgentValues& each, const Agents& agents, std::uint32_t capacity);
 
 [[nodiscard]] bool can_fire(Population& crowd, AgentId agent, const Event& event);
 

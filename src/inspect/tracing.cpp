@@ -187,7 +187,8 @@ std::string trace_text(Crowd& crowd, AgentId agent) {
   }
   if (crowd.contains(agent)) recorder->sample(population.inspect(agent));
   return detail::TraceWriter(population.chart->definition, population.event_names())
-      .write(*recorder, crowd.contains(agent) ? population.state.clock : 0, agent);
+      .write(*recorder, crowd.contains(agent) ? recorder->time_at(population.state.clock) : 0,
+             agent);
 }
 
 }  // namespace fsm

@@ -49,7 +49,7 @@ void EventStore::grow() {
   constexpr std::size_t largest_slab = 256;
   const std::size_t size = slabs_.empty() ? 1 : std::min(2 * slabs_.front().size(), largest_slab);
   if (count_ + size > free_.capacity()) free_.reserve(2 * count_ + size);
-  for (PendingEvent& pending : slabs_.emplace_front(size)) release(pending);
+  for (PendingEvent& pending : slabs_.emplace_front(size)) free_.push_back(&pending);
   count_ += size;
 }
 
@@ -72,7 +72,8 @@ PendingEvent& EventStore::acquire(PendingEvent::Kind kind, const Event& event) {
 
 void EventStore::release(PendingEvent& pending) noexcept {
   pending.data.drop_object();
-  free_.push_back(&pending);
+  if (free_.size() < count_) return free_.push_back(&pending);
+  pending.next = std::exchange(surplus_, &pending);
 }
 
 void EventQueue::push(Lease& record) {

@@ -3,6 +3,7 @@
 
 #include <fsm/event.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
@@ -114,6 +115,22 @@ class EventStore {
   [[nodiscard]] std::uint64_t next_turn() noexcept { return ++turn_; }
   [[nodiscard]] bool is_unused() const noexcept { return slabs_.empty(); }
 
+  // The threads of a crowd each have a store, and a record may be released to any of them.
+
+  void catch_up_with(const EventStore& other) noexcept { turn_ = std::max(turn_, other.turn_); }
+  /// Passes what some have beyond their own number to others, which would otherwise go on growing.
+  template <class Owners, class StoreOf>
+  static void even_out(const Owners& owners, const StoreOf& store_of) noexcept {
+    for (const auto& giver : owners) {
+      PendingEvent*& surplus = store_of(giver).surplus_;
+      for (auto taker = owners.begin(); surplus != nullptr && taker != owners.end(); ++taker) {
+        EventStore& store = store_of(*taker);
+        while (surplus != nullptr && store.free_.size() < store.count_)
+          store.release(pop_first(surplus));
+      }
+    }
+  }
+
   std::string log_line;  ///< Kept for its memory too.
 
  private:
@@ -123,6 +140,7 @@ class EventStore {
   std::size_t count_ = 0;
   std::uint64_t turn_ = std::uint64_t{1} << 32U;
   std::vector<PendingEvent*> free_;  // With room for all, so that releasing cannot fail.
+  PendingEvent* surplus_ = nullptr;  // Free, and beyond `count_`.
 };
 
 /// Gives a record back to its store unless it is kept.

@@ -9,7 +9,7 @@
 namespace fsm::detail {
 
 void Inbox::add(const Definition& definition, const NameTable& events, const EventRef& event,
-                const EventData& data, bool is_for_all, std::span<const std::uint64_t> agents) {
+                const EventData& data, const Agents& agents, const AgentValues& each) {
   const bool is_new = is_new_event(definition, events, event);
   const EventId id = is_new ? EventId::none : look_up(events, "event", event).id();
   if (incoming_.count >= limits::queued_events) {
@@ -21,8 +21,16 @@ void Inbox::add(const Definition& definition, const NameTable& events, const Eve
   Post& post = *incoming_.posts[incoming_.count];
   post.event = id;
   if (is_new) post.new_name = event.name().text();
-  post.is_for_all = is_for_all;
-  post.agents.assign(agents.begin(), agents.end());
+  post.is_for_all = agents.is_all();
+  post.agents.assign(agents.list().begin(), agents.list().end());
+  const std::size_t width = each.fields().size();
+  post.value_names.resize(width);
+  post.values.resize(width == 0 ? 0 : width * each.fields()[0].values.size());
+  for (std::size_t field = 0; field < width; ++field) {
+    const auto& [name, values] = each.fields()[field];
+    post.value_names[field] = name;
+    for (std::size_t i = 0; i < values.size(); ++i) post.values[i * width + field] = values[i];
+  }
   post.data.assign(data);
   give_number(post);
   ++incoming_.count;
@@ -40,6 +48,19 @@ void Inbox::collect() noexcept {
   const auto held = lock();
   std::swap(incoming_, collected_);
   has_posts_.store(false, std::memory_order_relaxed);
+}
+
+/// The first so many of those that were collected.
+void Inbox::put_back(std::size_t count) {
+  const auto held = lock();
+  // Those that came meanwhile follow them, and the two batches change places.
+  while (collected_.posts.size() < count + incoming_.count)
+    collected_.posts.push_back(std::make_unique<Post>());
+  for (std::size_t i = 0; i < incoming_.count; ++i)
+    std::swap(collected_.posts[count + i], incoming_.posts[i]);
+  collected_.count = count + std::exchange(incoming_.count, 0);
+  std::swap(incoming_, collected_);
+  has_posts_.store(true, std::memory_order_relaxed);
 }
 
 void Inbox::clear() noexcept {

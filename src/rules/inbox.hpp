@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fsm/crowd.hpp>
 #include <fsm/event.hpp>
 
 #include <atomic>
@@ -29,14 +30,20 @@ class Inbox {
     bool is_for_all = true;
     std::vector<std::uint64_t> agents;
     std::uint64_t number = 0;  ///< How many posts the inbox had taken before.
+    /// What differs from agent to agent: a row of `values` for each listed one, or each index.
+    std::vector<std::string> value_names;
+    std::vector<double> values;
+
+    [[nodiscard]] std::span<const double> values_at(std::size_t place) const noexcept {
+      return std::span(values).subspan(place * value_names.size(), value_names.size());
+    }
   };
 
   [[nodiscard]] std::unique_lock<std::mutex> lock() const { return std::unique_lock(mutex_); }
 
   /// With the lock held. Throws Error for an unknown event and a full inbox.
   void add(const Definition& definition, const NameTable& events, const EventRef& event,
-           const EventData& data, bool is_for_all = true,
-           std::span<const std::uint64_t> agents = {});
+           const EventData& data, const Agents& agents = {}, const AgentValues& each = {});
 
   [[nodiscard]] bool has_posts() const noexcept {
     return has_posts_.load(std::memory_order_relaxed);
@@ -52,6 +59,22 @@ class Inbox {
     collect();
     try {
       for (std::size_t i = 0; i < collected_.count; ++i) deliver(*collected_.posts[i]);
+    } catch (...) {
+      collected_.clear();
+      throw;
+    }
+    collected_.clear();
+  }
+  /// The same, but those for which `deliver` says true come again the next time, before others.
+  template <class Deliver>
+  void deliver_or_keep(const Deliver& deliver) {
+    collect();
+    std::size_t kept = 0;
+    try {
+      for (std::size_t i = 0; i < collected_.count; ++i) {
+        if (deliver(*collected_.posts[i])) std::swap(collected_.posts[kept++], collected_.posts[i]);
+      }
+      if (kept > 0) put_back(kept);
     } catch (...) {
       collected_.clear();
       throw;
@@ -84,6 +107,7 @@ class Inbox {
   };
 
   void collect() noexcept;
+  void put_back(std::size_t count);
   void give_number(Post& post) noexcept;
 
   mutable std::mutex mutex_;

@@ -52,6 +52,8 @@ class Recorder {
   /// The agent's clock was set back by this much, and the trace's goes on.
   void note_earlier_lives(Ticks length) noexcept { earlier_ = later(earlier_, length); }
 
+  [[nodiscard]] Ticks time_at(Ticks clock) const noexcept { return later(earlier_, clock); }
+
   /// Drops all but the newest `count` records.
   void keep_last(std::size_t count);
 

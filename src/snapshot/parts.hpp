@@ -30,7 +30,7 @@ struct Header {
 };
 static_assert(sizeof(Header) == 40);
 
-enum class RecordTag : std::uint8_t { delayed, waiting, posted, object };
+enum class RecordTag : std::uint8_t { delayed, waiting, posted, object, posted_values };
 
 /// Finds the parts of a snapshot, and checks only that they lie within it.
 class SnapshotParts {

@@ -76,7 +76,8 @@ void Restoration::read_records() {
     switch (in.number<RecordTag>()) {
       case RecordTag::delayed: read_delayed(in); break;
       case RecordTag::waiting: read_waiting(in); break;
-      case RecordTag::posted: read_post(in); break;
+      case RecordTag::posted: read_post(in, std::make_unique<Inbox::Post>()); break;
+      case RecordTag::posted_values: read_post_with_values(in); break;
       case RecordTag::object: read_object(in); break;
       default: throw_damaged("it has a record of no known kind");
     }
@@ -149,15 +150,28 @@ void Restoration::stage(StagedEvents& list, Lease& record, const SavedEvent& eve
   if (!event.known && !event.name.empty()) late_events_.emplace_back(&staged, event.name);
 }
 
-void Restoration::read_post(Reader& in) {
-  if (posts.size() == limits::queued_events) throw_damaged("it has too many posted events");
+void Restoration::read_post_with_values(Reader& in) {
   auto post = std::make_unique<Inbox::Post>();
+  const auto width = in.number<std::uint32_t>();
+  const std::uint64_t count = std::uint64_t{width} * in.number<std::uint32_t>();
+  while (post->value_names.size() < width) post->value_names.emplace_back(in.text());
+  while (post->values.size() < count) post->values.push_back(in.number<double>());
+  if (parts_.header.kind != Header::Kind::crowd || in.number<RecordTag>() != RecordTag::posted)
+    throw_damaged("it has values that belong to no posted event");
+  read_post(in, std::move(post));
+}
+
+void Restoration::read_post(Reader& in, std::unique_ptr<Inbox::Post> post) {
+  if (posts.size() == limits::queued_events) throw_damaged("it has too many posted events");
   post->is_for_all = in.number<std::uint8_t>() == 0;
   if (!post->is_for_all) {
     const SnapshotView list = in.counted();
     for (std::size_t i = 0; i < list.size() / sizeof(AgentId); ++i)
       post->agents.push_back(load<AgentId>(list.data(), i));
   }
+  const std::size_t width = post->value_names.size();
+  if (width > 0 && (post->is_for_all || post->values.size() != width * post->agents.size()))
+    throw_damaged("a posted event lacks values for some of its agents");
   const std::optional<SavedEvent> event = read_event(in, post->data);
   if (!event) return;
   if (event->name.empty()) throw_damaged("an event has no name");

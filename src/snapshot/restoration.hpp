@@ -73,7 +73,8 @@ class Restoration {
   [[nodiscard]] std::uint32_t read_owner(Reader& in) const;
   void read_delayed(Reader& in);
   void read_waiting(Reader& in);
-  void read_post(Reader& in);
+  void read_post(Reader& in, std::unique_ptr<Inbox::Post> post);
+  void read_post_with_values(Reader& in);
   void read_object(Reader& in);
   /// Nothing if the chart no longer has it.
   std::optional<SavedEvent> read_event(Reader& in, OwnedData& data);

@@ -7,6 +7,13 @@
 #include "support/text.hpp"
 
 namespace fsm::detail {
+namespace {
+
+std::string_view name_of(const Inbox::Post& post, const NameTable& events) {
+  return post.event != EventId::none ? events[index_of(post.event)].text : post.new_name;
+}
+
+}  // namespace
 
 Saver::Saver(Writer& out, bool is_kept, const CompiledChart& chart, Header header)
     : out_(out), is_kept_(is_kept), chart_(chart), header_(header) {
@@ -58,8 +65,25 @@ void Saver::write_post(const Inbox::Post& post, const NameTable& events,
   out_.number(RecordTag::posted);
   out_.number(static_cast<std::uint8_t>(agents.has_value()));
   if (agents) out_.counted(std::as_bytes(*agents));
-  write_event(post.event != EventId::none ? events[index_of(post.event)].text : post.new_name,
-              post.data.view());
+  write_event(name_of(post, events), post.data.view());
+}
+
+void Saver::write_post(const Inbox::Post& post, const NameTable& events, const EventData& data) {
+  out_.number(RecordTag::posted);
+  out_.number(std::uint8_t{0});
+  write_event(name_of(post, events), data);
+}
+
+void Saver::write_post_values(const AgentValues& each) {
+  const std::span<const FieldValues> fields = each.fields();
+  if (fields.empty()) return;
+  out_.number(RecordTag::posted_values);
+  out_.number(static_cast<std::uint32_t>(fields.size()));
+  out_.number(static_cast<std::uint32_t>(fields[0].values.size()));
+  for (const FieldValues& field : fields) out_.text(field.name);
+  for (std::size_t place = 0; place < fields[0].values.size(); ++place) {
+    for (const FieldValues& field : fields) out_.number(field.values[place]);
+  }
 }
 
 void Saver::write_object(Node state, SnapshotView bytes) {

@@ -24,6 +24,10 @@ class Saver {
   /// `agents`: those of a crowd that it reaches, unless it reaches all.
   void write_post(const Inbox::Post& post, const NameTable& events,
                   std::optional<std::span<const AgentId>> agents = {});
+  /// For one agent, with its own data.
+  void write_post(const Inbox::Post& post, const NameTable& events, const EventData& data);
+  /// Just before a post to a list: what differs among its agents.
+  void write_post_values(const AgentValues& each);
   void write_object(Node state, SnapshotView bytes);
 
  private:

@@ -24,7 +24,8 @@ bool ColumnActions::attempt(std::uint32_t index, Node state, const Task& task) n
                              : wave_.add(crowd_.chart, index, clock, {Trigger::Kind::immediate});
     const Change change{{}, {}, {}, *member.progress.event.data};
     const Outbox outbox{member.progress, single_.store()};
-    const Context context{single_.seat(index, member.clock), &single_, change, evaluator_.dt()};
+    const Context context{single_.seat(index, member.clock), &single_, change,
+                          evaluator_.dt(index)};
     try {
       try {
         task(context, outbox);

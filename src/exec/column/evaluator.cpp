@@ -118,7 +118,11 @@ Values ColumnEvaluator::right_of(const Operation& operation, Values left, std::s
 
 Values ColumnEvaluator::read(const Operation& operation, double* out) {
   switch (operation.op) {
-    case Op::dt: return {nullptr, dt_};
+    case Op::dt:
+      if (own_dts_ == nullptr) return {nullptr, dt_};
+      if (batch_.list == nullptr) return {own_dts_ + batch_.first};
+      for (std::size_t i = 0; i < batch_.size; ++i) out[i] = own_dts_[batch_.list[i]];
+      break;
     case Op::random: draw(operation, out); break;
     case Op::in_state: {
       const auto state = static_cast<Node>(operation.subject);

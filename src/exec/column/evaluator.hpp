@@ -40,7 +40,11 @@ class ColumnEvaluator {
     wave_ = &wave;
   }
   [[nodiscard]] Ticks clock() const noexcept { return clock_; }
-  [[nodiscard]] double dt() const noexcept { return dt_; }
+  [[nodiscard]] double dt(std::uint32_t index) const noexcept {
+    return own_dts_ != nullptr ? own_dts_[index] : dt_;
+  }
+  /// By index. Unless it is null, it stands in place of any `dt` that is given above.
+  void read_own_dts(const double* dts) noexcept { own_dts_ = dts; }
 
   /// Turns to at most Batch::max_size agents. Each variable is gathered once for all that follows,
   /// and so are the random streams, which `finish` or the next `begin` puts back.
@@ -93,6 +97,7 @@ class ColumnEvaluator {
   Wave* wave_ = nullptr;
   Ticks clock_ = 0;
   double dt_ = 0;
+  const double* own_dts_ = nullptr;
 };
 
 }  // namespace fsm::detail

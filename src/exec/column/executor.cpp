@@ -13,7 +13,7 @@ ColumnExecutor::ColumnExecutor(CrowdState& crowd)
       timetable_(crowd, single()),
       settling_(crowd, chart_.programs.wakes_to_settle, steps_.runner.evaluator),
       found_(std::min(crowd.slots.capacity(), range_size) + 2 * group_size),
-      updater_(crowd, steps_, timetable_, settling_, found_) {}
+      updater_(crowd, steps_, settling_, found_) {}
 
 void ColumnExecutor::start(Indices agents) {
   const Programs& programs = chart_.programs;
@@ -30,13 +30,13 @@ void ColumnExecutor::start(Indices agents) {
 
 void ColumnExecutor::fire(Indices agents, const Events& events) {
   crowd_.woken += agents.size();
-  if (agents.size() == 1 && chart_.has_immediates) {
+  if (chart_.has_immediates || agents.size() == 1) {
+    for (const std::uint32_t index : agents) single().prefetch(index);
+  }
+  if (chart_.has_immediates && agents.size() == 1) {
     return single().step(agents[0], crowd_.clock, [&](Stepper& stepper) {
       stepper.fire(events.of({agents[0], 0}));
     });
-  }
-  if (chart_.has_immediates) {
-    for (const std::uint32_t index : agents) single().prefetch(index);
   }
   steps_.settle(agents, crowd_.clock);
   steps_.answer(agents, events, crowd_.clock);
@@ -138,11 +138,24 @@ void ColumnExecutor::change_state(Indices agents, StateId target, Force force) {
 }
 
 void ColumnExecutor::send(Indices agents, const Events& events, Ticks delay, std::string_view id) {
-  if (delay == 0) return fire(agents, events);
   steps_.settle(agents, crowd_.clock);
   if (events.data == nullptr) return timetable_.send(agents, events.event, delay, id);
   for (std::uint32_t place = 0; place < agents.size(); ++place)
     timetable_.send(agents[place], events.of({agents[place], place}), delay, id);
+}
+
+bool ColumnExecutor::deliver_shared_events(const Frame& frame) {
+  if (!timetable_.has_due(frame.until)) return false;
+  crowd_.reports.begin_pass(false);
+  Batch::range(0, crowd_.slots.end()).each_part(range_size, [&](Batch range) {
+    updater_.settle(range, frame.start);
+  });
+  while (timetable_.has_due(frame.until)) {
+    const auto [event, due, agents] = timetable_.take_first();
+    crowd_.woken += agents.size();
+    steps_.answer(agents, {event}, due, frame.dt);
+  }
+  return true;
 }
 
 }  // namespace fsm::detail

@@ -202,10 +202,14 @@ void ColumnMover::apply(std::span<const AgentChange> rows, const Occasion& occas
   Ticks* const timers = crowd_.columns.timer(0);
   const Ticks start = occasion.start;
   const Ticks clock = occasion.clock;
-  // A timer that is not needed comes out as -1, the spare, which is never far from the processor.
+  const Ticks* const lengths = occasion.lengths;
+  // A timer that is not needed comes out as the spare, which is never far from the processor.
+  const auto spare = reinterpret_cast<std::uintptr_t>(&spare_moment_);
+  const auto from_spare = reinterpret_cast<std::uintptr_t>(timers) - spare;
   const auto timer_at = [=](std::size_t timer, std::uint32_t index, bool is_needed) -> Ticks& {
-    return timers[static_cast<std::ptrdiff_t>(timer * stride + index) |
-                  (static_cast<std::ptrdiff_t>(is_needed) - 1)];
+    const std::uintptr_t offset = from_spare + (timer * stride + index) * sizeof(Ticks);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return *reinterpret_cast<Ticks*>(spare + (offset & -static_cast<std::uintptr_t>(is_needed)));
   };
   // Backwards, so that `previous` ends as the first leaf that departed.
   for (std::size_t place = rows.size(); place-- > 0;) {
@@ -215,7 +219,8 @@ void ColumnMover::apply(std::span<const AgentChange> rows, const Occasion& occas
       if constexpr (TimerWrites > 0) {
         const Ticks due = later(timer_at(move.due_timer, index, move.is_timed), move.delay) &
                           -static_cast<Ticks>(move.is_timed);
-        const Ticks since = polled_moment(due, start, clock);
+        const Ticks since =
+            polled_moment(due, lengths != nullptr ? clock - lengths[index] : start, clock);
         for (std::size_t i = 0; i != TimerWrites; ++i)
           timer_at(restarted[i], index, restarted[i] < observed_timers) = since;
       }

@@ -20,6 +20,7 @@ class ColumnMover {
     EventId event = EventId::none;
     const EventId* events = nullptr;  ///< By index, in place of `event`.
     bool is_direct = false;           ///< A direct change.
+    const Ticks* lengths = nullptr;   ///< By index: how long before `clock` each one's `start` is.
   };
 
   /// Applies the moves of the settled agents for which all are jumps, in the order given, so that
@@ -47,6 +48,7 @@ class ColumnMover {
   MoveGroups groups_;
   std::vector<std::size_t> lane_ends_;  // In the groups.
   std::vector<const Move*> jumps_;
+  Ticks spare_moment_ = 0;
   void (ColumnMover::*apply_)(std::span<const AgentChange>, const Occasion&) noexcept = nullptr;
 };
 

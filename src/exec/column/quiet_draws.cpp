@@ -7,8 +7,7 @@ namespace fsm::detail {
 QuietDraws::QuietDraws(CrowdState& crowd, ColumnEvaluator& evaluator)
     : crowd_(crowd),
       evaluator_(evaluator),
-      groups_(crowd.chart, crowd.columns, crowd.kernels,
-              crowd.chart.programs.conditional_draws.size()) {}
+      groups_(crowd, crowd.chart.programs.conditional_draws.size()) {}
 
 void QuietDraws::make(Batch chunk, std::span<const std::uint32_t> woken, const Frame& frame) {
   const Programs& programs = crowd_.chart.programs;
@@ -18,8 +17,13 @@ void QuietDraws::make(Batch chunk, std::span<const std::uint32_t> woken, const F
   for (std::size_t i = 0; i < woken.size(); ++i) woken_streams_[i] = streams[woken[i]];
 
   if (!programs.quiet_draws.empty()) {
-    crowd_.kernels.skip_draws(streams, crowd_.columns.lane(programs.drawing_lane),
-                              programs.quiet_draws.data(), chunk);
+    const Node* const leaves = crowd_.columns.lane(programs.drawing_lane);
+    const std::uint64_t* const advances = programs.quiet_draws.data();
+    if (const ChosenAgents* chosen = crowd_.chosen_in(chunk)) {
+      chosen->each_in(chunk, [=](std::size_t index) { streams[index] += advances[leaves[index]]; });
+    } else {
+      crowd_.kernels.skip_draws(streams, leaves, advances, chunk);
+    }
   }
   groups_.begin(chunk);
   evaluator_.read_columns(frame.until, frame.dt);
@@ -31,11 +35,9 @@ void QuietDraws::make(Batch chunk, std::span<const std::uint32_t> woken, const F
 void QuietDraws::make(const ConditionalDraws& draws, Ticks clock) {
   const Edge& edge = *draws.edge;
   std::uint64_t* const streams = crowd_.columns.random();
-  const Node* const leaves = crowd_.columns.lane(0);
   const Ticks* const moments = edge.timer != no_timer ? crowd_.columns.timer(edge.timer) : nullptr;
-  const auto is_tried = [&, states = crowd_.chart.states.data()](std::uint32_t index) {
-    if (edge.source == root && (leaves[index] == root || states[leaves[index]].is_top_final()))
-      return false;
+  const auto is_tried = [&](std::uint32_t index) {
+    if (edge.source == root && !crowd_.is_running(index)) return false;
     return moments == nullptr || elapsed(moments[index], clock) >= edge.delay;
   };
   groups_.agents_in(edge.source).each_part(Batch::max_size, [&](Batch part) {

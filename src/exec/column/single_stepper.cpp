@@ -37,7 +37,8 @@ std::vector<VariableId> find_event_variables(const CompiledChart& chart) {
 }  // namespace
 
 SingleStepper::SingleStepper(CrowdState& crowd)
-    : crowd_(crowd),
+    : traces(crowd.traces),
+      crowd_(crowd),
       stepper_(crowd.columns.make_view(crowd.chart), *this),
       store_(stepper_.state.work().store),
       event_variables_(find_event_variables(crowd.chart)) {
@@ -90,13 +91,7 @@ void SingleStepper::note_failure(std::uint32_t index, const std::exception& erro
 }
 
 void SingleStepper::note_detour(Detour::Cause cause, const Edge* edge) {
-  // Past so many, finding the right one would cost more than the step.
-  constexpr std::size_t most_listed = 64;
-  std::vector<Detour>& detours = crowd_.detours;
-  if (detours.size() >= most_listed) edge = nullptr;
-  const auto same = std::ranges::find_if(
-      detours, [&](const Detour& other) { return other.cause == cause && other.edge == edge; });
-  ++(same != detours.end() ? *same : detours.emplace_back(Detour{cause, edge})).agents;
+  crowd_.note_detour({cause, edge, 1});
 }
 
 void SingleStepper::note_apart(std::uint32_t index) {

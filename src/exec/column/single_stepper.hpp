@@ -63,7 +63,7 @@ class SingleStepper final : public Host {
   /// Before each call.
   void set_traced_apart() noexcept;
 
-  std::map<AgentId, Recorder> traces;
+  std::map<AgentId, Recorder>& traces;
   /// How often a step has left its agent set apart.
   std::uint64_t times_set_apart = 0;
 

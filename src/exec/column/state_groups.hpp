@@ -4,24 +4,20 @@
 #include <cstdint>
 #include <vector>
 
-#include "chart/compiled_chart.hpp"
 #include "columns/batch.hpp"
-#include "columns/columns.hpp"
-#include "exec/vector/kernels.hpp"
+#include "exec/column/crowd_state.hpp"
 
 namespace fsm::detail {
 
-/// Finds the agents of a chunk in which a state is active.
+/// Finds the agents of a chunk that are being updated, and in which a state is active.
 class StateGroups {
  public:
   /// `states` is how many will be asked for in each chunk.
-  StateGroups(const CompiledChart& chart, const Columns& columns, const Kernels& kernels,
-              std::size_t states);
+  StateGroups(const CrowdState& crowd, std::size_t states);
 
   /// No agent of the chunk may change state until the next.
   void begin(Batch chunk) noexcept;
-  /// In no particular order, and valid until the next call. For root it is the whole chunk, free
-  /// indices and all.
+  /// In no particular order, and valid until the next call. For root it can have free indices.
   [[nodiscard]] Batch agents_in(Node state) noexcept;
 
  private:
@@ -29,10 +25,9 @@ class StateGroups {
 
   static constexpr std::size_t unsorted = ~std::size_t{0};
 
-  const CompiledChart& chart_;
-  const Columns& columns_;
-  const Kernels& kernels_;
+  const CrowdState& crowd_;
   Batch chunk_;
+  const ChosenAgents* chosen_ = nullptr;
   std::vector<std::uint32_t> agents_;
   // For many states, one counting sort by leaf is cheaper than a search for each.
   std::vector<std::uint32_t> ends_;  // By node; empty if it searches.

@@ -73,8 +73,8 @@ void Timetable::send(std::span<const std::uint32_t> agents, const Event& event, 
   if (crowd_.can_finish) {
     // Finishing drops only what was sent before.
     std::erase_if(entry.agents, [&](std::uint32_t index) {
-      if (has_finished(index)) send(index, event, delay, {});
-      return has_finished(index);
+      if (crowd_.has_finished(index)) send(index, event, delay, {});
+      return crowd_.has_finished(index);
     });
   }
   const auto [lowest, highest] = std::ranges::minmax(agents);
@@ -146,10 +146,6 @@ void Timetable::pop() noexcept {
   heap_.pop_back();
 }
 
-bool Timetable::has_finished(std::uint32_t index) const noexcept {
-  return crowd_.can_finish && crowd_.chart.states[crowd_.columns.lane(0)[index]].is_top_final();
-}
-
 bool Timetable::may_time_out(std::uint32_t index) const noexcept {
   const WakeClauses& timeouts = crowd_.chart.programs.wakes_to_time_out;
   for (std::size_t lane = 0; !timeouts.empty() && lane < crowd_.chart.lane_count; ++lane) {
@@ -159,7 +155,7 @@ bool Timetable::may_time_out(std::uint32_t index) const noexcept {
 }
 
 bool Timetable::reaches(const Entry& entry, std::uint32_t index) const noexcept {
-  return crowd_.columns.lane(0)[index] != root && !has_finished(index) &&
+  return crowd_.is_running(index) &&
          (entry.turn >= last_first_turn_ || entry.turn >= first_turns_[index]);
 }
 

@@ -51,7 +51,6 @@ class Timetable {
     std::vector<std::uint32_t> agents;  ///< Those to which it has not been handed out.
   };
 
-  [[nodiscard]] bool has_finished(std::uint32_t index) const noexcept;
   [[nodiscard]] bool may_time_out(std::uint32_t index) const noexcept;
   [[nodiscard]] bool reaches(const Entry& entry, std::uint32_t index) const noexcept;
   void hand_out(const Entry& entry, std::uint32_t index);

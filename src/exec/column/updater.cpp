@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/column/own_time.hpp"
 #include "exec/column/waiting.hpp"
 
 namespace fsm::detail {
@@ -24,53 +25,76 @@ std::vector<Node> find_acting_states(const CompiledChart& chart) {
 
 }  // namespace
 
-ColumnUpdater::ColumnUpdater(CrowdState& crowd, GroupStepper& steps, Timetable& timetable,
-                             Filter& settling, List room)
+ColumnUpdater::ColumnUpdater(CrowdState& crowd, GroupStepper& steps, Filter& settling, List room)
     : crowd_(crowd),
       chart_(crowd.chart),
       steps_(steps),
       runner_(steps.runner),
-      timetable_(timetable),
       settling_(settling),
       timing_out_(crowd, chart_.programs.wakes_to_time_out, runner_.evaluator),
       polling_(crowd, chart_.programs.wakes_to_poll, runner_.evaluator),
       acting_states_(find_acting_states(chart_)),
-      actors_(chart_, crowd.columns, crowd.kernels, acting_states_.size()),
+      actors_(crowd, acting_states_.size()),
       quiet_draws_(crowd, runner_.evaluator),
       found_(room) {
   polling_.prepare_to_decide(chart_.programs.polled);
 }
 
-void ColumnUpdater::update(const Frame& frame) {
-  start_ = frame.start;
-  has_shared_events_ = timetable_.has_due(frame.until);
-  everyone().each_part(range_size, [&](Batch range) {
-    range_ = range;
+void ColumnUpdater::update(Batch agents, const Orders& orders) {
+  const Frame& frame = orders.frame;
+  orders_ = orders;
+  crowd_.chosen = orders.chosen;
+  const std::uint32_t last = agents.first + agents.size;
+  for (range_ = next_range(agents); range_.size > 0;) {
     has_waiting_ = false;
     times_set_apart_ = runner_.single.times_set_apart;
     run_update(*this, frame);
-  });
+    const std::uint32_t done = range_.first + range_.size;
+    range_ = next_range(Batch::range(done, last - done));
+  }
+  poll({}, frame, true);
+  if (orders.chosen != nullptr) rewind_chosen(crowd_, agents, frame.until - frame.start);
+  end();
+}
+
+void ColumnUpdater::end() noexcept {
+  crowd_.chosen = nullptr;
+  use({});
+}
+
+void ColumnUpdater::use(OwnTimes own) noexcept {
+  crowd_.own = own;
+  runner_.evaluator.read_own_dts(own.dts);
+}
+
+/// The first chunks in a row that have agents to update.
+Batch ColumnUpdater::next_range(Batch rest) const noexcept {
+  if (crowd_.chosen == nullptr) return Batch::range(rest.first, std::min(rest.size, range_size));
+  const std::uint32_t last = rest.first + rest.size;
+  const auto is_empty = [&](std::uint32_t first) {
+    return crowd_.chosen->count_in(Batch::range(first, chunk_size)) == 0;
+  };
+  std::uint32_t first = rest.first;
+  while (first < last && is_empty(first)) first += chunk_size;
+  std::uint32_t end = first;
+  while (end < last && end - first < range_size && !is_empty(end)) end += chunk_size;
+  return first < last ? Batch::range(first, std::min(end, last) - first) : Batch();
+}
+
+void ColumnUpdater::settle(Batch range, Ticks clock) {
+  if (settling_.is_needed())
+    steps_.settle(found(settling_.wake(range, clock, 0, {}, found_.data())), clock);
 }
 
 void ColumnUpdater::settle() {
-  if (!settling_.is_needed() || (has_shared_events_ && range_.first > 0)) return;
-  // Shared events reach agents of all ranges along with the first.
-  (has_shared_events_ ? everyone() : range_).each_part(range_size, [&](Batch range) {
-    steps_.settle(found(settling_.wake(range, start_, 0, {}, found_.data())), start_);
-  });
-}
-
-void ColumnUpdater::deliver_shared_events(const Frame& frame) {
-  crowd_.reports.begin_pass(false);
-  while (timetable_.has_due(frame.until)) {
-    const auto [event, due, agents] = timetable_.take_first();
-    crowd_.woken += agents.size();
-    steps_.answer(agents, {event}, due, frame.dt);
-  }
+  use({});
+  if (!orders_.has_settled) settle(range_, orders_.frame.start);
 }
 
 void ColumnUpdater::pass_time(const Frame& frame) {
-  if (has_shared_events_ && range_.first == 0) deliver_shared_events(frame);
+  use(orders_.own);
+  if (orders_.own.lengths != nullptr)
+    hold_back(crowd_, range_, orders_.own.lengths, frame.until - frame.start);
   const Alarms alarms{crowd_.columns.alarms(), frame.until};
   if (alarms.due == nullptr && !timing_out_.is_needed()) return;
   List halting(found_.data(),
@@ -86,7 +110,8 @@ void ColumnUpdater::pass_time(const Frame& frame) {
   }
   if (halting.empty()) return;
   if (alarms.due != nullptr) crowd_.columns.prefetch_due(halting, frame.until);
-  for (const std::uint32_t index : halting) runner_.wave.add(chart_, index, frame.start, {});
+  for (const std::uint32_t index : halting)
+    runner_.wave.add(chart_, index, crowd_.frame_of(index, frame).start, {});
   while (true) {
     const auto has_arrived = [&](std::uint32_t index) {
       return !go_to_next_halt(runner_.wave[index], frame);
@@ -105,7 +130,9 @@ bool ColumnUpdater::go_to_next_halt(WaveMember& member, const Frame& frame) {
     return false;
   if (crowd_.columns.is_apart(member.index) || progress.chained_events > most_halts) {
     crowd_.reports.disorder();
-    runner_.hand_over(member, frame, [&](Stepper& stepper) { stepper.pass_time(frame); });
+    runner_.hand_over(member, frame, [&](Stepper& stepper) {
+      stepper.pass_time(crowd_.frame_of(member.index, frame));
+    });
     return false;
   }
   Agent& agent = runner_.single.seat(member.index, member.clock);
@@ -166,7 +193,8 @@ std::size_t ColumnUpdater::add_apart(Batch chunk, const Frame& frame, std::size_
   apart = without(apart, [&](std::uint32_t index) {
     Agent& agent = runner_.single.view(index, frame.until);
     agent.waiting = crowd_.columns.pending(index).waiting;
-    return is_ordinary(index) && keeps_waiting(agent, frame.dt);
+    return !crowd_.is_chosen(index) ||
+           (is_ordinary(index) && keeps_waiting(agent, crowd_.frame_of(index, frame).dt));
   });
   const std::size_t all = std::ranges::set_union(woken, apart, found_.begin()).out - found_.begin();
   crowd_.woken += all - count;
@@ -188,21 +216,27 @@ Indices ColumnUpdater::wake_to_poll(Batch chunk, const Frame& frame) {
 }
 
 void ColumnUpdater::poll(const Frame& frame) {
-  if (!has_apart() && !polling_.is_needed() && steps_.put_off() == 0) return;
+  if (has_apart() || polling_.is_needed()) poll(range_, frame, false);
+}
+
+void ColumnUpdater::poll(Batch range, const Frame& frame, bool is_last) {
   const auto choose = [&](Indices some, const Move** moves) {
     if (!is_lone() && polling_.can_decide()) return polling_.decide(some, moves);
     runner_.decider.poll(some, frame.until, moves);
   };
   const auto begin = [](WaveMember& member, Listed) { member.trigger = {Trigger::Kind::polled}; };
-  const auto alone = [&](Stepper& stepper, Listed) { stepper.poll(frame); };
-  const auto first = first_step({frame.start, frame.until}, choose, begin, alone);
+  const auto alone = [&](Stepper& stepper, Listed agent) {
+    stepper.poll(crowd_.frame_of(agent.index, frame));
+  };
+  const auto first =
+      first_step({.start = frame.start, .clock = frame.until, .lengths = crowd_.own.lengths},
+                 choose, begin, alone);
   // Nothing follows this phase, so its groups can gather agents from many ranges.
-  range_.each_part(chunk_size, [&](Batch chunk) {
+  range.each_part(chunk_size, [&](Batch chunk) {
     steps_.begin(wake_to_poll(chunk, frame), first);
     if (steps_.put_off() >= full_wave) steps_.finish(frame, first);
   });
-  if (range_.first + range_.size < crowd_.slots.end() && crowd_.reports.unsealed() < 2 * full_wave)
-    return;
+  if (!is_last && crowd_.reports.unsealed() < 2 * full_wave) return;
   steps_.finish(frame, first);
   crowd_.reports.seal();
 }

@@ -6,7 +6,6 @@
 #include "exec/column/group_stepper.hpp"
 #include "exec/column/quiet_draws.hpp"
 #include "exec/column/state_groups.hpp"
-#include "exec/column/timetable.hpp"
 #include "exec/filter/filter.hpp"
 
 namespace fsm::detail {
@@ -16,10 +15,20 @@ namespace fsm::detail {
 class ColumnUpdater {
  public:
   /// `room` is for what a filter finds in a range.
-  ColumnUpdater(CrowdState& crowd, GroupStepper& steps, Timetable& timetable, Filter& settling,
-                List room);
+  ColumnUpdater(CrowdState& crowd, GroupStepper& steps, Filter& settling, List room);
 
-  void update(const Frame& frame);
+  struct Orders {
+    Frame frame;
+    OwnTimes own{};
+    /// Null for all. Afterwards their moments are as if the frame had ended where it began.
+    const ChosenAgents* chosen = nullptr;
+    bool has_settled = false;  ///< The first phase is done.
+  };
+  /// `agents` is any number of whole chunks.
+  void update(Batch agents, const Orders& orders);
+  /// Leaves nothing of the orders behind.
+  void end() noexcept;
+  void settle(Batch range, Ticks clock);
 
   // The phases of rules/update_order.hpp, for the range that is being updated.
   void settle();
@@ -29,7 +38,9 @@ class ColumnUpdater {
   void poll(const Frame& frame);
 
  private:
-  void deliver_shared_events(const Frame& frame);
+  void use(OwnTimes own) noexcept;
+  [[nodiscard]] Batch next_range(Batch rest) const noexcept;
+  void poll(Batch range, const Frame& frame, bool is_last);
   [[nodiscard]] bool go_to_next_halt(WaveMember& member, const Frame& frame);
   [[nodiscard]] Indices wake_to_poll(Batch chunk, const Frame& frame);
   [[nodiscard]] std::size_t add_apart(Batch chunk, const Frame& frame, std::size_t count);
@@ -40,13 +51,11 @@ class ColumnUpdater {
   }
   [[nodiscard]] Indices found(std::size_t count) const noexcept { return found_.first(count); }
   [[nodiscard]] bool is_lone() const noexcept { return crowd_.slots.end() == 1; }
-  [[nodiscard]] Batch everyone() const noexcept { return Batch::range(0, crowd_.slots.end()); }
 
   CrowdState& crowd_;
   const CompiledChart& chart_;
   GroupStepper& steps_;
   WaveRunner& runner_;
-  Timetable& timetable_;
   Filter& settling_;
   Filter timing_out_;
   Filter polling_;
@@ -56,8 +65,7 @@ class ColumnUpdater {
   List found_;
   std::vector<std::uint32_t> apart_;
 
-  Ticks start_ = 0;
-  bool has_shared_events_ = false;
+  Orders orders_;
   Batch range_;
   bool has_waiting_ = false;
   std::uint64_t times_set_apart_ = 0;  // Before the range's update.

@@ -111,7 +111,7 @@ Ticks WaveRunner::moment_of(const Move& move, const WaveMember& member,
       move.is_timed ? later(crowd_.columns.timer(move.route.edge->timer)[member.index], move.delay)
                     : long_ago;
   return member.trigger.kind == Trigger::Kind::polled
-             ? polled_moment(due, frame.start, member.clock)
+             ? polled_moment(due, crowd_.frame_of(member.index, frame).start, member.clock)
              : caused_moment(due, member.progress.moment);
 }
 

@@ -28,8 +28,9 @@ class WaveRunner {
     single.step(member.index, member.clock, [&](Stepper& stepper) {
       StepState& state = stepper.state;
       state.progress = std::exchange(member.progress, {});
-      state.dt = frame.dt;
-      state.update_start = frame.start;
+      const Frame own = crowd_.frame_of(member.index, frame);
+      state.dt = own.dt;
+      state.update_start = own.start;
       steps(stepper);
       member.progress.chained_events =
           state.progress.chained_events + state.progress.settling_steps;

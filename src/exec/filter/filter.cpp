@@ -41,13 +41,23 @@ std::size_t Filter::wake(Batch agents, Ticks clock, double dt, Alarms alarms,
                          std::uint32_t* found) {
   std::size_t count = 0;
   agents.each_part(chunk_size, [&](Batch chunk) {
+    // For so few, deciding costs less than filtering the chunk.
+    constexpr std::uint32_t few = 64;
+    const ChosenAgents* const chosen = crowd_.chosen_in(chunk);
+    has_planes_ = chosen == nullptr || chosen->count_in(chunk) > std::min(few, chunk.size / 16);
+    if (!has_planes_) {
+      chosen->each_in(
+          chunk, [&](std::size_t index) { found[count++] = static_cast<std::uint32_t>(index); });
+      return;
+    }
+    only_ = chosen != nullptr ? chosen->groups() : nullptr;
     if (!bits_.factors.empty()) {
       evaluator_.look_ahead(clock, dt);
       crowd_.kernels.test_columns(bits_, clock, chunk);
       compare(chunk, found + count);
     }
-    count +=
-        crowd_.kernels.wake({&ranges_, &bits_, bits_.factors, alarms, clock}, chunk, found + count);
+    count += crowd_.kernels.wake({&ranges_, &bits_, bits_.factors, alarms, clock, only_}, chunk,
+                                 found + count);
   });
   crowd_.woken += count;
   return count;
@@ -90,8 +100,8 @@ void Filter::compare(Batch chunk, std::uint32_t* spare) {
       for_all_.push_back(&number);
       continue;
     }
-    const std::size_t count =
-        crowd_.kernels.wake({nullptr, &bits_, number.needed_by}, chunk, spare);
+    const std::size_t count = crowd_.kernels.wake(
+        {.bits = &bits_, .factors = number.needed_by, .only = only_}, chunk, spare);
     if (count * number.rows_per_gather > chunk.size) {
       // The next chunks are likely to be alike, so listing their agents would be in vain too.
       number.chunks_for_all = 16;

@@ -24,14 +24,14 @@ class Filter {
   }
 
   /// Writes the indices that it finds in ascending order, and up to group_size more; and counts
-  /// them. `agents` begins a chunk.
+  /// them. `agents` begins a chunk. In an update for chosen agents it finds no others.
   [[nodiscard]] std::size_t wake(Batch agents, Ticks clock, double dt, Alarms alarms,
                                  std::uint32_t* found);
 
   /// Where its planes have all the comparisons of these decisions, reading them is quicker than
   /// comparing again.
   void prepare_to_decide(const Decisions& decisions);
-  [[nodiscard]] bool can_decide() const noexcept { return decisions_ != nullptr; }
+  [[nodiscard]] bool can_decide() const noexcept { return decisions_ != nullptr && has_planes_; }
   /// For agents of the last chunk: writes a move for each lane of each.
   void decide(std::span<const std::uint32_t> agents, const Move** moves) const noexcept;
 
@@ -46,7 +46,11 @@ class Filter {
   BitFilter bits_;
   const Decisions* decisions_ = nullptr;
   std::vector<BitFilter::Plane> term_planes_;
-  std::vector<const BitFilter::Number*> for_all_;  // In this chunk.
+
+  // Of the last chunk.
+  std::vector<const BitFilter::Number*> for_all_;
+  const std::uint64_t* only_ = nullptr;
+  bool has_planes_ = false;
 };
 
 }  // namespace fsm::detail

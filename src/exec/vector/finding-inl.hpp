@@ -60,13 +60,16 @@ std::uint32_t* list_bits(const BlockBits& groups, Batch block, std::uint32_t* ou
 
 /// `find(block, bits)` sets the bits of the agents to list.
 template <class Find>
-HWY_INLINE std::size_t list_by_block(Batch range, std::uint32_t* found, const Find& find) {
+HWY_INLINE std::size_t list_by_block(Batch range, const std::uint64_t* only, std::uint32_t* found,
+                                     const Find& find) {
   std::uint32_t* out = found;
   for (std::uint32_t done = 0; done < range.size; done += RangeFilter::block_size) {
     const Batch block = Batch::range(
         range.first + done, std::min<std::uint32_t>(RangeFilter::block_size, range.size - done));
     BlockBits bits{};
     find(block, bits);
+    for (std::size_t group = 0; only != nullptr && group < group_count(block.size); ++group)
+      bits[group] &= only[block.first / group_size + group];
     // The last group reaches beyond the range.
     if (const std::size_t rest = block.size % group_size)
       bits[block.size / group_size] &= (1ULL << rest) - 1;
@@ -91,7 +94,7 @@ std::size_t wake(const Wakers& wakers, Batch range, std::uint32_t* found) {
   const auto probe = has_ranges ? quickest_for(*ranges) : nullptr;
   std::array<std::uint64_t, BitFilter::plane_words> joined;  // NOLINT(*-member-init)
   if (!wakers.factors.empty()) join_planes(*wakers.bits, wakers.factors, range.size, joined.data());
-  return list_by_block(range, found, [&](Batch block, BlockBits& woken) HWY_ATTR {
+  return list_by_block(range, wakers.only, found, [&](Batch block, BlockBits& woken) HWY_ATTR {
     if (!wakers.factors.empty()) {
       std::copy_n(&joined[(block.first - range.first) / group_size], group_count(block.size),
                   woken.begin());
@@ -106,8 +109,9 @@ std::size_t wake(const Wakers& wakers, Batch range, std::uint32_t* found) {
   });
 }
 
-std::size_t find_in(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found) {
-  return list_by_block(range, found, [&](Batch block, BlockBits& inside) HWY_ATTR {
+std::size_t find_in(const Node* lane, Node low, Node end, Batch range, const std::uint64_t* only,
+                    std::uint32_t* found) {
+  return list_by_block(range, only, found, [&](Batch block, BlockBits& inside) HWY_ATTR {
     for (std::size_t group = 0; group < group_count(block.size); ++group)
       GroupValues<Node>(lane + block.first + group * group_size)
           .test_range(&inside[group], 0xFFFF, low, end - low);

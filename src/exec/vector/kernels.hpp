@@ -19,6 +19,7 @@ struct Wakers {
   std::span<const BitFilter::Factor> factors{};
   Alarms alarms{};
   Ticks clock = 0;
+  const std::uint64_t* only = nullptr;  ///< Unless null: a bit for each index that may wake.
 };
 
 struct Kernels {
@@ -28,8 +29,9 @@ struct Kernels {
   // they find in ascending order, and up to group_size more, and return how many they found.
 
   std::size_t (*wake)(const Wakers& wakers, Batch range, std::uint32_t* found);
-  /// The agents whose node in this lane is in [low, end).
-  std::size_t (*find_in)(const Node* lane, Node low, Node end, Batch range, std::uint32_t* found);
+  /// The agents whose node in this lane is in [low, end). `only` is as for Wakers.
+  std::size_t (*find_in)(const Node* lane, Node low, Node end, Batch range,
+                         const std::uint64_t* only, std::uint32_t* found);
 
   /// Fills the planes of all but the numbers.
   void (*test_columns)(const BitFilter& filter, Ticks clock, Batch chunk);
