@@ -334,6 +334,7 @@ class Lockstep {
     switch (type) {
       case VariableType::number: crowd.column<double>(id)[index] = value; break;
       case VariableType::float32: crowd.column<float>(id)[index] = static_cast<float>(value); break;
+      case VariableType::symbol:
       case VariableType::int32:
         crowd.column<std::int32_t>(id)[index] = static_cast<std::int32_t>(value);
         break;
