@@ -52,10 +52,9 @@ void Columns::make_alarms() {
 
 void Columns::postpone(std::uint32_t index, Ticks distance) noexcept {
   PendingEvent* const first = pending_[index].delayed;
-  // Only one that a runaway has left overdue could come to lie before the clock began.
   for (PendingEvent* event = first; event != nullptr; event = event->next)
-    event->due = std::max(later(event->due, distance), apart + 1);
-  if (alarms_[index] != apart) alarms_[index] = first->due;
+    event->due = later(event->due, distance);
+  if (alarms_[index] != apart) alarms_[index] = alarm_for(first);
 }
 
 void Columns::prefetch_due(std::span<const std::uint32_t> agents, Ticks until) const noexcept {

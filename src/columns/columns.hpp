@@ -64,8 +64,7 @@ class Columns {
     if (alarms() == nullptr) return;
     pending_[index].delayed = agent.delayed;
     pending_[index].waiting = agent.waiting;
-    if (alarms_[index] != apart)
-      alarms_[index] = agent.delayed != nullptr ? agent.delayed->due : never;
+    if (alarms_[index] != apart) alarms_[index] = alarm_for(agent.delayed);
   }
   /// Gives a range of agents the variables of this one.
   void fill_variables(std::uint32_t first, std::uint32_t count, const Agent& agent) noexcept;
@@ -102,7 +101,7 @@ class Columns {
   void prefetch_due(std::span<const std::uint32_t> agents, Ticks until) const noexcept;
   /// An agent is set apart for the scalar executor while it is traced, has a waiting transition, or
   /// may have failed to settle.
-  static constexpr Ticks apart = 0;
+  static constexpr Ticks apart = -1;
   [[nodiscard]] bool may_have_apart() const noexcept {
     return apart_count_.load(std::memory_order_acquire) > 0;
   }
@@ -118,8 +117,7 @@ class Columns {
   void set_apart(std::uint32_t index) noexcept { set_alarm(index, apart); }
   [[nodiscard]] Pending pending(std::uint32_t index) const noexcept { return pending_[index]; }
   void set_pending(std::uint32_t index, Pending pending) noexcept {
-    const Ticks due = pending.delayed != nullptr ? pending.delayed->due : never;
-    set_alarm(index, pending.waiting != nullptr ? apart : due);
+    set_alarm(index, pending.waiting != nullptr ? apart : alarm_for(pending.delayed));
     pending_[index] = pending;
   }
   /// Makes the agent's delayed events due so much later, or earlier.
@@ -131,6 +129,10 @@ class Columns {
   }
 
  private:
+  /// An overdue event can lie before the clock began, once its agent has had time of its own.
+  static Ticks alarm_for(const PendingEvent* first) noexcept {
+    return first != nullptr ? std::max<Ticks>(first->due, 0) : never;
+  }
   void set_alarm(std::uint32_t index, Ticks alarm) noexcept {
     if ((alarm == apart) != (alarms_[index] == apart)) apart_count_ += alarm == apart ? 1 : -1;
     alarms_[index] = alarm;

@@ -96,7 +96,8 @@ void Restoration::read_delayed(Reader& in) {
   Lease record(step_.work().store, step_.work().store.acquire(PendingEvent::Kind::fired));
   record->turn = read_owner(in);
   const auto due = in.number<Ticks>();
-  if (due < parts_.header.clock || due - parts_.header.clock > clock_limit) {
+  // It is overdue if a timeout that ran out early in a long update has sent it.
+  if (due < parts_.header.clock - clock_limit || due > parts_.header.clock + clock_limit) {
     throw_damaged("an event is due at an impossible time");
   }
   record->due = shifted(due);

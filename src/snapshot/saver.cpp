@@ -47,8 +47,7 @@ void Saver::write_pending(std::uint32_t index, const PendingEvent* delayed,
   for (; delayed != nullptr; delayed = delayed->next) {
     out_.number(RecordTag::delayed);
     out_.number(index);
-    // An event that a runaway left overdue is due now.
-    out_.number(std::max(delayed->due, header_.clock));
+    out_.number(delayed->due);
     out_.text(delayed->send_id);
     write_event(delayed->event.text(), delayed->data.view());
   }

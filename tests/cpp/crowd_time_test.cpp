@@ -247,6 +247,20 @@ TEST(OwnTime, ABadElementIsNamedAndChangesNothing) {
   EXPECT_EQ(crowd.hash(), hash);
 }
 
+TEST(OwnTime, AnOverdueEventKeepsItsMomentAlsoInASnapshot) {
+  fsm::Crowd crowd(harness::chart_of(R"(
+      <state id="A"><transition event="fsm.update" fsm:after="1s" target="B"
+                                xmlns:fsm="urn:libfsm"/></state>
+      <state id="B"><onentry><send event="go" delay="1s"/></onentry>
+        <transition event="go" target="C"/></state>
+      <state id="C"/>)"),
+                   {.size = 1, .keep_times = true});
+  crowd.update(5, AgentId{0});
+  crowd.restore(crowd.save());
+  crowd.update(0);
+  EXPECT_EQ(crowd.time_in_state(0, "C"), 3);
+}
+
 TEST(OwnTime, ATraceFollowsItsAgent) {
   fsm::Crowd crowd = lamps();
   start_trace(crowd, AgentId{1});
