@@ -28,6 +28,14 @@ StateOptions to_state_options(const fsm_state_options& given) {
   return options;
 }
 
+Param to_param(const fsm_param& given) {
+  Param param(required(given.name, "the name of a parameter"), given.value);
+  param.symbol = given.symbol;
+  if (given.expr != nullptr) param.expr = given.expr;
+  if (given.location != nullptr) param.variable = given.location;
+  return param;
+}
+
 Transition describe_transition(const char* from, const char* on, const char* to,
                                const fsm_transition_options& given) {
   if (given.flags >= FSM_TRANSITION_POLLED) reject("flags", "has a bit that cannot be given");
@@ -82,6 +90,25 @@ int32_t fsm_add_state(fsm_machine machine, const char* name, const fsm_state_opt
     return self.system.add_state(name, make_callback_state(self, given.hooks), converted)
         .name()
         .id();
+  });
+}
+
+int32_t fsm_mount(fsm_machine machine, const char* name, fsm_chart chart,
+                  const fsm_param* parameters, int32_t count, const fsm_state_options* options) {
+  return with_machine(machine, [=](Machine& self) {
+    required(name, "name");
+    const fsm_state_options given = read_sized(options, "options");
+    std::vector<Param> converted;
+    for (const fsm_param& param : to_span(parameters, count, "parameters")) {
+      converted.push_back(to_param(param));
+    }
+    auto object = given.hooks != nullptr ? make_callback_state(self, given.hooks) : nullptr;
+    return with_chart(chart, [&](const Chart& part) {
+      const StateId id =
+          self.system.mount(name, part, converted, to_state_options(given)).name().id();
+      if (object) self.system.attach(id, std::move(object));
+      return id;
+    });
   });
 }
 

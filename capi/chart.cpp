@@ -1,6 +1,7 @@
 // Making charts, and what only a chart can tell.
 #include <fsm/fsm.h>
 
+#include <optional>
 #include <string>
 
 #include "convert.hpp"
@@ -14,6 +15,21 @@ namespace {
 
 fsm_diagnostic to_c(const Diagnostic& diagnostic) {
   return {diagnostic.file.c_str(), diagnostic.message.c_str(), diagnostic.line};
+}
+
+Resolver to_resolver(const fsm_chart_options* given) {
+  const fsm_chart_options options = read_sized(given, "options");
+  if (options.resolver == nullptr) return {};
+  return [options](const std::string& path) -> std::optional<std::string> {
+    fsm_file file{};
+    const int32_t result = options.resolver(options.user, path.c_str(), &file);
+    if (result < 0) throw HookFailed("the resolver failed: it returned " + std::to_string(result));
+    if (result == 0) return std::nullopt;
+    if (file.length == 0) return std::string();
+    if (file.length > limits::file_size) throw Error(ErrorCode::limit, path + " is too large");
+    return std::string(static_cast<const char*>(required(file.bytes, "the resolver's bytes")),
+                       static_cast<std::size_t>(file.length));
+  };
 }
 
 /// Gives a handle to the chart that `make` returns, or its errors to the caller's `on_error`.
@@ -38,7 +54,8 @@ void make_chart(const fsm_chart_options* given, fsm_chart* chart, const Make& ma
 int32_t fsm_chart_load(const char* path, const fsm_chart_options* options, fsm_chart* chart) {
   clear_handle(chart);
   return guarded([=] {
-    make_chart(options, chart, [=] { return detail::load_chart(required(path, "path")); });
+    make_chart(options, chart,
+               [=] { return detail::load_chart(required(path, "path"), to_resolver(options)); });
   });
 }
 
@@ -48,7 +65,7 @@ int32_t fsm_chart_parse(const char* scxml, int32_t length, const char* file,
   return guarded([=] {
     const std::string_view text(required(scxml, "scxml"), to_count(length, "length"));
     make_chart(options, chart,
-               [=] { return file == nullptr ? Chart::parse(text) : Chart::parse(text, file); });
+               [=] { return Chart::parse(text, optional_text(file), to_resolver(options)); });
   });
 }
 

@@ -24,8 +24,8 @@ std::optional<Chart> try_load(std::string_view path, const ErrorListener& listen
 }
 
 std::optional<Chart> try_parse(std::string_view scxml, std::string_view file,
-                               const ErrorListener& listener) {
-  return attempt(listener, [&] { return Chart::parse(scxml, file); });
+                               const ErrorListener& listener, const Resolver& resolver) {
+  return attempt(listener, [&] { return Chart::parse(scxml, file, resolver); });
 }
 
 std::optional<Crowd> try_make_crowd(const Chart& chart, const CrowdOptions& options,

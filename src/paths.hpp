@@ -9,7 +9,8 @@
 
 namespace fsm::detail {
 
-[[nodiscard]] Chart load_chart(const std::string& path);
+/// Without a resolver, it reads the parts' files too.
+[[nodiscard]] Chart load_chart(const std::string& path, const Resolver& resolver = {});
 [[nodiscard]] std::vector<Problem> check_chart_file(const std::string& file);
 
 }  // namespace fsm::detail

@@ -58,6 +58,11 @@ class FSM_API Catalog {
   /// Of a guard or an action that the chart calls as `name()`.
   [[nodiscard]] ActionName action_name(const ActionRef& action) const;
 
+  /// What the part that is in the state `part` calls `name`: `Slam/Windup` for `Windup`.
+  [[nodiscard]] StateName part_state(const StateRef& part, Name name) const;
+  /// The same for a variable. One that was given a location is that location.
+  [[nodiscard]] VariableName part_variable(const StateRef& part, Name name) const;
+
   [[nodiscard]] StateId state_id(const StateRef& state) const { return state_name(state).id(); }
   [[nodiscard]] EventId event_id(const EventRef& event) const { return event_name(event).id(); }
   [[nodiscard]] VariableId variable_id(const VariableRef& variable) const {

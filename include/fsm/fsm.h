@@ -143,6 +143,10 @@ FSM_C_API int32_t fsm_enum_event_id(fsm_handle handle, const char* name);
 FSM_C_API int32_t fsm_variable_id(fsm_handle handle, const char* name);
 /** Of a guard or an action that the chart calls as `name()`. */
 FSM_C_API int32_t fsm_action_id(fsm_handle handle, const char* name);
+/** What the part that is in the state `part` calls `name`: "Slam/Windup" for "Windup". */
+FSM_C_API int32_t fsm_part_state(fsm_handle handle, int32_t part, const char* name);
+/** The same for a variable. One that was given a location is that location. */
+FSM_C_API int32_t fsm_part_variable(fsm_handle handle, int32_t part, const char* name);
 /** 1 or 0, like every call that asks a question. */
 FSM_C_API int32_t fsm_has_state(fsm_handle handle, const char* name);
 
@@ -206,11 +210,23 @@ typedef struct fsm_diagnostic {
 /** `error` is valid until the callback returns. A negative result asks for no more. */
 typedef int32_t (*fsm_error_hook)(void* user, const fsm_diagnostic* error);
 
+typedef struct fsm_file {
+  const void* bytes;
+  uint64_t length;
+} fsm_file;
+
+/** Finds a file that a chart uses as a part: `path` begins with the folder of the chart's own.
+ * Gives 1 and fills `file`, whose bytes must last until the next call or the end of loading, or 0
+ * if there is no such file. A negative result ends loading with FSM_ERROR_HOOK_FAILED. */
+typedef int32_t (*fsm_resolver)(void* user, const char* path, fsm_file* file);
+
 typedef struct fsm_chart_options {
   uint32_t size;
   /** Hears each error of a chart that gives FSM_ERROR_BAD_CHART, however many there are. */
   fsm_error_hook on_error;
   void* user;
+  /** Finds the files of parts. If null, fsm_chart_load reads them, and fsm_chart_parse does not. */
+  fsm_resolver resolver;
 } fsm_chart_options;
 
 /* A call that makes a handle sets it to 0 on failure. The caller destroys what it gets. */
@@ -310,6 +326,16 @@ typedef struct fsm_transition_options {
   const char* const* more_targets; /**< Beside `to`, each in another region. */
 } fsm_transition_options;
 
+/** What one use of a part says about one of its constants or variables. The last field that is set
+ * counts. */
+typedef struct fsm_param {
+  const char* name;
+  double value;         /**< Its value, or the initial one of a variable. */
+  const char* symbol;   /**< The same as the name of a symbol. */
+  const char* expr;     /**< The same as an expression in the machine's names. */
+  const char* location; /**< The part's variable is this one of the machine. */
+} fsm_param;
+
 FSM_C_API int32_t fsm_create(const fsm_machine_options* options, fsm_machine* machine);
 /** Calls no callback, and may come from any thread, such as a finalizer's, while no other is using
  * the machine. From one of the machine's own hooks it takes effect when the outermost call returns,
@@ -322,6 +348,12 @@ FSM_C_API int32_t fsm_destroy(fsm_machine machine);
 /** Returns the state's id. */
 FSM_C_API int32_t fsm_add_state(fsm_machine machine, const char* name,
                                 const fsm_state_options* options);
+/** Adds a state with a copy of the chart in it, and returns its id, which fsm_part_state and
+ * fsm_part_variable take. The variables and constants that `parameters` name must be added first.
+ */
+FSM_C_API int32_t fsm_mount(fsm_machine machine, const char* name, fsm_chart chart,
+                            const fsm_param* parameters, int32_t count,
+                            const fsm_state_options* options);
 /** With its descendants and the transitions to and from them. Refused while it is active. */
 FSM_C_API int32_t fsm_remove_state(fsm_machine machine, int32_t state);
 /** Where the machine starts, by default the first state added. */

@@ -10,6 +10,7 @@
 #include <fsm/inspect.hpp>
 #include <fsm/limits.hpp>
 #include <fsm/no_throw.hpp>
+#include <fsm/part.hpp>
 #include <fsm/snapshot.hpp>
 #include <fsm/state.hpp>
 #include <fsm/system.hpp>

@@ -16,7 +16,8 @@ namespace fsm {
 [[nodiscard]] FSM_API std::optional<Chart> try_load(std::string_view path,
                                                     const ErrorListener& listener);
 [[nodiscard]] FSM_API std::optional<Chart> try_parse(std::string_view scxml, std::string_view file,
-                                                     const ErrorListener& listener);
+                                                     const ErrorListener& listener,
+                                                     const Resolver& resolver = {});
 /// The listener also becomes that of Crowd::on_error.
 [[nodiscard]] FSM_API std::optional<Crowd> try_make_crowd(const Chart& chart,
                                                           const CrowdOptions& options,

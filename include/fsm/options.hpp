@@ -9,6 +9,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -66,6 +67,36 @@ struct StateOptions {
   Condition exit_when{};
   /// The only targets of a direct change out of this state.
   std::optional<Labels> allow{};
+};
+
+/// What one use of a part says about one of its constants or variables.
+struct Param {
+  /// Its value, or the initial one of a variable.
+  template <class Number>
+  requires std::is_arithmetic_v<Number> Param(Label part_name, Number number)
+      : name(std::move(part_name)), value(static_cast<double>(number)) {
+    if constexpr (std::is_same_v<Number, bool>) expr = number ? "true" : "false";
+  }
+  /// The same as an expression in the user's names.
+  Param(Label part_name, std::string expression)
+      : name(std::move(part_name)), expr(std::move(expression)) {}
+  /// The same for the symbol with the member's name.
+  template <NamedEnum Enum>
+  Param(Label part_name, Enum member) : name(std::move(part_name)), symbol(member) {}
+
+  /// The part's variable is this one of the user's.
+  [[nodiscard]] static Param location(Label part_name, Label user_name) {
+    Param param(std::move(part_name), 0);
+    param.variable = std::move(user_name.text);
+    return param;
+  }
+
+  Label name;
+  // The last of these that is there counts.
+  double value = 0;
+  Label symbol{};
+  std::optional<std::string> expr{};
+  std::optional<std::string> variable{};
 };
 
 /// A transition has one trigger: `on` makes it an event transition, `always` an immediate one, and

@@ -23,6 +23,8 @@
 
 namespace fsm {
 
+class Part;
+
 enum class ListenerId : std::int32_t { none = -1 };
 
 struct SystemOptions {
@@ -69,6 +71,12 @@ class FSM_API FSMSystem final : public Catalog {
                       const StateOptions& options = {}) {
     return add_object(name, options, std::move(state), FSMState::all_hooks);
   }
+  /// Adds a state with a copy of the chart in it, as `fsm:src` does. The variables and constants
+  /// that `params` name must be added first. Part is in <fsm/part.hpp>.
+  Part mount(Name name, const Chart& chart, const std::vector<Param>& params = {},
+             const StateOptions& options = {});
+  /// For a state that holds a part, also one from a file.
+  [[nodiscard]] Part part(const StateRef& state);
   /// Also removes its descendants and the transitions to and from them. Refused while it is active;
   /// from a hook, that is decided when the step is over.
   void remove_state(const StateRef& state);

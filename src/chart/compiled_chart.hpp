@@ -67,7 +67,8 @@ struct CompiledChart {
   Programs programs;
   std::vector<std::byte> schema;  ///< The part of a snapshot that describes this chart.
   Definition definition;
-  LazyBox machine_tables;  ///< What machines derive from all this.
+  std::uint64_t serial = 0;  ///< No other chart of this process has the same.
+  LazyBox machine_tables;    ///< What machines derive from all this.
 
   /// root if this chart has no such state.
   [[nodiscard]] Node node_of(StateId state) const noexcept {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "compile/findings.hpp"
@@ -231,6 +232,8 @@ std::shared_ptr<const CompiledChart> build(Definition definition,
                                            bool observes_all_timers = false) {
   const FloatScope standard;
   auto chart = std::make_shared<CompiledChart>();
+  static std::atomic<std::uint64_t> count = 0;
+  chart->serial = ++count;
   chart->definition = std::move(definition);
   Findings findings(chart->definition.sources(), std::move(earlier_errors));
   Compiler(*chart, findings).run();

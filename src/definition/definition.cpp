@@ -163,6 +163,14 @@ VariableId Definition::add_variable(VariableDef variable) {
   });
 }
 
+bool Definition::renew_variable(const VariableDef& variable) {
+  const std::int32_t id = variable_names_.find(variable.name).id;
+  if (id < 0 || variables_[index_of(id)].type != variable.type) return false;
+  if (variable.initial) atomically([&] { mention_symbols(variable.initial->tree); });
+  variables_[index_of(id)] = variable;
+  return true;
+}
+
 void Definition::add_constant(ConstantDef constant) {
   check_new_value("constant", constant.name, constants_.size());
   atomically([&] {

@@ -120,6 +120,8 @@ class Definition {
   StateId add_state(StateDef state);
   TransitionId add_transition(TransitionDef transition);
   VariableId add_variable(VariableDef variable);
+  /// Gives a variable another initial value. False unless there is one of this name and type.
+  bool renew_variable(const VariableDef& variable);
   /// Constants and variables have one set of names.
   void add_constant(ConstantDef constant);
   /// Gives a constant another expression. False if there is none of this name.

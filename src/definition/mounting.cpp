@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "definition/lookup.hpp"
 #include "definition/renaming.hpp"
 #include "expression/parser.hpp"
 #include "support/fail.hpp"
@@ -11,14 +10,26 @@
 namespace fsm::detail {
 namespace {
 
+bool has_value(const Definition& definition, const std::string& name) {
+  return definition.variable_names().find(name).id >= 0 ||
+         definition.find_constant(name) != nullptr;
+}
+
+std::string suggest_value(const Definition& definition, const std::string& name) {
+  std::vector<std::string_view> known = definition.constant_names().texts();
+  for (const VariableDef& variable : definition.variables()) known.push_back(variable.name);
+  return suggest(name, known);
+}
+
 void check_holder(const StateDef& holder) {
   if (holder.kind != StateKind::normal) {
     fail(ErrorCode::edit_refused, "{} cannot hold a part: it is parallel, final or a history",
          quote(holder.name));
   }
   // It becomes a piece of the names of events and variables.
-  if (!holder.name.empty() && (!is_event_name(done_event(holder.name)) ||
-                               !is_variable_name(name_in_part(holder.name, "x")))) {
+  if (holder.name.empty()) fail(ErrorCode::invalid_argument, "a state needs a name");
+  if (!is_event_name(done_event(holder.name)) ||
+      !is_variable_name(name_in_part(holder.name, "x"))) {
     fail(ErrorCode::invalid_argument, "{} cannot name a part: it has a space, a * or a `",
          quote(holder.name));
   }
@@ -34,19 +45,43 @@ void take_over(StateDef& holder, StateDef machine) {
   if (!machine.initial_action.empty()) holder.on_enter.push_back(std::move(machine.initial_action));
 }
 
-std::vector<VariableDef> own_variables(const Definition& part, const PartArguments& arguments,
-                                       const Renaming& renaming) {
-  std::vector<VariableDef> variables;
-  for (const VariableDef& declared : part.variables()) {
+Locations locations_in(const PartArguments& arguments) {
+  Locations locations;
+  for (const auto& [name, argument] : arguments) {
+    if (!argument.value) locations.emplace(name, argument.location);
+  }
+  return locations;
+}
+
+/// `value` is the member that an argument replaces.
+template <class Def, class Value>
+std::vector<Def> own_copies(const std::vector<Def>& all, Value Def::*value,
+                            const PartArguments& arguments, const Renaming& renaming) {
+  std::vector<Def> copies;
+  for (const Def& declared : all) {
     const auto given = arguments.find(declared.name);
     if (given != arguments.end() && !given->second.value) continue;
-    VariableDef& variable = variables.emplace_back(declared);
-    renaming.apply(variable);
+    Def& copy = copies.emplace_back(declared);
+    renaming.apply(copy);
     if (given == arguments.end()) continue;
-    variable.initial = given->second.value;
-    variable.line = given->second.line;
+    copy.*value = *given->second.value;
+    copy.line = given->second.line;
   }
-  return variables;
+  return copies;
+}
+
+PartValues own_values(const Definition& part, const PartArguments& arguments,
+                      const Renaming& renaming) {
+  return {own_copies(part.constants(), &ConstantDef::value, arguments, renaming),
+          own_copies(part.variables(), &VariableDef::initial, arguments, renaming)};
+}
+
+void add_symbols(Definition& user, const Definition& part, Allowance& allowance) {
+  const Symbols& symbols = part.symbols();
+  allowance.spend_tokens(symbols.size());
+  for (std::size_t id = 0; id < symbols.size(); ++id) {
+    if (symbols.is_given(id)) user.add_symbol(symbols.names()[id]);
+  }
 }
 
 void add_contents(Definition& user, const Definition& part, const Renaming& renaming) {
@@ -72,8 +107,8 @@ void add_contents(Definition& user, const Definition& part, const Renaming& rena
 
 void check_parameter(const Definition& part, const PartArguments& earlier,
                      const std::string& name) {
-  if (part.variable_names().find(name).id < 0) {
-    throw_unknown_name("parameter", name, part.variable_names());
+  if (!has_value(part, name)) {
+    fail(ErrorCode::unknown_name, "unknown parameter {}{}", quote(name), suggest_value(part, name));
   }
   if (earlier.contains(name)) {
     fail(ErrorCode::invalid_argument, "the parameter {} is given twice", quote(name));
@@ -81,27 +116,34 @@ void check_parameter(const Definition& part, const PartArguments& earlier,
 }
 
 void check_location(const Definition& user, const std::string& location) {
-  if (user.variable_names().find(location).id < 0) {
-    throw_unknown_name("variable", location, user.variable_names());
-  }
+  if (has_value(user, location)) return;
+  fail(ErrorCode::unknown_name, "unknown variable {}{}", quote(location),
+       suggest_value(user, location));
 }
 
-std::vector<VariableDef> mount(Definition& user, StateDef holder, const Definition& part,
-                               const PartArguments& arguments, Allowance& allowance) {
+PartValues mount(Definition& user, StateDef holder, const Definition& part,
+                 const PartArguments& arguments, Allowance& allowance) {
   check_holder(holder);
-  for (const auto& [name, argument] : arguments) {
-    if (!argument.value) holder.locations.emplace(name, argument.location);
-  }
+  holder.locations = locations_in(arguments);
   return user.atomically([&] {
     const Renaming renaming(holder.name, holder.locations,
                             user.add_use(part.sources(), holder.name, holder.line), allowance);
     StateDef machine = static_cast<const StateDef&>(part.state(StateId::none));
     renaming.apply(machine);
     take_over(holder, std::move(machine));
+    add_symbols(user, part, allowance);
     user.add_state(std::move(holder));
     add_contents(user, part, renaming);
-    return own_variables(part, arguments, renaming);
+    return own_values(part, arguments, renaming);
   });
+}
+
+PartValues values_of_use(Definition& user, const std::string& holder, const Definition& part,
+                         const PartArguments& arguments) {
+  check_holder({.name = holder});
+  Allowance allowance;
+  const Sources::Shift shift = user.add_use(part.sources(), holder, 0);
+  return own_values(part, arguments, Renaming(holder, locations_in(arguments), shift, allowance));
 }
 
 }  // namespace fsm::detail

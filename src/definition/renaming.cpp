@@ -62,6 +62,13 @@ void Renaming::apply(VariableDef& variable) const {
   variable.line = shift_(variable.line);
 }
 
+void Renaming::apply(ConstantDef& constant) const {
+  rename_variable(constant.name);
+  apply(constant.value);
+  constant.line = shift_(constant.line);
+  constant.settled = {};
+}
+
 void Renaming::apply(Expression& expression) const {
   if (expression.op == Op::variable) {
     rename_variable(expression.name);

@@ -23,6 +23,7 @@ class Renaming {
   void apply(StateDef& state) const;
   void apply(TransitionDef& transition) const;
   void apply(VariableDef& variable) const;
+  void apply(ConstantDef& constant) const;
   void rename_event(std::string& event) const;
 
  private:

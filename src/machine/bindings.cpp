@@ -159,6 +159,17 @@ void Bindings::follow(const Definition& edited, std::size_t first,
   made_up_names_ += static_cast<std::uint32_t>(callables.size());
 }
 
+void Bindings::check_all_are_named(const CompiledChart& chart) {
+  for (const HostCall& call : chart.host_calls) {
+    if (!chart.definition.call_names()[index_of(call.id)].text.starts_with(made_up_prefix))
+      continue;
+    fail(ErrorCode::edit_refused,
+         "the part's state {} has a callable, which stays with the machine that it was given to; "
+         "write name() there, and bind that name",
+         quote(chart.states[call.state].name.text()));
+  }
+}
+
 void Bindings::throw_unbound(const CompiledChart& chart, const HostCall& call) const {
   const CallKind kind = call.is_guard ? CallKind::guard : CallKind::action;
   std::vector<std::string_view> bound;

@@ -39,6 +39,8 @@ class Bindings {
   void follow(const Definition& edited, std::size_t first,
               std::span<const EditKey::Unnamed> callables, std::span<const ActionId> ids);
 
+  /// Throws Error if the chart calls a made-up name, which means something else in each machine.
+  static void check_all_are_named(const CompiledChart& chart);
   [[noreturn]] void throw_unbound(const CompiledChart& chart, const HostCall& call) const;
 
   /// An edit has removed something, or failed.

@@ -89,4 +89,23 @@ void EditKey::add(std::span<const Transition> transitions) noexcept {
   for (const Transition& transition : transitions) add(transition);
 }
 
+void EditKey::add(const CompiledChart& part) noexcept {
+  add(part.serial);
+  mounted_weight_ = 600 * (part.states.size() + part.edges.size()) + 100 * part.operations.size() +
+                    200 * (part.initial_values.size() + part.definition.constants().size());
+}
+
+void EditKey::add(std::span<const Param> params) noexcept {
+  add(static_cast<std::uint16_t>(params.size()));
+  for (const auto& [name, value, symbol, expr, variable] : params) {
+    add(name.text);
+    add(value);
+    add(symbol.text);
+    for (const std::optional<std::string>* text : {&expr, &variable}) {
+      add(text->has_value());
+      if (*text) add(**text);
+    }
+  }
+}
+
 }  // namespace fsm::detail

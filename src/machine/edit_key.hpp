@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <variant>
 
+#include "chart/compiled_chart.hpp"
 #include "machine/call_table.hpp"
 
 namespace fsm::detail {
@@ -26,6 +27,7 @@ class EditKey {
     remove_transition,
     add_event,
     add_variable,
+    mount,
   };
   struct Unnamed {
     const Callable* callable;
@@ -41,6 +43,8 @@ class EditKey {
   /// False if the edit is too large to be remembered, or is going to fail.
   [[nodiscard]] bool is_whole() const noexcept { return is_whole_; }
   [[nodiscard]] std::string_view bytes() const noexcept { return {bytes_.data(), size_}; }
+  /// About the bytes that the edit adds to a definition.
+  [[nodiscard]] std::size_t weight() const noexcept { return 400 + 16 * size_ + mounted_weight_; }
   /// In the order in which translation.hpp names them.
   [[nodiscard]] std::span<const Unnamed> callables() const noexcept {
     return std::span(callables_).first(callable_count_);
@@ -62,7 +66,10 @@ class EditKey {
   void add(const StateOptions& options) noexcept;
   void add(const Transition& transition) noexcept;
   void add(std::span<const Transition> transitions) noexcept;
+  void add(const CompiledChart& part) noexcept;
+  void add(std::span<const Param> params) noexcept;
 
+  std::size_t mounted_weight_ = 0;
   std::size_t size_ = 0;
   std::size_t callable_count_ = 0;
   bool is_whole_ = true;

@@ -7,6 +7,7 @@
 #include "compile/compiler.hpp"
 #include "expression/arithmetic.hpp"
 #include "machine/machine.hpp"
+#include "machine/mounted_values.hpp"
 #include "machine/translation.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
@@ -163,15 +164,19 @@ void Editor::apply_deferred() {
   if (edited() != nullptr) machine_.commit();
 }
 
-StateName Editor::add_state(Name name, const StateOptions& options,
-                            std::span<const Transition> transitions) {
-  bindings.drop_abandoned(machine_.chart(), machine_.definition());
+void Editor::check_not_being_removed(Name name) const {
   if (!removals_.empty() &&
       std::ranges::count(removals_, machine_.definition().find_state(name)) > 0) {
     fail(ErrorCode::wrong_moment,
          "{} cannot be added again yet: a hook's removal takes effect when the step is over",
          quote(name.text()));
   }
+}
+
+StateName Editor::add_state(Name name, const StateOptions& options,
+                            std::span<const Transition> transitions) {
+  bindings.drop_abandoned(machine_.chart(), machine_.definition());
+  check_not_being_removed(name);
   const auto change = [&] {
     const StateId id = draft_->add_state(translate(name, options, *draft_, bindings));
     add_to_draft(StateName(draft_->state_names()[index_of(id)]), transitions);
@@ -181,6 +186,43 @@ StateName Editor::add_state(Name name, const StateOptions& options,
       edit(EditKey(Kind::add_state, name.text(), options, transitions), change,
            [&](std::int32_t added) { machine_.hooks.table.retire(StateId{added}); });
   return StateName(machine_.definition().state_names()[index_of(id)]);
+}
+
+StateName Editor::mount(Name name, const CompiledChart& part, std::span<const Param> params,
+                        const StateOptions& options) {
+  const FloatScope standard;
+  bindings.drop_abandoned(machine_.chart(), machine_.definition());
+  check_not_being_removed(name);
+  PartArguments arguments;
+  try {
+    Bindings::check_all_are_named(part);
+    arguments = translate(params, machine_.definition(), part.definition);
+  } catch (const Error& error) {
+    fail(error.code(), "{}: {}", name.text(), error.what());
+  }
+  Agent& agent = machine_.agent();
+  std::uint64_t random = agent.random;
+  const std::vector<FirstValue> values = first_values(
+      machine_.definition(), std::string(name.text()), part.definition, arguments, random);
+  agent.reserve_variables(machine_.definition().variables().size() + values.size());
+
+  const auto change = [&] {
+    Allowance allowance;
+    PartValues own = detail::mount(*draft_, translate(name, options, *draft_, bindings),
+                                   part.definition, arguments, allowance);
+    add_mounted_values(*draft_, std::move(own), values);
+    return draft_->find_state(name);
+  };
+  const std::int32_t id = edit(EditKey(Kind::mount, name.text(), part, params, options), change);
+
+  const Definition& edited = machine_.definition();
+  agent.random = random;
+  for (const FirstValue& value : values) {
+    const std::int32_t symbol = edited.symbols().names().find(value.symbol).id;
+    agent.set_value(VariableId{edited.variable_names().find(value.variable).id},
+                    value.symbol.empty() ? value.number : symbol);
+  }
+  return StateName(edited.state_names()[index_of(id)]);
 }
 
 void Editor::remove_state(StateId state) {

@@ -37,6 +37,8 @@ class Editor {
 
   StateName add_state(Name name, const StateOptions& options,
                       std::span<const Transition> transitions);
+  StateName mount(Name name, const CompiledChart& part, std::span<const Param> params,
+                  const StateOptions& options);
   void remove_state(StateId state);
   void set_initial(const Labels& states);
   TransitionId add_transition(const Transition& transition);
@@ -61,6 +63,7 @@ class Editor {
   [[nodiscard]] bool can_share(const EditKey& key) const noexcept;
   void follow(std::shared_ptr<const MachineShape> next, const EditKey& key);
   void begin_edit() noexcept;
+  void check_not_being_removed(Name name) const;
   void make_draft();
   void share_draft(std::uint64_t parent, const EditKey& key, std::int32_t result) noexcept;
   void add_to_draft(StateName from, std::span<const Transition> transitions);

@@ -68,7 +68,7 @@ struct ShapeChart final : Box {
 }  // namespace
 
 EditPath EditPath::then(const EditKey& edit) const noexcept {
-  return {hash_after(hash, edit.bytes()), weight + 400 + 16 * edit.bytes().size()};
+  return {hash_after(hash, edit.bytes()), weight + edit.weight()};
 }
 
 std::shared_ptr<const CompiledChart> MachineShape::empty_chart() {

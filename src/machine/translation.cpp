@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "expression/parser.hpp"
+#include "expression/printer.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -49,6 +50,16 @@ std::vector<Block> as_blocks(Block block) {
   std::vector<Block> blocks;
   if (!block.empty()) blocks.push_back(std::move(block));
   return blocks;
+}
+
+Formula value_of(const Param& param) {
+  if (param.expr) {
+    Allowance allowance;
+    return parse_expression(*param.expr, 0, allowance);
+  }
+  Expression tree{.number = param.value};
+  if (!param.symbol.text.empty()) tree = {.op = Op::symbol, .name = param.symbol.text};
+  return {to_text(tree), std::move(tree)};
 }
 
 }  // namespace
@@ -114,6 +125,18 @@ TransitionDef translate(const Transition& transition, const Definition& definiti
     result.on = polled_descriptor;
   }
   return result;
+}
+
+PartArguments translate(std::span<const Param> params, const Definition& user,
+                        const Definition& part) {
+  PartArguments arguments;
+  for (const Param& param : params) {
+    check_parameter(part, arguments, param.name.text);
+    if (param.variable) check_location(user, *param.variable);
+    arguments[param.name.text] = param.variable ? PartArgument{.location = *param.variable}
+                                                : PartArgument{.value = value_of(param)};
+  }
+  return arguments;
 }
 
 }  // namespace fsm::detail

@@ -4,10 +4,12 @@
 
 #include <fsm/options.hpp>
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "definition/definition.hpp"
+#include "definition/mounting.hpp"
 #include "machine/bindings.hpp"
 
 namespace fsm::detail {
@@ -18,5 +20,8 @@ namespace fsm::detail {
                                       Bindings& bindings);
 /// Without the empty ones.
 [[nodiscard]] std::vector<std::string> translate(const Labels& labels);
+
+[[nodiscard]] PartArguments translate(std::span<const Param> params, const Definition& user,
+                                      const Definition& part);
 
 }  // namespace fsm::detail

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -51,9 +49,7 @@ void PartUses::add_state(const Element& element, StateDef state, std::size_t dep
     return;
   }
   try {
-    std::vector<VariableDef> own =
-        mount(user_, std::move(state), *part, arguments, file_.document.allowance());
-    std::move(own.begin(), own.end(), std::back_inserter(variables_));
+    values_.push_back(mount(user_, std::move(state), *part, arguments, file_.document.allowance()));
   } catch (const Error& error) {
     throw Error(error.code(),
                 fmt::format("with the part {}, {}", quote(source->value), error.what()));
@@ -105,9 +101,15 @@ PartArguments PartUses::read_arguments(const Element& element, const Definition*
 
 void PartUses::add_variables() {
   Document& document = file_.document;
-  for (VariableDef& variable : variables_) {
-    const int line = user_.sources().outermost(variable.line);
-    document.attempt(line, [&] { user_.add_variable(std::move(variable)); });
+  for (PartValues& own : values_) {
+    for (ConstantDef& constant : own.constants) {
+      const int line = user_.sources().outermost(constant.line);
+      document.attempt(line, [&] { user_.add_constant(std::move(constant)); });
+    }
+    for (VariableDef& variable : own.variables) {
+      const int line = user_.sources().outermost(variable.line);
+      document.attempt(line, [&] { user_.add_variable(std::move(variable)); });
+    }
   }
   for (const PartArgument& argument : locations_) {
     if (document.attempt(argument.line, [&] { check_location(user_, argument.location); }))

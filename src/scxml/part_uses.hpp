@@ -36,7 +36,7 @@ class PartUses {
   ChartFile& file_;
   PartFiles& files_;
   Read read_;
-  std::vector<VariableDef> variables_;
+  std::vector<PartValues> values_;
   std::vector<PartArgument> locations_;
   std::set<std::string, std::less<>> empty_holders_;
 };

@@ -260,6 +260,14 @@ TEST(OutOfMemory, Building) {
                                     .hooks = &hooks};
     return fsm_add_state(s.host, "Sleep_until_the_morning", &options);
   });
+  fsm_chart part = 0;
+  ASSERT_EQ(fsm_chart_load(FSM_SOURCE_DIR "/examples/charts/parts/ogre.scxml", nullptr, &part),
+            FSM_OK);
+  expect_all_or_nothing("mount", busy_machine, [&](Scene& s) {
+    const fsm_param param{.name = "energy", .expr = "2 + 3"};
+    return fsm_mount(s.host, "Ogre", part, &param, 1, nullptr);
+  });
+  fsm_chart_destroy(part);
   expect_all_or_nothing("add transition", busy_machine, [](Scene& s) {
     const fsm_transition_options options{.size = sizeof options, .when = "In(Dig)"};
     return fsm_add_transition(s.host, "Legs", "trip fall", "Rest", &options);

@@ -83,6 +83,10 @@ namespace UnityEditor.AssetImporters
 
         public UnityEngine.Object mainObject { get; private set; }
 
+        public System.Collections.Generic.List<string> Dependencies { get; } = new();
+
+        public void DependsOnSourceAsset(string path) => Dependencies.Add(path);
+
         public void AddObjectToAsset(string identifier, UnityEngine.Object obj) { }
 
         public void SetMainObject(UnityEngine.Object obj) => mainObject = obj;

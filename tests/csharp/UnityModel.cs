@@ -125,7 +125,7 @@ static class UnityModel
             $"The same field name is serialized multiple times: {twice}");
     }
 
-    static void CopySerialized(object from, object to)
+    public static void CopySerialized(object from, object to)
     {
         foreach (FieldInfo info in SerializedFields(from.GetType()))
         {

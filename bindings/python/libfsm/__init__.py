@@ -32,6 +32,7 @@ from ._info import StateInfo, StateKind, TransitionInfo, VariableType, WaitingCh
 from ._library import instruction_sets, version
 from ._machine import Machine
 from ._names import Name, NameLike
+from ._part import Part
 from ._state import State
 from ._stats import CrowdStats, PlainSteps
 from ._trace import Trace
@@ -60,6 +61,7 @@ __all__ = [
     "NameLike",
     "OutOfMemoryError",
     "Outcome",
+    "Part",
     "PlainSteps",
     "RunawayError",
     "SnapshotError",

@@ -6,7 +6,7 @@ leaves it with the machine's `Host`, and reports failure.
 
 import dis
 from collections.abc import Callable, Iterator
-from ctypes import string_at
+from ctypes import c_void_p, cast, string_at
 from typing import Any
 
 from . import _structs
@@ -32,6 +32,15 @@ class Hook:
         """A callable of one argument, or a `State`."""
         self.bare: Any = None if takes_argument else given
         """What `call` only drops its argument for, if that is all that it does."""
+
+
+class Loading(list[object]):
+    """The `user` while a chart is made: a list for its errors, and the way to its parts."""
+
+    def __init__(self, read: Callable[[str], bytes | None] | None) -> None:
+        self.read = read
+        self.file: bytes | None = None
+        """The last one, which the library has yet to copy."""
 
 
 def _resumptions(function: Any) -> list[dis.Instruction]:
@@ -80,8 +89,21 @@ def collect_error(found: list[object], diagnostic: Any) -> int:
     return 0
 
 
+@_callback(_structs.Resolver)
+def resolve(loading: Any, path: bytes, file: Any) -> int:
+    try:
+        loading.file = found = loading.read(decode(path))
+        if found is None:
+            return 0
+        file[0] = _structs.File(cast(found, c_void_p), len(found))
+    except BaseException as error:
+        loading.append(error)
+        return -1
+    return 1
+
+
 def collected(found: list[Any]) -> tuple[Any, ...]:
-    """What those two gathered, unless they were interrupted."""
+    """What those gathered, unless one of them raised an exception."""
     for each in found:
         if isinstance(each, BaseException):
             raise each

@@ -88,6 +88,14 @@ class Catalog:
         """Whether there is a state of this name."""
         return bool(self._handle.call(native.fsm_has_state, encode_name(state)))
 
+    def part_state(self, part: NameLike, name: NameLike) -> Name:
+        """What the part that is in the state `part` calls `name`: "Slam/Windup" for "Windup"."""
+        return self._in_part(self._handle.states, native.fsm_part_state, part, name)
+
+    def part_variable(self, part: NameLike, name: NameLike) -> Name:
+        """The same for a variable. One that was given a location is that location."""
+        return self._in_part(self._handle.variables, native.fsm_part_variable, part, name)
+
     def state_info(self, state: NameLike) -> StateInfo:
         """The state's kind, its relatives and the transitions that leave it."""
         with self._handle.lock:
@@ -118,6 +126,11 @@ class Catalog:
             return {"text/vnd.mermaid": self.draw("mermaid")}
         except Error:  # It is closed or half built, and the notebook shows its repr.
             return {}
+
+    def _in_part(self, table: NameTable, find: Function, part: NameLike, name: NameLike) -> Name:
+        with self._handle.lock:
+            holder = self._handle.states.id(part)
+            return table.name(self._handle.call(find, holder, encode_name(name)))
 
     def _own_ids(self) -> ShownIds:
         def ids(table: NameTable, list_ids: Function) -> dict[str, int]:

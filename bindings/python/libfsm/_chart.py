@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections.abc import Callable
 from ctypes import c_uint64
 from itertools import count
 from typing import Any, Self
 
 from . import _structs
-from ._callbacks import collect_error, collected, to_diagnostic
+from ._callbacks import Loading, collect_error, collected, resolve, to_diagnostic
 from ._catalog import Catalog, ShownIds
 from ._convert import encode, encode_path, unsigned
 from ._errors import ChartError, Diagnostic
@@ -17,6 +18,15 @@ from ._names import NameLike, NameTable, text_of
 
 # Text has been decoded already, whatever encoding it declares.
 _DECLARED_ENCODING = re.compile(r"""^(\ufeff?\s*<\?xml[^>]*encoding\s*=\s*["'])[\w.-]+""")
+
+Resolver = Callable[[str], str | bytes | None]
+"""From the path of a part to its file's text or bytes, or None if there is no such file."""
+
+
+def _bytes_of(scxml: str | bytes) -> bytes:
+    if isinstance(scxml, str):
+        return _DECLARED_ENCODING.sub(r"\1UTF-8", scxml).encode()
+    return bytes(memoryview(scxml))
 
 
 class Chart(Catalog):
@@ -31,17 +41,32 @@ class Chart(Catalog):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read an SCXML file. A `ChartError` lists all that is wrong with it."""
+        """Read an SCXML file and its parts. A `ChartError` lists all that is wrong with them."""
         return cls._make(native.fsm_chart_load, encode_path(path))
 
     @classmethod
-    def parse(cls, scxml: str | bytes, file: str = "<string>") -> Self:
-        """Read SCXML from text or from a file's bytes. `file` stands for it in messages."""
-        if isinstance(scxml, str):
-            scxml = _DECLARED_ENCODING.sub(r"\1UTF-8", scxml).encode()
-        data = bytes(memoryview(scxml))
+    def parse(
+        cls, scxml: str | bytes, file: str = "<string>", resolver: Resolver | None = None
+    ) -> Self:
+        """Read SCXML from text or from a file's bytes. `file` stands for it in messages.
+
+        It reads no file. `resolver`, such as the `get` of a dictionary, is asked for those of its
+        parts, by paths that begin with the folder of `file`.
+        """
+
+        def read(path: str) -> bytes | None:
+            found = None if resolver is None else resolver(path)
+            return None if found is None else _bytes_of(found)
+
+        data = _bytes_of(scxml)
         length = unsigned(len(data), 31, "the length of a chart")
-        return cls._make(native.fsm_chart_parse, data, length, encode(file))
+        return cls._make(
+            native.fsm_chart_parse,
+            data,
+            length,
+            encode(file),
+            read=None if resolver is None else read,
+        )
 
     @property
     def name(self) -> str:
@@ -118,14 +143,22 @@ class Chart(Catalog):
         return chart
 
     @classmethod
-    def _make(cls, function: Function, *arguments: object) -> Self:
-        errors: list[object] = []
+    def _make(
+        cls,
+        function: Function,
+        *arguments: object,
+        read: Callable[[str], bytes | None] | None = None,
+    ) -> Self:
+        errors = Loading(read)
         handle = c_uint64()
         options = _structs.ChartOptions(on_error=collect_error, user=errors)
+        if read is not None:
+            options.resolver = resolve
         if function(*arguments, options, handle) < 0:
             error = last_error()
+            diagnostics = collected(errors)
             if isinstance(error, ChartError):
-                error.diagnostics = collected(errors)
+                error.diagnostics = diagnostics
             raise error
         chart = cls.__new__(cls)
         Catalog.__init__(chart, Handle(handle.value, native.fsm_chart_destroy), shown_ids=None)

@@ -47,6 +47,18 @@ class Editor:
         self._removed_calls: list[UnnamedCall] = []  # The step that is running may still call them.
         # By event, the transitions that were given no `to`: it may turn out to be their target.
         self._without_target: dict[str, set[int]] = {}
+        self._part: tuple[object, ...] = ()
+
+    @contextmanager
+    def mounting(self, *part: object) -> Iterator[None]:
+        """Meanwhile, the state that is added holds the part with these arguments of fsm_mount."""
+        with self._handle.lock:
+            self._part = part
+            try:
+                yield
+            finally:
+                self._part = ()
+            self._host.notice_actions()
 
     def add_state(
         self,
@@ -70,7 +82,8 @@ class Editor:
             with self._installing(name, state, overridden_hooks(state), machine) as hooks:
                 self._check_was_not_meant_as_target(text_of(name))
                 options.hooks = None if hooks is None else pointer(hooks)
-                id = self._handle.call(native.fsm_add_state, encode_name(name), options)
+                add = native.fsm_mount if self._part else native.fsm_add_state
+                id = self._handle.call(add, encode_name(name), *self._part, options)
             if options.enter_action or options.update_action or options.exit_action:
                 self._host.notice_actions()
             if calls:

@@ -44,6 +44,7 @@ from ._info import (
 )
 from ._library import Function, as_double, checked, last_error, native, undeclared
 from ._names import Name, NameLike, Names, encode_name, text_of, texts_of
+from ._part import Part, pack_params
 from ._snapshots import Buffer, Bytes, Saver, restore
 from ._state import State, TransitionOptions, overridden_hooks, route_of
 from ._trace import DEFAULT_RECORDS, Trace, record_count
@@ -201,6 +202,35 @@ class Machine(Catalog):
         self._editor.add_state(name, state, options, exit_when, listeners, self)
         self._take_work_of(name, state)
         return state
+
+    def mount(
+        self,
+        name: NameLike,
+        chart: Chart,
+        params: Mapping[Any, float | str | Enum] | None = None,
+        *,
+        locations: Mapping[Any, NameLike] | None = None,
+        **options: Any,
+    ) -> Part:
+        """Add a state with a copy of the chart in it, as `fsm:src` does.
+
+        Args:
+            name: That of the state. The part's states and variables become "name/theirs".
+            chart: The part.
+            params: Values for its constants, and initial ones for its variables. A string is an
+                expression in the machine's names, and an enum member is a symbol.
+            locations: For variables of the part, the machine's that they are.
+            **options: Those of `add_state`.
+        """
+        packed = pack_params(params or {}, locations or {})
+        with self._editor.mounting(handle_of(chart), packed, len(packed)):
+            Machine.add_state(self, name, **options)
+        return self.part(name)
+
+    def part(self, state: NameLike) -> Part:
+        """The handle of a state that holds a part, also one from a file."""
+        with self._lock:
+            return Part(self, self._handle.states.name(self._handle.states.id(state)))
 
     def attach(self, name: NameLike, state: _State) -> _State:
         """Give a state that exists this object, in place of any that it had."""

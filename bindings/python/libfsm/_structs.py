@@ -97,8 +97,20 @@ class Diagnostic(Structure):
 ErrorHook = CFUNCTYPE(c_int32, py_object, POINTER(Diagnostic))
 
 
+class File(Structure):
+    _fields_ = (("bytes", c_void_p), ("length", c_uint64))
+
+
+Resolver = CFUNCTYPE(c_int32, py_object, c_char_p, POINTER(File))
+
+
 class ChartOptions(Sized):
-    _fields_ = (("size", c_uint32), ("on_error", ErrorHook), ("user", py_object))
+    _fields_ = (
+        ("size", c_uint32),
+        ("on_error", ErrorHook),
+        ("user", py_object),
+        ("resolver", Resolver),
+    )
 
 
 ChangeHook = CFUNCTYPE(c_int32, py_object, c_int32, c_int32, c_int32)
@@ -164,6 +176,16 @@ class TransitionOptions(Sized):
         ("when", c_char_p),
         ("action", c_char_p),
         ("more_targets", POINTER(c_char_p)),
+    )
+
+
+class Param(Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("value", c_double),
+        ("symbol", c_char_p),
+        ("expr", c_char_p),
+        ("location", c_char_p),
     )
 
 

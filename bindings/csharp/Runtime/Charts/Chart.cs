@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.ExceptionServices;
 using System.Text;
 using LibFsm.Interop;
 
@@ -11,13 +12,14 @@ namespace LibFsm
     /// </summary>
     public sealed unsafe class Chart : Catalog
     {
-        private Chart(Source source) : base(null)
+        private Chart(Source source, Func<string, byte[]?>? resolver = null) : base(null)
         {
             Library.CheckAbi();
-            using var collector = new Collector();
+            using var collector = new Collector { Resolver = resolver };
             fsm_chart_options options = collector.ChartOptions;
             ulong handle;
             int status = source(&options, &handle);
+            if (collector.Failure != null) ExceptionDispatchInfo.Throw(collector.Failure);
             if (collector.Errors.Count > 0) throw new ChartException(collector.Errors);
             Check(status);
             Handle = handle;
@@ -43,7 +45,7 @@ namespace LibFsm
             }
         }
 
-        /// <summary>Reads an SCXML file.</summary>
+        /// <summary>Reads an SCXML file and its parts.</summary>
         /// <exception cref="ChartException">It does not compile.</exception>
         public static Chart Load(string path) => new((options, chart) =>
         {
@@ -51,24 +53,35 @@ namespace LibFsm
             return Native.fsm_chart_load(scratch.Text(path), options, chart);
         });
 
-        /// <summary>Reads SCXML text. <paramref name="file"/> stands for it in messages.</summary>
+        /// <summary>
+        /// Reads SCXML text, and no file. <paramref name="file"/> stands for it in messages.
+        /// <paramref name="resolver"/> gives the bytes of a part's file, or null if there is none,
+        /// for a path that begins with the folder of <paramref name="file"/>.
+        /// </summary>
         /// <exception cref="ChartException">It does not compile.</exception>
-        public static Chart Parse(string scxml, string? file = null) =>
+        public static Chart Parse(
+            string scxml, string? file = null, Func<string, byte[]?>? resolver = null) =>
             // The byte-order mark overrules whatever encoding the text declares.
-            Parse(Encoding.UTF8.GetBytes('\uFEFF' + scxml.TrimStart('\uFEFF')), file);
+            Parse(Encoding.UTF8.GetBytes('\uFEFF' + scxml.TrimStart('\uFEFF')), file, resolver);
 
         /// <summary>Reads the bytes of an SCXML file.</summary>
         /// <exception cref="ChartException">It does not compile.</exception>
-        public static Chart Parse(byte[] scxml, string? file = null) => new((options, chart) =>
+        public static Chart Parse(
+            byte[] scxml, string? file = null, Func<string, byte[]?>? resolver = null)
         {
-            using Scratch scratch = Scratch.Open();
-            // An empty array would give a null pointer, where an empty file is meant.
-            fixed (byte* bytes = scxml.Length > 0 ? scxml : new byte[1])
+            return new(Read, resolver);
+
+            int Read(fsm_chart_options* options, ulong* chart)
             {
-                return Native.fsm_chart_parse(
-                    bytes, scxml.Length, scratch.Text(file), options, chart);
+                using Scratch scratch = Scratch.Open();
+                // An empty array would give a null pointer, where an empty file is meant.
+                fixed (byte* bytes = scxml.Length > 0 ? scxml : new byte[1])
+                {
+                    return Native.fsm_chart_parse(
+                        bytes, scxml.Length, scratch.Text(file), options, chart);
+                }
             }
-        });
+        }
 
         /// <summary>
         /// The <see cref="Warnings"/> and what a deeper look finds, such as unreachable states. In

@@ -5,13 +5,17 @@ using System.Runtime.InteropServices;
 
 namespace LibFsm.Interop
 {
-    /// <summary>Gathers the errors or the lines that one native call gives to a callback.</summary>
+    /// <summary>
+    /// Gathers the errors or the lines that a native call gives to a callback, and finds its parts.
+    /// </summary>
     internal sealed unsafe class Collector : IDisposable
     {
         private static readonly fsm_error_hook s_onError = OnError;
         private static readonly fsm_log_hook s_onLine = OnLine;
+        private static readonly fsm_resolver s_onPath = OnPath;
 
         private GCHandle _self;
+        private GCHandle _file; // The last one, which the library has yet to copy.
 
         public Collector() => _self = GCHandle.Alloc(this);
 
@@ -21,6 +25,11 @@ namespace LibFsm.Interop
 
         public List<string> Lines { get; } = new();
 
+        public Func<string, byte[]?>? Resolver { get; set; }
+
+        /// <summary>What the resolver threw.</summary>
+        public Exception? Failure { get; private set; }
+
         public void* User => (void*)GCHandle.ToIntPtr(_self);
 
         public fsm_chart_options ChartOptions => new()
@@ -28,9 +37,14 @@ namespace LibFsm.Interop
             size = (uint)sizeof(fsm_chart_options),
             on_error = Marshal.GetFunctionPointerForDelegate(s_onError),
             user = User,
+            resolver = Resolver == null ? default : Marshal.GetFunctionPointerForDelegate(s_onPath),
         };
 
-        public void Dispose() => _self.Free();
+        public void Dispose()
+        {
+            _self.Free();
+            if (_file.IsAllocated) _file.Free();
+        }
 
         private static Collector Of(void* user) =>
             (Collector)GCHandle.FromIntPtr((IntPtr)user).Target!;
@@ -45,6 +59,27 @@ namespace LibFsm.Interop
             }
             catch (OutOfMemoryException)
             {
+                return -1;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(fsm_resolver))]
+        private static int OnPath(void* user, byte* path, fsm_file* file)
+        {
+            Collector self = Of(user);
+            try
+            {
+                byte[]? bytes = self.Resolver!(Native.Text(path));
+                if (bytes == null) return 0;
+                if (self._file.IsAllocated) self._file.Free();
+                self._file = GCHandle.Alloc(bytes, GCHandleType.Pinned);
+                file->bytes = (void*)self._file.AddrOfPinnedObject();
+                file->length = (ulong)bytes.Length;
+                return 1;
+            }
+            catch (Exception exception)
+            {
+                self.Failure = exception;
                 return -1;
             }
         }

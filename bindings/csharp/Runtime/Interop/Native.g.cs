@@ -95,6 +95,12 @@ namespace LibFsm.Interop
         public static extern int fsm_action_id(ulong handle, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_part_state(ulong handle, int part, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_part_variable(ulong handle, int part, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_has_state(ulong handle, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -236,6 +242,15 @@ namespace LibFsm.Interop
         public static extern int fsm_add_state(
             ulong machine,
             byte* name,
+            fsm_state_options* options);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_mount(
+            ulong machine,
+            byte* name,
+            ulong chart,
+            fsm_param* parameters,
+            int count,
             fsm_state_options* options);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -24,11 +24,22 @@ namespace LibFsm.Interop
     internal unsafe delegate int fsm_error_hook(void* user, fsm_diagnostic* error);
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct fsm_file
+    {
+        public void* bytes;
+        public ulong length;
+    }
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate int fsm_resolver(void* user, byte* path, fsm_file* file);
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct fsm_chart_options
     {
         public uint size;
         public IntPtr on_error;
         public void* user;
+        public IntPtr resolver;
     }
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -95,6 +106,16 @@ namespace LibFsm.Interop
         public byte* when;
         public byte* action;
         public byte** more_targets;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct fsm_param
+    {
+        public byte* name;
+        public double value;
+        public byte* symbol;
+        public byte* expr;
+        public byte* location;
     }
 
     [StructLayout(LayoutKind.Sequential)]

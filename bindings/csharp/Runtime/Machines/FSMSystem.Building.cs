@@ -33,6 +33,37 @@ namespace LibFsm
 
         /// <summary>Adds a state with its behaviour. The first added is the initial one.</summary>
         public TState AddState<TState>(Name name, TState state, StateOptions? options = null)
+            where TState : FSMState => AddState(name, state, options, null, Array.Empty<Param>());
+
+        /// <summary>
+        /// Adds a state with a copy of the chart in it, as <c>fsm:src</c> does. The variables and
+        /// constants that the parameters name must be added first.
+        /// </summary>
+        public Part Mount(Name name, Chart chart, params Param[] parameters) =>
+            Mount(name, chart, s_plainState, parameters);
+
+        /// <inheritdoc cref="Mount(Name, LibFsm.Chart, Param[])"/>
+        public Part Mount(Name name, Chart chart, StateOptions options, params Param[] parameters)
+        {
+            if (chart == null) throw new ArgumentNullException(nameof(chart));
+            return new(this, AddState(name, new FSMState(), options, chart, parameters).Name.Id);
+        }
+
+        /// <summary>The handle of a state that holds a part, also one from a file.</summary>
+        public Part Part(Name state) => new(this, ExistingState(state));
+
+        private int MountNative(byte* name, Chart part, Param[] given, fsm_state_options* options)
+        {
+            using Scratch scratch = Scratch.Open();
+            fsm_param* all = scratch.Allocate<fsm_param>(given.Length);
+            for (int i = 0; i < given.Length; i++) all[i] = given[i].ToNative(this, part, scratch);
+            int id = Native.fsm_mount(Handle, name, part.Handle, all, given.Length, options);
+            GC.KeepAlive(part);
+            return id;
+        }
+
+        private TState AddState<TState>(
+            Name name, TState state, StateOptions? options, Chart? part, Param[] parameters)
             where TState : FSMState
         {
             CheckIsFree(state);
@@ -57,7 +88,9 @@ namespace LibFsm
             // Transitions come first because they can be taken back. A duplicate state is refused
             // below.
             if (state.Unregistered != null && !HasState(text)) edit.AddOwnTransitions(text, state);
-            var id = (StateId)Check(Native.fsm_add_state(Handle, scratch.Text(text), &native));
+            var id = (StateId)Check(part == null
+                ? Native.fsm_add_state(Handle, scratch.Text(text), &native)
+                : MountNative(scratch.Text(text), part, parameters, &native));
             edit.GiveToState(guards, id);
             LearnState(name, text, id);
             Install(id, state);
