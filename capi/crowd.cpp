@@ -1,6 +1,7 @@
 // Making a crowd, its agents and variables, and asking where they stand.
 #include <fsm/fsm.h>
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -28,6 +29,17 @@ HostArray to_host_array(const fsm_checked_column& column) {
   }
 }
 
+ParallelFor to_parallel_for(const fsm_crowd_options& given) {
+  using Task = std::function<void(std::uint32_t)>;
+  return [run = given.parallel_for, user = given.user](std::uint32_t count, const Task& task) {
+    const fsm_task call = [](void* context, int32_t number) {
+      (*static_cast<const Task*>(context))(static_cast<std::uint32_t>(number));
+    };
+    // NOLINTNEXTLINE(*-const-cast): it is only read.
+    run(user, static_cast<int32_t>(count), call, const_cast<Task*>(&task));
+  };
+}
+
 CrowdOptions to_crowd_options(const fsm_crowd_options& given) {
   if (given.reserved != 0) reject("reserved", "is not 0");
   CrowdOptions options{
@@ -35,7 +47,10 @@ CrowdOptions to_crowd_options(const fsm_crowd_options& given) {
       .capacity = to_count(given.capacity, "capacity"),
       .first_agent = given.first_agent,
       .instruction_set = std::string(optional_text(given.instruction_set)),
+      .keep_times = given.keep_times != 0,
+      .threads = to_count(given.threads, "threads"),
   };
+  if (given.parallel_for != nullptr) options.parallel_for = to_parallel_for(given);
   if (given.seed != nullptr) options.seed = *given.seed;
   for (const fsm_host_column& column : to_span(given.columns, given.column_count, "columns")) {
     options.columns.push_back({to_variable(column.variable), required(column.data, "data")});
@@ -194,6 +209,17 @@ int32_t fsm_crowd_counts(fsm_crowd crowd, const int32_t** counts) {
   return with_loans(crowd, [=](Crowd& self, CrowdLoans& loans) {
     return lend(loans.counts, required(counts, "counts"), [&] { return self.counts(); });
   });
+}
+
+int32_t fsm_crowd_leaves(fsm_crowd crowd, int32_t* states, int32_t count) {
+  return with_crowd(crowd, [=](const Crowd& self) {
+    self.leaves(to_span(reinterpret_cast<StateId*>(states), count, "states"));
+  });
+}
+
+int32_t fsm_crowd_leaf_times(fsm_crowd crowd, double* seconds, int32_t count) {
+  return with_crowd(
+      crowd, [=](const Crowd& self) { self.leaf_times(to_span(seconds, count, "seconds")); });
 }
 
 int32_t fsm_crowd_count_in(fsm_crowd crowd, int32_t state) {

@@ -125,6 +125,18 @@ int32_t fsm_crowd_update(fsm_crowd crowd, double dt, fsm_report* report) {
   return with_step(crowd, report, [=](Crowd& self) { return self.update(dt); });
 }
 
+int32_t fsm_crowd_update_agents(fsm_crowd crowd, double dt, const fsm_agent* agents, int32_t count,
+                                fsm_report* report) {
+  return with_step(crowd, report,
+                   [=](Crowd& self) { return self.update(dt, to_agents(agents, count)); });
+}
+
+int32_t fsm_crowd_update_each(fsm_crowd crowd, const double* dts, int32_t count,
+                              fsm_report* report) {
+  return with_step(crowd, report,
+                   [=](Crowd& self) { return self.update_each(to_span(dts, count, "dts")); });
+}
+
 int32_t fsm_crowd_fire(fsm_crowd crowd, int32_t event, const fsm_agent* agents, int32_t count,
                        const fsm_event_data* data, fsm_report* report) {
   return with_step(crowd, report, [=](Crowd& self) {
@@ -202,6 +214,19 @@ int32_t fsm_crowd_post_named(fsm_crowd crowd, const char* event, int32_t is_enum
   return with_pinned(crowds, crowd, [=](LendingCrowd& self) {
     self.crowd.post(to_event_name(event, is_enum_member), to_agents(agents, count),
                     EventArgument(data).data());
+  });
+}
+
+int32_t fsm_crowd_post_values(fsm_crowd crowd, int32_t event, const char* name,
+                              int32_t is_enum_member, const fsm_agent* agents, int32_t count,
+                              const fsm_event_data* data, const fsm_field_values* values,
+                              int32_t value_count) {
+  return with_pinned(crowds, crowd, [=](LendingCrowd& self) {
+    const auto post = [&](const EventRef& given) {
+      self.crowd.post(given, to_agents(agents, count), EventArgument(data).data(),
+                      ValuesArgument(values, value_count).each());
+    };
+    name != nullptr ? post(to_event_name(name, is_enum_member)) : post(to_event(event));
   });
 }
 

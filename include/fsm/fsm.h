@@ -641,6 +641,11 @@ typedef struct fsm_host_column {
   void* data;
 } fsm_host_column;
 
+typedef void (*fsm_task)(void* context, int32_t number);
+/** The host's job system: it calls `task(context, number)` with each number below `count`, on any
+ * threads, and returns when all of those calls have. */
+typedef void (*fsm_parallel_for)(void* user, int32_t count, fsm_task task, void* context);
+
 typedef struct fsm_crowd_options {
   uint32_t size;
   int32_t count;    /**< Agents to spawn at once, with the indices from 0. */
@@ -655,6 +660,13 @@ typedef struct fsm_crowd_options {
   const fsm_host_column* columns; /**< Prefer fsm_crowd_create_with_columns, which checks them. */
   int32_t column_count;
   int32_t reserved; /**< Must be 0. */
+  /** Keeps the time in every state, for fsm_crowd_leaf_times and fsm_crowd_time_in_state, and not
+   * only where the chart reads it. The crowd then compiles the chart again, and moves cost more. */
+  int32_t keep_times;
+  /** The most that a call divides its agents among. The results do not depend on it. */
+  int32_t threads;
+  fsm_parallel_for parallel_for; /**< Needed for more than one thread. */
+  void* user;
 } fsm_crowd_options;
 
 /** A leaf that an agent entered. */
@@ -733,6 +745,13 @@ typedef struct fsm_field_values {
  * the report and returns FSM_ERROR_STEP_FAILED. After any other error the report is empty. */
 
 FSM_C_API int32_t fsm_crowd_update(fsm_crowd crowd, double dt, fsm_report* report);
+/** For listed agents, time stands still for the others, and so does fsm_crowd_clock. */
+FSM_C_API int32_t fsm_crowd_update_agents(fsm_crowd crowd, double dt, const fsm_agent* agents,
+                                          int32_t count, fsm_report* report);
+/** Updates the agent with index `i` by `dts[i]`; `count` is the capacity. Those of free indices are
+ * ignored. fsm_crowd_clock advances by the longest. */
+FSM_C_API int32_t fsm_crowd_update_each(fsm_crowd crowd, const double* dts, int32_t count,
+                                        fsm_report* report);
 FSM_C_API int32_t fsm_crowd_fire(fsm_crowd crowd, int32_t event, const fsm_agent* agents,
                                  int32_t count, const fsm_event_data* data, fsm_report* report);
 /** The same with `value_count` arrays, each of which has a number for each agent. */
@@ -761,12 +780,17 @@ FSM_C_API int32_t fsm_crowd_send_values(fsm_crowd crowd, int32_t event, double d
                                         int32_t value_count, fsm_report* report);
 
 /** Safe from any thread, even against fsm_crowd_destroy, and never busy. It reaches only agents
- * that live now, and not those that are stopped or despawned before the next update. */
+ * that live now, and not those that are stopped or despawned before their next update. */
 FSM_C_API int32_t fsm_crowd_post(fsm_crowd crowd, int32_t event, const fsm_agent* agents,
                                  int32_t count, const fsm_event_data* data);
 FSM_C_API int32_t fsm_crowd_post_named(fsm_crowd crowd, const char* event, int32_t is_enum_member,
                                        const fsm_agent* agents, int32_t count,
                                        const fsm_event_data* data);
+/** The same with arrays, as for fsm_crowd_fire_values. The event is `name`, unless that is null. */
+FSM_C_API int32_t fsm_crowd_post_values(fsm_crowd crowd, int32_t event, const char* name,
+                                        int32_t is_enum_member, const fsm_agent* agents,
+                                        int32_t count, const fsm_event_data* data,
+                                        const fsm_field_values* values, int32_t value_count);
 FSM_C_API int32_t fsm_crowd_cancel(fsm_crowd crowd, const char* id, const fsm_agent* agents,
                                    int32_t count);
 FSM_C_API int32_t fsm_crowd_clear_waiting(fsm_crowd crowd, const fsm_agent* agents, int32_t count);
@@ -802,7 +826,7 @@ FSM_C_API int32_t fsm_crowd_active(fsm_crowd crowd, fsm_agent agent, int32_t* st
                                    int32_t capacity);
 FSM_C_API int32_t fsm_crowd_previous(fsm_crowd crowd, fsm_agent agent);
 FSM_C_API int32_t fsm_crowd_is_in(fsm_crowd crowd, fsm_agent agent, int32_t state);
-/** Only for a state whose time the chart reads, since a crowd keeps no other timers. */
+/** Only for a state whose time the chart reads, unless the crowd was made with `keep_times`. */
 FSM_C_API int32_t fsm_crowd_time_in_state(fsm_crowd crowd, fsm_agent agent, int32_t state,
                                           double* seconds);
 FSM_C_API int32_t fsm_crowd_is_started(fsm_crowd crowd, fsm_agent agent);
@@ -821,6 +845,11 @@ FSM_C_API int32_t fsm_crowd_agents_in(fsm_crowd crowd, int32_t state, const fsm_
 /** fsm_crowd_count_in for every state, indexed by state id. */
 FSM_C_API int32_t fsm_crowd_counts(fsm_crowd crowd, const int32_t** counts);
 
+/** Writes fsm_crowd_current for every index, and FSM_NONE where no agent has started. `count` is
+ * the capacity. */
+FSM_C_API int32_t fsm_crowd_leaves(fsm_crowd crowd, int32_t* states, int32_t count);
+/** Likewise the seconds in each of those, for a crowd that was made with `keep_times`. */
+FSM_C_API int32_t fsm_crowd_leaf_times(fsm_crowd crowd, double* seconds, int32_t count);
 FSM_C_API int32_t fsm_crowd_count_in(fsm_crowd crowd, int32_t state);
 /** The number of living agents. */
 FSM_C_API int32_t fsm_crowd_size(fsm_crowd crowd);
@@ -829,7 +858,7 @@ FSM_C_API int32_t fsm_crowd_first_agent(fsm_crowd crowd, uint32_t* number);
 FSM_C_API int32_t fsm_crowd_seed(fsm_crowd crowd, uint64_t* seed);
 /** fsm_reseed, for every agent and for those to come. */
 FSM_C_API int32_t fsm_crowd_reseed(fsm_crowd crowd, uint64_t seed);
-/** Since the crowd was made. */
+/** The seconds of all updates, except those for listed agents. */
 FSM_C_API int32_t fsm_crowd_clock(fsm_crowd crowd, double* seconds);
 FSM_C_API int32_t fsm_crowd_is_paused(fsm_crowd crowd);
 /** The one in use. It lives as long as the handle; null on failure. */

@@ -3,6 +3,7 @@
 
 #include "c_api.hpp"
 #include "random_stream.hpp"
+#include "second_thread.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -15,13 +16,16 @@ class Crowd {
  public:
   /// The agents are started, and their ids are their indices.
   Crowd(const OwnedChart& chart, std::size_t agents, const char* instruction_set = nullptr,
-        std::span<const fsm_host_column> columns = {}) {
+        std::span<const fsm_host_column> columns = {}, SecondThread* helper = nullptr) {
     const fsm_crowd_options options{.size = sizeof options,
                                     .count = static_cast<std::int32_t>(agents),
                                     .seed = &crowd_seed,
                                     .instruction_set = instruction_set,
                                     .columns = columns.data(),
-                                    .column_count = static_cast<std::int32_t>(columns.size())};
+                                    .column_count = static_cast<std::int32_t>(columns.size()),
+                                    .threads = helper != nullptr ? 2 : 1,
+                                    .parallel_for = SecondThread::parallel_for,
+                                    .user = helper};
     checked(fsm_crowd_create(chart.handle, &options, &crowd_.handle));
     checked(fsm_crowd_start(crowd_.handle, nullptr, FSM_ALL_AGENTS, nullptr));
   }

@@ -34,10 +34,11 @@ struct Hit {
 /// The chart's variables.
 struct Columns {
   template <class Element>
-  static std::vector<Element> filled(Element value) {
-    return std::vector<Element>(units, value);
+  [[nodiscard]] std::vector<Element> filled(Element value) const {
+    return std::vector<Element>(size, value);
   }
 
+  std::size_t size = units;
   std::vector<std::uint8_t> soldier = filled<std::uint8_t>(0);
   std::vector<float> dist = filled(0.0F);
   std::vector<float> enemy = filled(99.0F);
@@ -58,6 +59,9 @@ struct Columns {
 
 class Game : public Columns {
  public:
+  /// A larger one has more events in proportion.
+  explicit Game(std::size_t count = units) : Columns{count} {}
+
   /// Writes the inputs and draws the events of a frame.
   void prepare(std::int32_t frame);
   [[nodiscard]] std::span<const Hit> hits() const { return hits_; }
@@ -101,10 +105,10 @@ enum class Part : std::uint8_t { frames, updates, events, alarm_frame };
 
 /// `Army` has `deliver_events()` and `update()`, which tell the game what happened.
 template <class Army>
-Sample play(Game& game, Army& army, Part part) {
+Sample play(Game& game, Army& army, Part part, std::int32_t length = frames) {
   Stopwatch timed;
   Stopwatch untimed;
-  for (std::int32_t frame = 0; frame < frames; ++frame) {
+  for (std::int32_t frame = 0; frame < length; ++frame) {
     game.prepare(frame);
     const bool is_whole =
         part == Part::frames || (part == Part::alarm_frame && frame == alarm_start);
@@ -113,11 +117,18 @@ Sample play(Game& game, Army& army, Part part) {
   }
   const std::size_t count = part == Part::alarm_frame ? units
                             : part == Part::events    ? frames * (hits_per_frame + stuns_per_frame)
-                                                      : frames * units;
+                                                      : length * game.size;
   return {timed.nanoseconds_per(count), game.checksum(),
-          static_cast<double>(game.changes()) / (frames * units)};
+          static_cast<double>(game.changes()) / static_cast<double>(length * game.size)};
 }
 
+/// The units that are updated: every `step`th of the first `end`.
+struct Awake {
+  std::size_t end = units;
+  std::size_t step = 1;
+};
+
 Sample play_switch(Part part);
+Sample play_switch(Awake awake);
 
 }  // namespace bench::rts

@@ -39,15 +39,26 @@ std::vector<fsm_host_column> host_columns(const OwnedChart& chart, Columns& colu
           column("arg0", columns.arg0)};
 }
 
-/// The hits of a frame, in one call or in one each.
-enum class Delivery : bool { together, singly };
+std::int32_t count_of(const auto& array) { return static_cast<std::int32_t>(array.size()); }
+
+/// How the game calls the crowd.
+struct Manner {
+  const char* instruction_set = nullptr;
+  bool hits_singly = false;
+  bool has_own_dts = false;  ///< They are equal, which the library does not look for.
+  std::optional<Awake> awake{};
+  SecondThread* helper = nullptr;
+};
 
 class CrowdArmy {
  public:
-  CrowdArmy(Game& game, const OwnedChart& chart, const char* instruction_set, Delivery delivery)
+  CrowdArmy(Game& game, const OwnedChart& chart, const Manner& manner)
       : game_(game),
-        delivery_(delivery),
-        crowd_(chart, units, instruction_set, host_columns(chart, game)) {
+        manner_(manner),
+        crowd_(chart, game.size, manner.instruction_set, host_columns(chart, game), manner.helper) {
+    if (manner.has_own_dts) dts_ = game.filled(dt);
+    for (fsm_agent unit = 0; manner.awake && unit < manner.awake->end; unit += manner.awake->step)
+      awake_.push_back(unit);
     for (std::size_t leaf = 0; leaf < leaf_names.size(); ++leaf) {
       const std::size_t state = id(fsm_state_id, leaf_names.at(leaf));
       if (state >= leaves_.size()) leaves_.resize(state + 1);
@@ -56,18 +67,21 @@ class CrowdArmy {
   }
 
   void deliver_events() {
-    if (delivery_ == Delivery::together) {
-      hit_together();
-    } else {
-      hit_singly();
-    }
-    checked(fsm_crowd_fire(crowd_.handle(), stun_, game_.stuns().data(), stuns_per_frame, nullptr,
-                           &report_));
+    manner_.hits_singly ? hit_singly() : hit_together();
+    checked(fsm_crowd_fire(crowd_.handle(), stun_, game_.stuns().data(), count_of(game_.stuns()),
+                           nullptr, &report_));
     read_report();
   }
 
   void update() {
-    checked(fsm_crowd_update(crowd_.handle(), dt, &report_));
+    if (manner_.awake) {
+      checked(
+          fsm_crowd_update_agents(crowd_.handle(), dt, awake_.data(), count_of(awake_), &report_));
+    } else if (manner_.has_own_dts) {
+      checked(fsm_crowd_update_each(crowd_.handle(), dts_.data(), count_of(dts_), &report_));
+    } else {
+      checked(fsm_crowd_update(crowd_.handle(), dt, &report_));
+    }
     read_report();
   }
 
@@ -86,13 +100,13 @@ class CrowdArmy {
   }
 
   void hit_together() {
-    std::array<fsm_agent, hits_per_frame> victims{};
-    std::array<double, hits_per_frame> amounts{};
-    std::ranges::transform(game_.hits(), victims.begin(), &Hit::unit);
-    std::ranges::transform(game_.hits(), amounts.begin(), &Hit::amount);
-    const fsm_field_values amount{"amount", amounts.data(), hits_per_frame};
-    checked(fsm_crowd_fire_values(crowd_.handle(), hit_, victims.data(), hits_per_frame, nullptr,
-                                  &amount, 1, &report_));
+    victims_.resize(game_.hits().size());
+    amounts_.resize(game_.hits().size());
+    std::ranges::transform(game_.hits(), victims_.begin(), &Hit::unit);
+    std::ranges::transform(game_.hits(), amounts_.begin(), &Hit::amount);
+    const fsm_field_values amount{"amount", amounts_.data(), count_of(amounts_)};
+    checked(fsm_crowd_fire_values(crowd_.handle(), hit_, victims_.data(), count_of(victims_),
+                                  nullptr, &amount, 1, &report_));
     read_report();
   }
 
@@ -116,8 +130,12 @@ class CrowdArmy {
   }
 
   Game& game_;
-  Delivery delivery_;
+  Manner manner_;
   Crowd crowd_;
+  std::vector<fsm_agent> victims_;
+  std::vector<double> amounts_;
+  std::vector<fsm_agent> awake_;
+  std::vector<double> dts_;
   fsm_report report_{.size = sizeof(fsm_report)};
   std::vector<Leaf> leaves_;  ///< By state id.
   std::int32_t hit_ = id(fsm_event_id, "hit");
@@ -128,19 +146,45 @@ class CrowdArmy {
   std::int32_t drop_loot_ = id(fsm_action_id, "drop_loot");
 };
 
+Sample play_crowd(Part part, const Manner& manner, std::size_t size = units,
+                  std::int32_t length = frames) {
+  Game game(size);
+  CrowdArmy army(game, LoadedChart(FSM_SOURCE_DIR "/examples/charts/unit.scxml"), manner);
+  return play(game, army, part, length);
+}
+
 Row row(const std::string& name, Part part, std::optional<double> target = {},
-        const char* instruction_set = nullptr, Delivery delivery = Delivery::together) {
-  const auto crowd = [=] {
-    Game game;
-    CrowdArmy army(game, LoadedChart(FSM_SOURCE_DIR "/examples/charts/unit.scxml"), instruction_set,
-                   delivery);
-    return play(game, army, part);
-  };
+        const Manner& manner = {}) {
   return {.name = "rts/" + name,
           .unit = part == Part::events ? "ns/event" : "ns/agent",
           .rounds = part == Part::alarm_frame ? 5 : 3,
-          .libfsm = crowd,
+          .libfsm = [=] { return play_crowd(part, manner); },
           .baselines = {{"switch", [=] { return play_switch(part); }, target}}};
+}
+
+Row tenth_row(const std::string& name, Awake awake) {
+  return {.name = "rts/tenth/" + name,
+          .unit = "ns/agent",
+          .rounds = 3,
+          .libfsm = [=] { return play_crowd(Part::updates, {.awake = awake}); },
+          .baselines = {
+              {"switch", [=] { return play_switch(awake); }},
+              {"all updated", [] { return play_crowd(Part::updates, {}); }, 4, Checksum::own}}};
+}
+
+Row threads_row() {
+  const auto million = [](SecondThread* helper) {
+    return play_crowd(Part::frames, {.helper = helper}, 1'000'000, 240);
+  };
+  const auto on_two = [=] {
+    SecondThread helper;
+    return million(&helper);
+  };
+  return {.name = "rts/threads",
+          .unit = "ns/agent",
+          .rounds = 3,
+          .libfsm = on_two,
+          .baselines = {{"one thread", [=] { return million(nullptr); }, 1.7}}};
 }
 
 }  // namespace
@@ -150,13 +194,17 @@ Rows rts_rows() {
   using rts::Part;
   Rows rows;
   for (const std::string& set : instruction_sets()) {
-    if (set == "AVX-512") rows.push_back(rts::row(set, Part::frames, 4, "AVX-512"));
-    if (set == "AVX2") rows.push_back(rts::row(set, Part::frames, 3, "AVX2"));
+    if (set == "AVX-512") rows.push_back(rts::row(set, Part::frames, 4, {"AVX-512"}));
+    if (set == "AVX2") rows.push_back(rts::row(set, Part::frames, 3, {"AVX2"}));
   }
-  rows.push_back(rts::row("singly", Part::frames, {}, nullptr, rts::Delivery::singly));
+  rows.push_back(rts::row("singly", Part::frames, {}, {.hits_singly = true}));
   rows.push_back(rts::row("update", Part::updates));
-  rows.push_back(rts::row("events", Part::events));
+  rows.push_back(rts::row("update_each", Part::updates, {}, {.has_own_dts = true}));
+  rows.push_back(rts::row("events", Part::events, 0.5));
   rows.push_back(rts::row("alarm", Part::alarm_frame, 1 / 1.5));
+  rows.push_back(rts::tenth_row("together", {.end = rts::units / 10}));
+  rows.push_back(rts::tenth_row("spread", {.step = 10}));
+  rows.push_back(rts::threads_row());
   return rows;
 }
 

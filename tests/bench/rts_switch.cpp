@@ -7,9 +7,10 @@
 namespace bench::rts {
 namespace {
 
+template <bool IsForAll>
 class SwitchArmy {
  public:
-  explicit SwitchArmy(Game& game) : game_(game) {
+  explicit SwitchArmy(Game& game, Awake awake = {}) : game_(game), awake_(awake) {
     random_.reserve(units);
     for (std::size_t unit = 0; unit < units; ++unit) random_.emplace_back(unit);
   }
@@ -32,7 +33,8 @@ class SwitchArmy {
     ++now_;
     const View view{leaves_.data(),     due_.data(),        game_.dist.data(),
                     game_.enemy.data(), game_.alarm.data(), now_};
-    for (std::size_t unit = 0; unit < units; ++unit) {
+    const Awake awake = IsForAll ? Awake() : awake_;
+    for (std::size_t unit = 0; unit < awake.end; unit += awake.step) {
       if (const Leaf next = think(view, unit); next != stay) enter(unit, next);
     }
   }
@@ -180,11 +182,12 @@ class SwitchArmy {
   }
 
   Game& game_;
+  Awake awake_;
   std::int32_t now_ = 0;
-  std::vector<Leaf> leaves_ = Columns::filled(Spawning);
-  std::vector<Leaf> interrupted_ = Columns::filled(Spawning);
-  std::vector<std::int32_t> due_ = Columns::filled(frames_per_second);
-  std::vector<std::int32_t> ready_ = Columns::filled(0);
+  std::vector<Leaf> leaves_ = game_.filled(Spawning);
+  std::vector<Leaf> interrupted_ = game_.filled(Spawning);
+  std::vector<std::int32_t> due_ = game_.filled(frames_per_second);
+  std::vector<std::int32_t> ready_ = game_.filled(0);
   std::vector<RandomStream> random_;
 };
 
@@ -192,8 +195,14 @@ class SwitchArmy {
 
 Sample play_switch(Part part) {
   Game game;
-  SwitchArmy army(game);
+  SwitchArmy<true> army(game);
   return play(game, army, part);
+}
+
+Sample play_switch(Awake awake) {
+  Game game;
+  SwitchArmy<false> army(game, awake);
+  return play(game, army, Part::updates);
 }
 
 }  // namespace bench::rts

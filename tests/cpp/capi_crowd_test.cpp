@@ -45,6 +45,42 @@ class CCrowd : public Fixture {
   const fsm_agent one = 1;
 };
 
+TEST_F(CCrowd, GivesAgentsTheirOwnTimeAndPosts) {
+  create({.count = 3, .capacity = 4, .keep_times = 1});
+  const std::array<fsm_agent, 2> agents{2, 0};
+  const std::array values{5.0, 1.0};
+  const fsm_field_values each{nullptr, values.data(), 2};
+  ok(fsm_crowd_post_values(crowd, event("hit"), nullptr, 0, agents.data(), 2, nullptr, &each, 1));
+  EXPECT_EQ(fsm_crowd_update_agents(crowd, 0.5, &one, 1, &report), 0);
+  std::array seconds{1.0, -2.0, 3.0, 0.0};
+  EXPECT_FAILS(fsm_crowd_update_each(crowd, seconds.data(), 4, &report), FSM_ERROR_INVALID_ARGUMENT,
+               "dts[1]");
+  EXPECT_FAILS(fsm_crowd_update_each(crowd, nullptr, 4, &report), FSM_ERROR_INVALID_ARGUMENT,
+               "dts");
+  seconds[1] = 2;
+  EXPECT_EQ(fsm_crowd_update_each(crowd, seconds.data(), 4, &report), 1);
+
+  std::array<int32_t, 4> leaves{};
+  EXPECT_FAILS(fsm_crowd_leaves(crowd, leaves.data(), 3), FSM_ERROR_INVALID_ARGUMENT, "capacity");
+  ok(fsm_crowd_leaves(crowd, leaves.data(), 4));
+  ok(fsm_crowd_leaf_times(crowd, seconds.data(), 4));
+  EXPECT_THAT(leaves, ElementsAre(state("A"), state("A"), state("End"), FSM_NONE));
+  EXPECT_THAT(seconds, ElementsAre(1, 2.5, 3, 0));
+}
+
+TEST_F(CCrowd, DividesAStepThroughTheHostsParallelFor) {
+  const fsm_parallel_for backwards = [](void* self, int32_t count, fsm_task task, void* context) {
+    auto& test = *static_cast<std::pair<fsm_crowd*, int32_t>*>(self);
+    EXPECT_EQ(fsm_crowd_update(*test.first, 0, nullptr), FSM_ERROR_BUSY);
+    for (test.second = count; count > 0;) task(context, --count);
+  };
+  std::pair<fsm_crowd*, int32_t> seen(&crowd, 0);
+  create({.count = 40'000, .threads = 8, .parallel_for = backwards, .user = &seen});
+  EXPECT_EQ(fire_all("go"), 40'000);
+  EXPECT_EQ(seen.second, 2);
+  EXPECT_EQ(report.actions[39'999].index, 39'999);
+}
+
 TEST_F(CCrowd, GivesEachListedAgentItsOwnValue) {
   const std::array<fsm_agent, 3> agents{2, 0, 1};
   const std::array values{5.0, 1.0, 0.0};

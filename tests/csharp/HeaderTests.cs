@@ -65,8 +65,9 @@ public class HeaderTests
             where name.Success
             select $"{name.Value.Replace("_", "")}={constant.GetValue(null)}"));
 
-    [Test]
-    public void TheLargestCrowd() => Assert.That(
+    [TestCase("crowd_capacity", "MaxAgents")]
+    [TestCase("crowd_threads", "MaxThreads")]
+    public void Limits(string limit, string field) => Assert.That(
         File.ReadAllText("include/fsm/limits.hpp").Replace("'", ""),
-        Does.Contain($"crowd_capacity = {s_native.GetField("MaxAgents").GetValue(null)};"));
+        Does.Contain($"{limit} = {s_native.GetField(field).GetValue(null)};"));
 }

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from ctypes import c_char, c_double, c_int32, c_uint64, c_void_p
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ _AllMemory = c_char * sys.maxsize
 # Their `from_buffer` points at an array and keeps it alive, in a tenth of the time of its `ctypes`.
 AgentPointer: Any = c_uint64 * 0
 IdPointer: Any = c_int32 * 0
-_NumberPointer: Any = c_double * 0
+NumberPointer: Any = c_double * 0
 
 
 def copy_of(address: int | None, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -62,17 +63,24 @@ def under_mask(given: ArrayLike, mask: NDArray[Any], picked: Indices) -> NDArray
     return values
 
 
-def field_values(name: str | None, given: ArrayLike) -> tuple[bytes | None, object, int]:
-    """The members of an `fsm_field_values`."""
+def numbers_of(name: str, given: ArrayLike) -> tuple[object, int]:
+    """A pointer to doubles that lie side by side, and their count."""
     values = np.asarray(given)
-    if values.ndim != 1 or values.dtype.kind not in "biuf":
+    if values.ndim == 1 and values.dtype.kind not in "biuf":
+        for place, value in enumerate(np.asarray(given, object)):
+            if not isinstance(value, Real | np.bool_):
+                raise InvalidArgumentError(f"{name}[{place}] must be a number, not {value!r}")
+    if values.ndim != 1 or values.dtype.kind not in "biufO":
         raise InvalidArgumentError(
-            f"{name or 'data'} needs a number, or a flat array of numbers, "
-            f"not {values.dtype} of shape {values.shape}"
+            f"{name} needs a flat array of numbers, not {values.dtype} of shape {values.shape}"
         )
     values = np.require(values, np.float64, ("C", "A", "W"))
-    count = unsigned(len(values), 31, "the count of values")
-    return encode_optional(name), _NumberPointer.from_buffer(values), count
+    return NumberPointer.from_buffer(values), unsigned(len(values), 31, "the count of values")
+
+
+def field_values(name: str | None, given: ArrayLike) -> tuple[bytes | None, object, int]:
+    """The members of an `fsm_field_values`."""
+    return encode_optional(name), *numbers_of(name or "data", given)
 
 
 def address_in(struct: Any, field: str) -> c_void_p:
@@ -127,9 +135,12 @@ def fill_column(name: str, column: Column, values: ArrayLike) -> None:
 def agent_ids(agents: Iterable[Any]) -> AgentIds:
     """A copy, so that no other thread can change it during the call."""
     if not isinstance(agents, np.ndarray) or agents.dtype.kind not in "iu":
-        return np.array([unsigned(agent, 64, "an agent") for agent in agents], np.uint64)
+        return np.array(
+            [unsigned(id, 64, f"agents[{i}]") for i, id in enumerate(agents)], np.uint64
+        )
     if agents.dtype.kind == "i" and agents.size:
-        unsigned(agents.item(agents.argmin()), 64, "an agent")
+        lowest = int(agents.argmin())
+        unsigned(agents.item(lowest), 64, f"agents[{lowest}]")
     return agents.astype(np.uint64).ravel()
 
 

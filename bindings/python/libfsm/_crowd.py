@@ -19,10 +19,10 @@ from ._arrays import (
     event_ids,
     field_values,
     is_array,
+    numbers_of,
     under_mask,
 )
-from ._attributes import Attributes, added_attributes
-from ._chart import Chart
+from ._attributes import added_attributes
 from ._convert import Duration, array_of, encode, encode_optional, seconds, unsigned
 from ._errors import StepError
 from ._events import pack
@@ -62,14 +62,21 @@ class Crowd(Population):
     `post` and `send` take `agents` and `data` only by keyword, since a number could be either. If
     agents fail, the call finishes for all and raises `StepError`, which has the changes too.
 
-    Steps release the GIL, so crowds run side by side on threads. Threads on one crowd take turns.
+    Steps release the GIL. Your own threads take turns on one crowd; `threads=` divides its steps.
     """
 
-    def update(self, dt: Duration) -> Rows:
-        """Advance every agent by `dt` seconds."""
+    def update(self, dt: Duration, agents: Agents = None) -> Rows:
+        """Advance the agents by `dt` seconds. For any others, time stands still."""
+        if agents is not None:
+            arguments = seconds(dt, "dt"), *self._select(agents)
+            return self._step(parallel.fsm_crowd_update_agents, *arguments)
         step = as_double(dt if type(dt) is float else seconds(dt, "dt"))
         with self._handle.lock:
             return self._changes(_update(self._handle.argument, step, self._report_pointer))
+
+    def update_each(self, dts: ArrayLike) -> Rows:
+        """Advance the agent with index `i` by `dts[i]` seconds. It is as long as a column."""
+        return self._step(parallel.fsm_crowd_update_each, *numbers_of("dts", dts))
 
     def fire(
         self,
@@ -102,15 +109,13 @@ class Crowd(Population):
         /,
         *,
         agents: Agents = None,
-        data: float | None = None,
-        **numbers: float,
+        data: Numbers | None = None,
+        **numbers: Numbers,
     ) -> None:
-        """Queue the event for the next update. It reaches no agent spawned or stopped meanwhile."""
-        if any(map(is_array, (data, *numbers.values()))):
-            raise TypeError("post takes one number for all its agents; fire and send take arrays")
-        name, is_member = encode_name(event), isinstance(event, Enum)
-        rest = *self._audience(agents, numbers), pack(data, numbers)
-        checked(native.fsm_crowd_post_named(self._handle.value, name, is_member, *rest))
+        """Queue the event for the agents' next update, unless they are stopped before then."""
+        named = _structs.NONE, encode_name(event), isinstance(event, Enum)
+        rest = *self._audience(agents, numbers), *self._carried(agents, data, numbers)
+        checked(parallel.fsm_crowd_post_values(self._handle.value, *named, *rest))
 
     def send(
         self,
@@ -253,18 +258,18 @@ class Crowd(Population):
         """Discard the traces of these agents."""
         self._handle.call(native.fsm_crowd_stop_trace, *self._select(agents))
 
-    def __getstate__(self) -> tuple[Chart, int, bytes, Attributes]:
+    def __getstate__(self) -> tuple[Any, ...]:
         with self._handle.lock:
             chart = self.chart()
             added = added_attributes(super().__getstate__(), Crowd(chart, 1))
             # The crowd may know more events than its chart.
             events = {str(name): id for id, name in enumerate(self.event_names) if name is not None}
             chart._shown_ids = dict(self._state_ids.shown), events, dict(self._action_ids.shown)
-            return chart, self.capacity, self.save(), added
+            return chart, self.capacity, self.save(), added, self._options
 
-    def __setstate__(self, state: tuple[Chart, int, bytes, Attributes]) -> None:
-        chart, capacity, snapshot, added = state
-        Crowd.__init__(self, chart, capacity=capacity)
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        chart, capacity, snapshot, added, *options = state
+        Crowd.__init__(self, chart, capacity=capacity, **dict(*options))
         self.restore(snapshot)
         added.give_to(self)
 
@@ -292,6 +297,8 @@ class Crowd(Population):
 
     def _changes(self, count: int) -> Rows:
         """Follows a call that filled the report and gave this result."""
+        if self._threads is not None:
+            self._threads.raise_interruption()
         if count < 0:
             error = last_error()
             if isinstance(error, StepError):

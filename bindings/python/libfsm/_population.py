@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _structs
-from ._arrays import AgentIds, AgentPointer, Column, Indices
+from ._arrays import AgentIds, AgentPointer, Column, IdPointer, Indices, NumberPointer
 from ._catalog import Catalog
 from ._chart import Chart, handle_of
 from ._convert import array_of, encode_optional, number, seed_pointer, unsigned
@@ -16,9 +16,11 @@ from ._errors import InvalidArgumentError
 from ._handle import Handle
 from ._info import VARIABLE_TYPES, WaitingChange, as_variable, read_waiting
 from ._library import Function, checked, checked_text, native
+from ._library import native_without_gil as parallel
 from ._names import Name, NameLike, NameTable
 from ._numbering import Numbering
 from ._snapshots import Buffer, Bytes, Saver, restore
+from ._threads import Threads, parallel_for
 
 Agents = SupportsIndex | Iterable[Any] | None
 """All agents for None, one id, several ids, or a boolean mask as long as a column."""
@@ -44,6 +46,8 @@ class Population(Catalog):
         first_agent: int = 0,
         columns: Mapping[Any, Column] | None = None,
         instruction_set: str | None = None,
+        keep_times: bool = False,
+        threads: int = 1,
     ) -> None:
         """Make a crowd.
 
@@ -57,6 +61,9 @@ class Population(Catalog):
                 of ids give together the result of one large crowd.
             columns: Your own arrays for some variables. Spawning writes the initial values.
             instruction_set: One of `instruction_sets()`. The results do not depend on it.
+            keep_times: Keep the time in every state, for `leaf_times` and `time_in_state`, and not
+                only where the chart reads it. Moves then cost more.
+            threads: The most that a step divides its agents among. The results do not depend on it.
         """
         chart_handle = handle_of(chart)
         options = _structs.CrowdOptions(
@@ -65,7 +72,13 @@ class Population(Catalog):
             first_agent=unsigned(first_agent, 32, "first_agent"),
             seed=seed_pointer(seed),
             instruction_set=encode_optional(instruction_set),
+            keep_times=bool(keep_times),
+            threads=unsigned(threads, 31, "threads"),
         )
+        self._options = {"keep_times": keep_times, "threads": threads}
+        self._threads = Threads(options.threads) if options.threads > 1 else None
+        if self._threads is not None:
+            options.parallel_for, options.user = parallel_for, self._threads
         # NumPy owns the columns, so a view that outlives the crowd still has its memory.
         given = {
             chart._handle.id(chart._handle.variables, k): array
@@ -109,6 +122,8 @@ class Population(Catalog):
         with self._handle.lock:
             self._handle.free()
             self._columns = {}
+            if self._threads is not None:
+                self._threads.close()
 
     # Agents.
 
@@ -278,7 +293,7 @@ class Population(Catalog):
         )
 
     def time_in_state(self, agent: SupportsIndex, state: NameLike) -> float:
-        """Seconds since entry. Only for a state whose time the chart reads: no other is kept."""
+        """Seconds since entry. Without `keep_times`, only for a state whose time the chart reads."""
         id = self._handle.id(self._handle.states, state)
         return self._handle.read_number(native.fsm_crowd_time_in_state, agent_id(agent), id)
 
@@ -295,6 +310,24 @@ class Population(Catalog):
         return read_waiting(self._handle, native.fsm_crowd_waiting, agent_id(agent))
 
     # Queries about all.
+
+    @property
+    def leaves(self) -> NDArray[np.int32]:
+        """The id of `current` for every index, in a new array; -1 where no agent has started."""
+        with self._handle.lock:
+            ids = np.empty(self.capacity, np.int32)
+            self._handle.call(parallel.fsm_crowd_leaves, IdPointer.from_buffer(ids), len(ids))
+            self._state_ids.translate(ids)
+            return ids
+
+    @property
+    def leaf_times(self) -> NDArray[np.float64]:
+        """The seconds in each of `leaves`, for a crowd that was made with `keep_times`."""
+        times = np.empty(self.capacity)
+        self._handle.call(
+            parallel.fsm_crowd_leaf_times, NumberPointer.from_buffer(times), len(times)
+        )
+        return times
 
     def agents_in(self, state: NameLike) -> AgentIds:
         """The ids of the agents in which the state, a leaf or a parent, is active."""
@@ -334,7 +367,7 @@ class Population(Catalog):
 
     @property
     def clock(self) -> float:
-        """Seconds since the crowd was made."""
+        """The seconds of all updates, except those for listed agents."""
         return self._handle.read_number(native.fsm_crowd_clock)
 
     @property
@@ -380,7 +413,7 @@ class Population(Catalog):
         if mask.shape != (self.capacity,):
             raise InvalidArgumentError(f"a mask needs {self.capacity} elements, not {mask.shape}")
         living = self.agents
-        return living.compress(mask[self._indices(living)])
+        return living.compress(mask if len(living) == len(mask) else mask[self._indices(living)])
 
     def _indices(self, ids: AgentIds) -> Indices:
         """Right only for living agents."""

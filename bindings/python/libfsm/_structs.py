@@ -238,6 +238,12 @@ class HostColumn(Structure):
     _fields_ = (("variable", c_int32), ("data", c_void_p))
 
 
+Task = CFUNCTYPE(None, c_void_p, c_int32)
+
+
+ParallelFor = CFUNCTYPE(None, py_object, c_int32, Task, c_void_p)
+
+
 class CrowdOptions(Sized):
     _fields_ = (
         ("size", c_uint32),
@@ -249,6 +255,10 @@ class CrowdOptions(Sized):
         ("columns", POINTER(HostColumn)),
         ("column_count", c_int32),
         ("reserved", c_int32),
+        ("keep_times", c_int32),
+        ("threads", c_int32),
+        ("parallel_for", ParallelFor),
+        ("user", py_object),
     )
 
 

@@ -328,7 +328,11 @@ def test_each_listed_agent_gets_its_own_numbers(crowd):
 
 @pytest.mark.parametrize(
     ("rounds", "cause"),
-    [([1, 2], '2 values of "rounds", but 3'), (["a"] * 3, "rounds needs"), ([[1]] * 3, "shape")],
+    [
+        ([1, 2], '2 values of "rounds", but 3'),
+        (["a"] * 3, r"rounds\[0\] must be"),
+        ([[1]] * 3, "shape"),
+    ],
 )
 def test_a_bad_array_of_numbers_changes_nothing(crowd, rounds, cause):
     before = crowd.hash()

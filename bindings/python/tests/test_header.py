@@ -50,7 +50,7 @@ def test_every_function_is_used():
     # It posts by name, which needs no lookup on the posting thread.
     unused |= {"fsm_post", "fsm_crowd_post"}
     # It takes the forms of these that can also have arrays.
-    unused |= {"fsm_crowd_fire", "fsm_crowd_send"}
+    unused |= {"fsm_crowd_fire", "fsm_crowd_send", "fsm_crowd_post_named"}
     # That is for native hosts.
     unused |= {"fsm_set_allocator"}
     assert functions - set(re.findall(r"fsm_\w+", source)) == unused

@@ -53,7 +53,7 @@ namespace LibFsm
             }
         }
 
-        /// <summary>Seconds since the crowd was made.</summary>
+        /// <summary>The seconds of all updates, except those for listed agents.</summary>
         public double Clock
         {
             get
@@ -89,6 +89,29 @@ namespace LibFsm
         /// <inheritdoc cref="CountIn(string)"/>
         public int CountIn<T>(T state) where T : unmanaged, Enum =>
             Check(Native.fsm_crowd_count_in(Handle, StateOf(state)));
+
+        /// <summary>
+        /// Writes the id of <see cref="Current"/> for every index, and None where no agent has
+        /// started. The span is as long as a column.
+        /// </summary>
+        public void Leaves(Span<StateId> leaves)
+        {
+            fixed (StateId* first = leaves)
+            {
+                Check(Native.fsm_crowd_leaves(Handle, (int*)first, leaves.Length));
+            }
+        }
+
+        /// <summary>
+        /// Likewise the seconds in each of those. It needs <see cref="CrowdOptions.KeepTimes"/>.
+        /// </summary>
+        public void LeafTimes(Span<double> seconds)
+        {
+            fixed (double* first = seconds)
+            {
+                Check(Native.fsm_crowd_leaf_times(Handle, first, seconds.Length));
+            }
+        }
 
         /// <summary>The agent's first active leaf; none before it starts.</summary>
         public StateName Current(AgentId agent) =>
@@ -130,7 +153,8 @@ namespace LibFsm
             Check(Native.fsm_crowd_is_in(Handle, (ulong)agent, StateOf(state))) != 0;
 
         /// <summary>
-        /// Seconds in a state. A crowd keeps only the times that its chart reads.
+        /// Seconds in a state. Without <see cref="CrowdOptions.KeepTimes"/>, a crowd keeps only the
+        /// times that its chart reads.
         /// </summary>
         public double TimeInState(AgentId agent, string state) =>
             TimeInState(agent, (StateId)StateOf(state));

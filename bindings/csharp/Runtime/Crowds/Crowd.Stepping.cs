@@ -53,6 +53,27 @@ namespace LibFsm
         public Report<AgentChange> Update(double dt) =>
             Stepped(Native.fsm_crowd_update(Handle, dt, null), isUpdate: true);
 
+        /// <summary>Advances these agents. For the others, time stands still.</summary>
+        public Report<AgentChange> Update(double dt, Agents agents)
+        {
+            using Scratch scratch = Scratch.Open();
+            ulong* list = scratch.Agents(agents);
+            int result = Native.fsm_crowd_update_agents(Handle, dt, list, agents.Count, null);
+            return Stepped(result, isUpdate: true);
+        }
+
+        /// <summary>
+        /// Advances the agent with index <c>i</c> by <c>dts[i]</c>, which is as long as a column.
+        /// </summary>
+        public Report<AgentChange> UpdateEach(ReadOnlySpan<double> dts)
+        {
+            fixed (double* first = &MemoryMarshal.GetReference(dts))
+            {
+                int result = Native.fsm_crowd_update_each(Handle, first, dts.Length, null);
+                return Stepped(result, isUpdate: true);
+            }
+        }
+
         /// <summary>Handles the event at once.</summary>
         public Report<AgentChange> Fire(
             string @event, Agents agents = default, EventData data = default) =>
@@ -165,7 +186,7 @@ namespace LibFsm
         }
 
         /// <summary>
-        /// Queues the event for the next update, for those of the agents that live now and are not
+        /// Queues the event for the agents' next update, for those that live now and are not
         /// stopped before then. Safe from any thread.
         /// </summary>
         public void Post(string @event, Agents agents = default, EventData data = default) =>
@@ -186,6 +207,20 @@ namespace LibFsm
                 Pack(data, scratch)));
         }
 
+        /// <summary>The same, with a number for each listed agent or each index.</summary>
+        public void Post(
+            string @event, Agents agents, AgentValues each, EventData data = default) =>
+            PostValues(Native.None, @event ?? throw new ArgumentNullException(nameof(@event)),
+                false, agents, each, data);
+
+        /// <inheritdoc cref="Post(string, Agents, AgentValues, EventData)"/>
+        public void Post<T>(T @event, Agents agents, AgentValues each, EventData data = default)
+            where T : unmanaged, Enum
+        {
+            string? name = typeof(T) != typeof(EventId) ? EnumNames<T>.NameOf(@event) : null;
+            PostValues((int)EnumNames.ValueOf(@event), name, true, agents, each, data);
+        }
+
         /// <summary>Withdraws the delayed events that were sent with this id.</summary>
         public void Cancel(string id, Agents agents = default)
         {
@@ -201,7 +236,7 @@ namespace LibFsm
             Check(Native.fsm_crowd_clear_waiting(Handle, scratch.Agents(agents), agents.Count));
         }
 
-        /// <summary>Makes <see cref="Update"/> do nothing. <c>Fire</c> still works.</summary>
+        /// <summary>Makes <c>Update</c> do nothing. <c>Fire</c> still works.</summary>
         public void Pause() => Check(Native.fsm_crowd_pause(Handle));
 
         /// <summary>Ends a pause.</summary>
@@ -221,6 +256,16 @@ namespace LibFsm
             Check(Native.fsm_crowd_post_named(
                 Handle, scratch.Text(name), isMember ? 1 : 0, scratch.Agents(agents), agents.Count,
                 Pack(data, scratch)));
+        }
+
+        private void PostValues(
+            int id, string? name, bool isMember, in Agents agents, in AgentValues each,
+            in EventData data)
+        {
+            using Scratch scratch = Scratch.Open();
+            Check(Native.fsm_crowd_post_values(
+                Handle, id, scratch.Text(name), isMember ? 1 : 0, scratch.Agents(agents),
+                agents.Count, Pack(data, scratch), each.CopyTo(scratch), each.Count));
         }
 
         private Report<AgentChange> Stepped(int result, bool isUpdate = false)

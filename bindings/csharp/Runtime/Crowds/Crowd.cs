@@ -15,6 +15,7 @@ namespace LibFsm
     public sealed unsafe partial class Crowd : Catalog
     {
         private readonly Column?[] _columns = Array.Empty<Column?>(); // By variable.
+        private readonly CrowdThreads? _threads;
 
         /// <summary>A crowd of <paramref name="size"/> agents, with room for no more.</summary>
         public Crowd(Chart chart, int size, ulong? seed = null)
@@ -36,10 +37,18 @@ namespace LibFsm
                 first_agent = options.FirstAgent,
                 seed = options.Seed.HasValue ? &seed : null,
                 instruction_set = scratch.Text(options.InstructionSet),
+                keep_times = options.KeepTimes ? 1 : 0,
+                threads = options.Threads,
             };
             _columns = new Column?[chart.Variables.Length];
             try
             {
+                if (options.Threads > 1)
+                {
+                    _threads = new CrowdThreads(options.Threads);
+                    native.parallel_for = CrowdThreads.ParallelFor;
+                    native.user = _threads.User;
+                }
                 fsm_checked_column* columns = scratch.Allocate<fsm_checked_column>(_columns.Length);
                 int count = AddColumns(chart, options, columns);
                 ulong handle;
@@ -49,7 +58,7 @@ namespace LibFsm
             }
             finally
             {
-                if (Handle == 0) UnpinColumns();
+                if (Handle == 0) LetGo();
             }
         }
 
@@ -153,7 +162,7 @@ namespace LibFsm
         private protected override int Destroy()
         {
             int status = Native.fsm_crowd_destroy(Handle);
-            if (!Native.IsError(status)) UnpinColumns();
+            if (!Native.IsError(status)) LetGo();
             return status;
         }
 
@@ -191,6 +200,10 @@ namespace LibFsm
             return _columns.Length;
         }
 
-        private void UnpinColumns() => Array.ForEach(_columns, column => column?.Unpin());
+        private void LetGo()
+        {
+            Array.ForEach(_columns, column => column?.Unpin());
+            _threads?.Stop();
+        }
     }
 }

@@ -28,6 +28,16 @@ namespace LibFsm
         /// <summary>Advances every agent by <paramref name="dt"/> seconds.</summary>
         public int Update(double dt) => Native.fsm_crowd_update(_handle, dt, null);
 
+        /// <summary>Advances these agents. For the others, time stands still.</summary>
+        public int Update(double dt, AgentId* agents, int count) =>
+            Native.fsm_crowd_update_agents(_handle, dt, (ulong*)agents, count, null);
+
+        /// <summary>
+        /// Advances the agent with index <c>i</c> by <c>dts[i]</c>. The count is the capacity.
+        /// </summary>
+        public int UpdateEach(double* dts, int count) =>
+            Native.fsm_crowd_update_each(_handle, dts, count, null);
+
         /// <summary>Handles the event at once.</summary>
         public int Fire(EventId @event) => Fire(@event, null, All);
 
@@ -35,10 +45,14 @@ namespace LibFsm
         public int Fire(EventId @event, AgentId* agents, int count) =>
             Native.fsm_crowd_fire(_handle, (int)@event, (ulong*)agents, count, null, null);
 
-        /// <summary>The same, with each listed agent's own <c>_event.data</c>.</summary>
-        public int Fire(EventId @event, AgentId* agents, int count, double* values)
+        /// <summary>
+        /// The same, with each listed agent's own <c>_event.data</c>, or its field with this
+        /// null-terminated UTF-8 name.
+        /// </summary>
+        public int Fire(
+            EventId @event, AgentId* agents, int count, double* values, byte* name = null)
         {
-            var each = new fsm_field_values { values = values, count = count };
+            var each = new fsm_field_values { name = name, values = values, count = count };
             return Native.fsm_crowd_fire_values(
                 _handle, (int)@event, (ulong*)agents, count, null, &each, 1, null);
         }
@@ -65,6 +79,15 @@ namespace LibFsm
         public int Post(EventId @event, AgentId* agents, int count) =>
             Native.fsm_crowd_post(_handle, (int)@event, (ulong*)agents, count, null);
 
+        /// <summary>The same, with values as for <c>Fire</c>.</summary>
+        public int Post(
+            EventId @event, AgentId* agents, int count, double* values, byte* name = null)
+        {
+            var each = new fsm_field_values { name = name, values = values, count = count };
+            return Native.fsm_crowd_post_values(
+                _handle, (int)@event, null, 0, (ulong*)agents, count, null, &each, 1);
+        }
+
         /// <summary>
         /// Spawns agents and writes their ids, or spawns none if they do not all fit.
         /// </summary>
@@ -77,6 +100,14 @@ namespace LibFsm
 
         /// <summary>Returns the <see cref="StateId"/> of the agent's first active leaf.</summary>
         public int Current(AgentId agent) => Native.fsm_crowd_current(_handle, (ulong)agent);
+
+        /// <summary>Writes the current leaf of every index. The count is the capacity.</summary>
+        public int Leaves(StateId* leaves, int count) =>
+            Native.fsm_crowd_leaves(_handle, (int*)leaves, count);
+
+        /// <summary>Likewise the seconds in each, for a crowd that keeps times.</summary>
+        public int LeafTimes(double* seconds, int count) =>
+            Native.fsm_crowd_leaf_times(_handle, seconds, count);
 
         /// <summary>Returns the number of agents in which the state is active.</summary>
         public int CountIn(StateId state) => Native.fsm_crowd_count_in(_handle, (int)state);

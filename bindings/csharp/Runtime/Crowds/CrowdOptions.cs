@@ -26,6 +26,18 @@ namespace LibFsm
         public string? InstructionSet { get; set; }
 
         /// <summary>
+        /// Keeps the time in every state, for <see cref="Crowd.LeafTimes"/> and <c>TimeInState</c>,
+        /// and not only where the chart reads it. Moves then cost more.
+        /// </summary>
+        public bool KeepTimes { get; set; }
+
+        /// <summary>
+        /// The most that a step divides its agents among, the caller's included. The crowd starts
+        /// the others when it first needs them. The results do not depend on it.
+        /// </summary>
+        public int Threads { get; set; } = 1;
+
+        /// <summary>
         /// Your own memory for variables, by name, with its type and length taken on trust. Prefer
         /// <see cref="UseColumn{T}(string, T*, int)"/>, which has them checked.
         /// </summary>

@@ -15,6 +15,7 @@ namespace LibFsm.Interop
 
         public const int None = FSM_NONE;
         public const int MaxAgents = 100_000_000; // crowd_capacity in <fsm/limits.hpp>.
+        public const int MaxThreads = 256; // crowd_threads there.
 
         public static bool IsError(int result) => result < None;
 

@@ -529,6 +529,21 @@ namespace LibFsm.Interop
         public static extern int fsm_crowd_update(ulong crowd, double dt, fsm_report* report);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_update_agents(
+            ulong crowd,
+            double dt,
+            ulong* agents,
+            int count,
+            fsm_report* report);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_update_each(
+            ulong crowd,
+            double* dts,
+            int count,
+            fsm_report* report);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_fire(
             ulong crowd,
             int @event,
@@ -628,6 +643,18 @@ namespace LibFsm.Interop
             fsm_event_data* data);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_post_values(
+            ulong crowd,
+            int @event,
+            byte* name,
+            int is_enum_member,
+            ulong* agents,
+            int count,
+            fsm_event_data* data,
+            fsm_field_values* values,
+            int value_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_cancel(ulong crowd, byte* id, ulong* agents, int count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -710,6 +737,12 @@ namespace LibFsm.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_counts(ulong crowd, int** counts);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_leaves(ulong crowd, int* states, int count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_leaf_times(ulong crowd, double* seconds, int count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_count_in(ulong crowd, int state);

@@ -183,6 +183,16 @@ namespace LibFsm.Interop
         public void* data;
     }
 
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void fsm_task(void* context, int number);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void fsm_parallel_for(
+        void* user,
+        int count,
+        IntPtr task,
+        void* context);
+
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct fsm_crowd_options
     {
@@ -195,6 +205,10 @@ namespace LibFsm.Interop
         public fsm_host_column* columns;
         public int column_count;
         public int reserved;
+        public int keep_times;
+        public int threads;
+        public IntPtr parallel_for;
+        public void* user;
     }
 
     [StructLayout(LayoutKind.Sequential)]
