@@ -85,14 +85,14 @@ endif()
 include(cmake/Linking.cmake)
 
 if(builds_programs)
-  fsm_require(CLI11)
+  fsm_require(CLI11 httplib)
   find_package(Threads REQUIRED)
   file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
   add_executable(fsm_command ${command_sources})
   fsm_compile_options(fsm_command)
   fsm_use_utf8_arguments(fsm_command)
   target_compile_definitions(fsm_command PRIVATE FSM_VERSION_STRING="${PROJECT_VERSION}")
-  target_link_libraries(fsm_command PRIVATE fsm_cpp_interface CLI11::CLI11 fmt::fmt
+  target_link_libraries(fsm_command PRIVATE fsm_cpp_interface CLI11::CLI11 fmt::fmt fsm_httplib
     Threads::Threads)
   # MinGW also writes an import library for a program, which must not replace the DLL's.
   set_target_properties(fsm_command PROPERTIES OUTPUT_NAME fsm ARCHIVE_OUTPUT_NAME fsm_command)

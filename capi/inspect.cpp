@@ -3,6 +3,7 @@
 
 #include "convert.hpp"
 #include "handles.hpp"
+#include "paths.hpp"
 
 using namespace fsm;
 using namespace fsm::capi;
@@ -68,6 +69,12 @@ int32_t fsm_start_trace(fsm_machine machine, int32_t records) {
   return with_system(machine, [=](FSMSystem& self) { start_trace(self, to_capacity(records)); });
 }
 
+int32_t fsm_stream_trace(fsm_machine machine, const char* path, int32_t records) {
+  return with_system(machine, [=](FSMSystem& self) {
+    detail::stream_trace_to(self, required(path, "path"), to_capacity(records));
+  });
+}
+
 int32_t fsm_stop_trace(fsm_machine machine) {
   return with_system(machine, [](FSMSystem& self) { stop_trace(self); });
 }
@@ -81,6 +88,13 @@ int32_t fsm_crowd_start_trace(fsm_crowd crowd, const fsm_agent* agents, int32_t 
                               int32_t records) {
   return with_crowd(crowd, [=](Crowd& self) {
     start_trace(self, to_agents(agents, count), to_capacity(records));
+  });
+}
+
+int32_t fsm_crowd_stream_trace(fsm_crowd crowd, fsm_agent agent, const char* path,
+                               int32_t records) {
+  return with_crowd(crowd, [=](Crowd& self) {
+    detail::stream_trace_to(self, agent, required(path, "path"), to_capacity(records));
   });
 }
 

@@ -74,6 +74,28 @@ function(fsm_find_or_fetch_headers target package header repository tag subdirec
   target_include_directories(${target} INTERFACE ${include_dir})
 endfunction()
 
+# Names the script of the layout library in the viewer's page, and its licence. Debian has it in
+# python3-xstatic-dagre. It is only text, so a stand-alone build takes the installed one too.
+function(fsm_find_or_fetch_dagre script licence)
+  find_file(FSM_DAGRE_SCRIPT dagre.min.js NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+    PATHS /usr/lib/python3/dist-packages/xstatic/pkg/dagre/data)
+  find_file(FSM_DAGRE_LICENCE copyright NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+    PATHS /usr/share/doc/python3-xstatic-dagre)
+  if(NOT FSM_DAGRE_SCRIPT OR NOT FSM_DAGRE_LICENCE)
+    FetchContent_Declare(dagre
+      GIT_REPOSITORY https://github.com/dagrejs/dagre.git
+      GIT_TAG v1.1.8
+      GIT_SHALLOW ON
+      SOURCE_SUBDIR none)
+    FetchContent_MakeAvailable(dagre)
+    set(FSM_DAGRE_SCRIPT ${dagre_SOURCE_DIR}/dist/dagre.min.js)
+    set(FSM_DAGRE_LICENCE ${dagre_SOURCE_DIR}/LICENSE)
+  endif()
+  set_property(GLOBAL PROPERTY FSM_LICENCE_OF_dagre ${FSM_DAGRE_LICENCE})
+  set(${script} ${FSM_DAGRE_SCRIPT} PARENT_SCOPE)
+  set(${licence} ${FSM_DAGRE_LICENCE} PARENT_SCOPE)
+endfunction()
+
 # Provides the targets of each package named, unless a parent project already has.
 function(fsm_require)
   if("fmt" IN_LIST ARGN AND NOT TARGET fmt::fmt)
@@ -104,6 +126,19 @@ function(fsm_require)
   endif()
   if("CLI11" IN_LIST ARGN AND NOT TARGET CLI11::CLI11)
     fsm_find_or_fetch(CLI11 2.1 CLIUtils/CLI11 v2.1.2)
+  endif()
+  if("httplib" IN_LIST ARGN AND NOT TARGET fsm_httplib)
+    find_package(PkgConfig QUIET)
+    if(PkgConfig_FOUND AND NOT FSM_STANDALONE)
+      # Debian's is compiled, with options that its users must repeat.
+      pkg_check_modules(FSM_HTTPLIB QUIET IMPORTED_TARGET GLOBAL cpp-httplib)
+    endif()
+    if(TARGET PkgConfig::FSM_HTTPLIB)
+      add_library(fsm_httplib ALIAS PkgConfig::FSM_HTTPLIB)
+    else()
+      fsm_find_or_fetch_headers(fsm_httplib httplib httplib.h yhirose/cpp-httplib v0.41.0 .)
+      target_link_libraries(fsm_httplib INTERFACE $<$<BOOL:${WIN32}>:ws2_32>)
+    endif()
   endif()
   if("GTest" IN_LIST ARGN AND NOT TARGET GTest::gmock_main)
     fsm_find_or_fetch(GTest 1.12 google/googletest release-1.12.1 WITHOUT INSTALL_GTEST)

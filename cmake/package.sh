@@ -128,10 +128,12 @@ choose_toolchain() {
 # configure_standalone PLATFORM DIRECTORY [CMAKE_OPTION...]
 configure_standalone() {
   need_tools c++:g++ cmake ninja:ninja-build readelf:binutils
+  need_packages python3-xstatic-dagre
   choose_toolchain "$1"
   choose_sources FMT:fmtlib:fmtlib/fmt HWY:highway:google/highway PUGIXML:pugixml:zeux/pugixml \
     XXHASH:xxhash:Cyan4973/xxHash FAST_FLOAT:fast-float:fastfloat/fast_float \
-    CLI11:cli11:CLIUtils/CLI11 GTEST:googletest:google/googletest
+    CLI11:cli11:CLIUtils/CLI11 GTEST:googletest:google/googletest \
+    HTTPLIB:cpp-httplib:yhirose/cpp-httplib
   # CMake forgets its options when the compiler changes.
   [[ $(cat "$2/toolchain" 2>/dev/null) == "${toolchain_options[*]}" ]] || rm -rf "$2"
   cmake --preset dev -B "$2" --log-level=WARNING --no-warn-unused-cli -DFSM_STANDALONE=ON \

@@ -2,6 +2,8 @@
 // the C interface leaves this file out.
 #include "paths.hpp"
 
+#include <fsm/trace.hpp>
+
 #include <filesystem>
 
 namespace fsm {
@@ -18,6 +20,15 @@ Chart Chart::load(const std::filesystem::path& path) { return detail::load_chart
 
 std::vector<Problem> check_file(const std::filesystem::path& path) {
   return detail::check_chart_file(to_utf8(path));
+}
+
+void stream_trace(FSMSystem& machine, const std::filesystem::path& path, std::size_t records) {
+  detail::stream_trace_to(machine, to_utf8(path), records);
+}
+
+void stream_trace(Crowd& crowd, AgentId agent, const std::filesystem::path& path,
+                  std::size_t records) {
+  detail::stream_trace_to(crowd, agent, to_utf8(path), records);
 }
 
 }  // namespace fsm

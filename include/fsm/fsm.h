@@ -929,20 +929,24 @@ FSM_C_API int32_t fsm_crowd_explain(fsm_crowd crowd, fsm_agent agent, char* buff
 /** Begins a new trace, which keeps the last `records` events, transitions and changes of variables;
  * 0 stands for 100,000. Tracing never changes behaviour. */
 FSM_C_API int32_t fsm_start_trace(fsm_machine machine, int32_t records);
-/** Discards the trace, if there is one. */
+/** The same, and the trace also goes to a file (a path in UTF-8) at the end of each call that
+ * steps. A file that is not a trace is refused. */
+FSM_C_API int32_t fsm_stream_trace(fsm_machine machine, const char* path, int32_t records);
+/** Discards the trace, if there is one. A streamed file is closed, and stays. */
 FSM_C_API int32_t fsm_stop_trace(fsm_machine machine);
 /** The trace so far, with its chart, as the contents of a file. Tracing goes on. */
 FSM_C_API int32_t fsm_trace_text(fsm_machine machine, char* buffer, int32_t capacity);
 /** Each of the agents gets a trace of its own, which outlasts the agent. */
 FSM_C_API int32_t fsm_crowd_start_trace(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
                                         int32_t records);
+FSM_C_API int32_t fsm_crowd_stream_trace(fsm_crowd crowd, fsm_agent agent, const char* path,
+                                         int32_t records);
 FSM_C_API int32_t fsm_crowd_stop_trace(fsm_crowd crowd, const fsm_agent* agents, int32_t count);
 FSM_C_API int32_t fsm_crowd_trace_text(fsm_crowd crowd, fsm_agent agent, char* buffer,
                                        int32_t capacity);
 /** The diagram of a trace's chart, as DOT. */
 FSM_C_API int32_t fsm_trace_dot(const char* trace, char* buffer, int32_t capacity);
-/** One HTML page that replays the trace. `svg` is what Graphviz made of fsm_trace_dot; if it is
- * null, the page shows the states as nested boxes. */
+/** One HTML page that replays the trace. It draws its own diagram, and ignores `svg`. */
 FSM_C_API int32_t fsm_trace_page(const char* trace, const char* svg, char* buffer,
                                  int32_t capacity);
 

@@ -35,8 +35,14 @@ void draw(const DrawArguments& arguments);
 struct ViewArguments {
   std::string trace;
   std::string output;
+  bool is_live = false;
+  int port = 0;  ///< 0 for any that is free.
+  bool opens_browser = true;
+  bool is_attached = false;  ///< It ends once standard input has, and no page is open.
 };
 
 void view(const ViewArguments& arguments);
+/// Serves until it is interrupted.
+void view_live(const ViewArguments& arguments);
 
 }  // namespace fsm::cli

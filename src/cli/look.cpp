@@ -3,12 +3,12 @@
 #include <fmt/ranges.h>
 #include <fsm/fsm.hpp>
 
-#include <iostream>
 #include <stdexcept>
 
 #include "commands.hpp"
 #include "files.hpp"
 #include "graphviz.hpp"
+#include "json.hpp"
 #include "output.hpp"
 
 namespace fsm::cli {
@@ -32,16 +32,6 @@ std::string as_text(const Problem& problem, bool in_colour) {
                   paint(problem.is_error ? "1;31" : "1;33", severity_of(problem)), message);
   if (!problem.source.empty()) text += fmt::format("{:>5} | {}\n", line, problem.source);
   return text;
-}
-
-/// A Problem's texts have no control characters.
-std::string json_string(std::string_view text) {
-  std::string json = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') json += '\\';
-    json += c;
-  }
-  return json + '"';
 }
 
 std::string as_json(const Problem& problem) {
@@ -96,9 +86,7 @@ void draw(const DrawArguments& arguments) {
 void view(const ViewArguments& arguments) {
   const Trace trace = Trace::parse(read_file(arguments.trace, limits::trace_size), arguments.trace);
   const Output output(arguments.output, page_file);
-  const std::optional<std::string> svg = render_svg(fsm::draw(trace.chart(), DiagramFormat::dot));
-  if (!svg) std::cerr << fmt::format("warning: {}, so the page has no arrows\n", no_graphviz);
-  output.write(trace.page(svg.value_or("")));
+  output.write(trace.page());
 }
 
 }  // namespace fsm::cli

@@ -34,10 +34,14 @@ Examples:
   fsm draw sentry.scxml
   fsm draw sentry.scxml -o sentry.svg)";
 
-constexpr const char* view_help = R"(The page works offline. Its diagram is drawn by Graphviz.
+constexpr const char* view_help = R"(The page is one file, and works offline.
 
-Example:
-  fsm view sentry.trace -o sentry.html)";
+With --live the command prints an address on 127.0.0.1, opens it in the browser, and
+follows the file as a game streams its trace there. Ctrl-C ends it.
+
+Examples:
+  fsm view sentry.trace -o sentry.html
+  fsm view --live boss.trace)";
 
 constexpr const char* examples = R"(Examples:
   fsm check sentry.scxml
@@ -77,11 +81,22 @@ int dispatch(int argc, char** argv) {
   draw->callback([&] { fsm::cli::draw(draw_arguments); });
 
   fsm::cli::ViewArguments view_arguments;
-  CLI::App* view = app.add_subcommand("view", "Make an HTML page that replays a trace");
+  CLI::App* view = app.add_subcommand("view", "Make a page that replays a trace, or follow one");
   view->add_option("TRACE", view_arguments.trace, "A trace file")->required();
-  view->add_option("-o,--output", view_arguments.output, "A file; standard output by default");
+  CLI::Option* live = view->add_flag("--live", view_arguments.is_live, "Follow it in the browser");
+  view->add_option("-o,--output", view_arguments.output, "A file; standard output by default")
+      ->excludes(live);
+  view->add_option("--port", view_arguments.port, "By default, any that is free")
+      ->check(CLI::Range(0, 65535))
+      ->needs(live);
+  view->add_flag("!--no-browser", view_arguments.opens_browser, "Only print the address")
+      ->needs(live);
+  view->add_flag("--attached", view_arguments.is_attached,
+                 "End once standard input has, and no page is open")
+      ->needs(live);
   view->footer(view_help);
-  view->callback([&] { fsm::cli::view(view_arguments); });
+  view->callback(
+      [&] { (view_arguments.is_live ? fsm::cli::view_live : fsm::cli::view)(view_arguments); });
 
   app.footer(examples);
   try {

@@ -149,8 +149,16 @@ void run(const RunArguments& arguments) {
   const Output output(arguments.trace, trace_file);
   start_trace(machine);
   // A run that fails or is interrupted is the one whose trace is wanted most.
-  run_then_always([&] { play(machine, script, arguments.chart); },
-                  [&] { output.write(trace_text(machine)); });
+  const auto play_noting_failure = [&] {
+    try {
+      play(machine, script, arguments.chart);
+    } catch (const std::exception& error) {
+      const std::unique_lock whole = hold_off_interruption();
+      trace_failure(machine, error.what());
+      throw;
+    }
+  };
+  run_then_always(play_noting_failure, [&] { output.write(trace_text(machine)); });
 }
 
 }  // namespace fsm::cli

@@ -72,6 +72,14 @@ void place(Population& crowd, Restoration& restoration, std::uint32_t saved_inde
   crowd.single().unseat();
 }
 
+void trace_restore(Population& crowd, AgentId agent) {
+  Recorder* recorder = crowd.single().recorder_of(agent);
+  if (recorder == nullptr || !crowd.state.slots.contains(agent)) return;
+  const Agent& restored = crowd.inspect(agent);
+  recorder->note_restore(restored);
+  recorder->end_call(restored);
+}
+
 }  // namespace
 
 void write_all(Population& crowd, Writer& out) {
@@ -171,6 +179,7 @@ RestoreReport restore(Population& crowd, SnapshotView snapshot, const RestoreOpt
     crowd.state.columns.set_pending(index, {delayed, waiting});
   });
   find_unstarted(crowd);
+  for (const auto& traced : crowd.single().traces) trace_restore(crowd, traced.first);
   return report;
 }
 
@@ -214,6 +223,7 @@ RestoreReport restore_agent(Population& crowd, AgentId agent, SnapshotView snaps
     crowd.unstarted.erase(index);
   }
   crowd.state.reports.clear();
+  trace_restore(crowd, agent);
   return report;
 }
 

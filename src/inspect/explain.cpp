@@ -1,4 +1,6 @@
 // Why each transition of the active states is not being taken.
+#include "inspect/explain.hpp"
+
 #include <fmt/format.h>
 #include <fsm/inspect.hpp>
 
@@ -35,10 +37,12 @@ Answer depends_on(std::string_view unknown) {
 /// It supposes that what it cannot know favours that transition, and notes where it did.
 class Explainer final : private GuardEvaluator {
  public:
-  Explainer(const Agent& agent, std::function<bool(StateId)> has_can_exit)
+  Explainer(const Agent& agent, std::function<bool(StateId)> has_can_exit,
+            Grounds* grounds = nullptr)
       : agent_(agent),
         chart_(agent.chart()),
         has_can_exit_(std::move(has_can_exit)),
+        grounds_(grounds),
         selection_(chart_) {}
 
   std::vector<Explanation> run(bool is_paused) && {
@@ -223,13 +227,14 @@ class Explainer final : private GuardEvaluator {
     const auto [entry, is_new] = answers_.try_emplace({&edge, waited});
     Answer& answer = entry->second;
     if (!is_new) return answer;
+    if (edge.timer != no_timer && grounds_ != nullptr) grounds_->add_delay(agent_, edge);
     if (edge.timer != no_timer && elapsed(agent_.timer(edge.timer), agent_.clock) < edge.delay) {
       return answer = {Verdict::too_early, progress(edge)};
     }
     if (edge.guard == no_expr) return answer;
     const Reading guard =
         read_guard(agent_, chart_.definition.transitions().at(edge.id).when->tree, edge.guard,
-                   waited != nullptr ? &waited->data.view() : nullptr);
+                   waited != nullptr ? &waited->data.view() : nullptr, grounds_);
     if (!guard.truth) return answer = depends_on(guard.reason);
     if (!*guard.truth) answer = {Verdict::guarded, guard.reason};
     return answer;
@@ -239,7 +244,9 @@ class Explainer final : private GuardEvaluator {
     if (agent_.timer(edge.timer) == never) return "its delay has not been worked out";
     const Ticks entry = agent_.timer(chart_.states[edge.source].timer);
     const Ticks delay = elapsed(entry, later(agent_.timer(edge.timer), edge.delay));
-    return fmt::format("{} of {}", show_seconds(agent_.time_in(edge.source)),
+    return fmt::format("{} of {}",
+                       grounds_ != nullptr ? Grounds::blank('t', edge.source)
+                                           : show_seconds(agent_.time_in(edge.source)),
                        show_seconds(to_seconds(delay)));
   }
 
@@ -249,8 +256,9 @@ class Explainer final : private GuardEvaluator {
     agent_.each_active_below(domain, [&](Node node) {
       const Vertex& state = chart_.states[node];
       const auto& written = chart_.definition.state(state.name.id()).exit_when;
-      Reading consent =
-          written ? read_guard(agent_, written->tree, state.exit_when, nullptr) : Reading{true, {}};
+      Reading consent = written
+                            ? read_guard(agent_, written->tree, state.exit_when, nullptr, grounds_)
+                            : Reading{true, {}};
       if (consent.truth == true && has_can_exit_(state.name.id())) consent = {{}, "can_exit()"};
       if (consent.truth == true) return true;
 
@@ -270,6 +278,7 @@ class Explainer final : private GuardEvaluator {
   const Agent& agent_;
   const CompiledChart& chart_;
   std::function<bool(StateId)> has_can_exit_;
+  Grounds* grounds_;
   Selection selection_;
   std::map<std::pair<const Edge*, const PendingEvent*>, Answer> answers_;
   Hearing hearing_;
@@ -277,6 +286,13 @@ class Explainer final : private GuardEvaluator {
 };
 
 }  // namespace
+
+std::vector<Explanation> explain_on_grounds(const Agent& agent,
+                                            std::function<bool(StateId)> has_can_exit,
+                                            Grounds& grounds) {
+  return Explainer(agent, std::move(has_can_exit), &grounds).run(false);
+}
+
 }  // namespace fsm::detail
 
 namespace fsm {

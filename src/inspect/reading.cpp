@@ -19,7 +19,8 @@ namespace {
 /// gives the step's own values.
 class GuardReader {
  public:
-  GuardReader(const Agent& agent, const EventData* data) noexcept : agent_(agent), data_(data) {}
+  GuardReader(const Agent& agent, const EventData* data, Grounds* grounds) noexcept
+      : agent_(agent), data_(data), grounds_(grounds) {}
 
   [[nodiscard]] Reading read(const Expression& written, Expr compiled) const {
     const auto operand = [&](std::size_t i) {
@@ -55,6 +56,7 @@ class GuardReader {
     Inputs inputs;
     collect(written, compiled, inputs);
     if (!inputs.unknown.empty()) return {{}, fmt::format("{}", fmt::join(inputs.unknown, " and "))};
+    if (grounds_ != nullptr) grounds_->add_test(agent_, compiled, data_);
     try {
       const bool truth = truthy(value_of(compiled));
       std::string reason = fmt::format("{} is {}", to_text(written), truth);
@@ -87,6 +89,8 @@ class GuardReader {
     const bool is_unknown = written.op == Op::call || written.op == Op::random ||
                             written.op == Op::dt || (reads_event && data_ == nullptr);
     std::string text = to_text(written);
+    if (written.op == Op::lookup && grounds_ != nullptr)
+      grounds_->add_value(agent_, compiled, data_);
     if (!is_unknown) text += " = " + show(operation, value_of(compiled));
     inputs.unknown_count += is_unknown ? 1 : 0;
     note(std::move(text), is_unknown ? inputs.unknown : inputs.known);
@@ -119,6 +123,9 @@ class GuardReader {
   }
 
   [[nodiscard]] std::string show(const Operation& input, double value) const {
+    if (grounds_ != nullptr) {
+      if (auto blank = Grounds::blank_for(agent_, input)) return *std::move(blank);
+    }
     if (input.op == Op::time || input.op == Op::clock) return show_seconds(value);
     const Definition& definition = agent_.chart().definition;
     VariableType type = input.is_boolean ? VariableType::boolean : VariableType::number;
@@ -130,21 +137,26 @@ class GuardReader {
   }
 
   [[nodiscard]] double value_of(Expr expression) const {
-    const Change change{{}, {}, {}, data_ != nullptr ? *data_ : no_data};
-    const FloatScope standard;
-    // Only drawing a number would write to the agent.
-    return evaluate(expression, {const_cast<Agent&>(agent_), nullptr, change, 0});
+    return read_value(agent_, expression, data_);
   }
 
   const Agent& agent_;
   const EventData* data_;
+  Grounds* grounds_;
 };
 
 }  // namespace
 
 Reading read_guard(const Agent& agent, const Expression& written, Expr compiled,
-                   const EventData* data) {
-  return GuardReader(agent, data).read(written, compiled);
+                   const EventData* data, Grounds* grounds) {
+  return GuardReader(agent, data, grounds).read(written, compiled);
+}
+
+double read_value(const Agent& agent, Expr expression, const EventData* data) {
+  const Change change{{}, {}, {}, data != nullptr ? *data : no_data};
+  const FloatScope standard;
+  // Only drawing a number would write to the agent.
+  return evaluate(expression, {const_cast<Agent&>(agent), nullptr, change, 0});
 }
 
 }  // namespace fsm::detail

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "inspect/grounds.hpp"
 #include "rules/agent.hpp"
 
 namespace fsm::detail {
@@ -19,6 +20,9 @@ struct Reading {
 
 /// `compiled` is what `written` was linked to. `data` is null if the event is yet to come.
 [[nodiscard]] Reading read_guard(const Agent& agent, const Expression& written, Expr compiled,
-                                 const EventData* data);
+                                 const EventData* data, Grounds* grounds = nullptr);
+
+/// For an expression that neither calls nor draws. Throws Fault.
+[[nodiscard]] double read_value(const Agent& agent, Expr expression, const EventData* data);
 
 }  // namespace fsm::detail

@@ -142,6 +142,8 @@ RestoreReport restore(Machine& machine, SnapshotView snapshot, const RestoreOpti
     machine.is_paused = parts.header.is_paused != 0;
     machine.seed = parts.header.seed;
     machine.set_agent_id(parts.header.agent);
+    if (Recorder* recorder = machine.stepper.state.recorder)
+      recorder->note_restore(machine.agent());
   });
   return report;
 }

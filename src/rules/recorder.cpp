@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fsm/limits.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <new>
@@ -12,28 +13,36 @@
 namespace fsm::detail {
 namespace {
 
-std::string describe(const EventData& data) {
-  std::string text = std::isnan(data.value) ? "" : format_number(data.value);
+std::string describe(const CompiledChart& chart, const EventData& data) {
+  const auto show = [&](double value) {
+    const SymbolName symbol = chart.definition.symbols().in_data(value);
+    return symbol ? fmt::format("'{}'", symbol.text()) : format_number(value);
+  };
+  std::string text = std::isnan(data.value) ? "" : show(data.value);
   for (const Field& field : data.fields) {
-    text += fmt::format("{}{}={}", text.empty() ? "" : " ", field.name, format_number(field.value));
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", field.name, show(field.value));
   }
   return text;
 }
 
-std::size_t bytes_in(const Recorder::Record& record) {
-  return record.data.size() + record.leaves.size() * sizeof(StateId) +
+std::size_t bytes_in(const Recorder::Record& record, const Recorder::Record& before) {
+  const std::size_t states =
+      record.standing != before.standing ? record.standing->entries.size() : 0;
+  return record.data.size() + states * sizeof(std::pair<StateId, Ticks>) +
          record.values.size() * sizeof(Recorder::Value);
 }
 
 }  // namespace
 
-Recorder::Recorder(const Agent& agent, std::size_t capacity)
-    : capacity_(capacity), beginning_(observe(agent)) {}
+Recorder::Recorder(const Agent& agent, Timers timers, std::size_t capacity)
+    : capacity_(capacity), timers_(timers) {
+  if (timers == Timers::observed) entries_.assign(agent.chart().nodes.size(), agent.clock);
+  beginning_ = observe(agent);
+}
 
 void Recorder::sample(const Agent& agent) noexcept {
   add(agent, [&](const Record& record) {
-    const Record& last = records_.empty() ? beginning_ : records_.back();
-    return !record.values.empty() || record.leaves != last.leaves;
+    return !record.values.empty() || record.standing != last().standing;
   });
 }
 
@@ -42,7 +51,7 @@ void Recorder::note_event(const Agent& agent, const Event& event) noexcept {
   add(agent, [&](Record& record) {
     record.kind = Record::Kind::event;
     record.event = event.name.id();
-    record.data = describe(*event.data);
+    record.data = describe(agent.chart(), *event.data);
     return true;
   });
 }
@@ -51,15 +60,61 @@ void Recorder::note_outcome(Outcome outcome) noexcept {
   if (outcome != Outcome::handled && !records_.empty()) records_.back().outcome = outcome;
 }
 
-void Recorder::note_transition(const Agent& agent, const Route& route, EventName event) noexcept {
+void Recorder::note_entries(const Route& route, Ticks moment) noexcept {
+  if (timers_ == Timers::all) return;
+  for (const Entry& entry : route.entries) {
+    entries_[index_of(entry.id)] = later(offset_, moment);
+  }
+}
+
+void Recorder::note_transition(const Agent& agent, const Route& route, EventName event,
+                               bool is_together) noexcept {
   add(agent, [&](Record& record) {
     record.kind = Record::Kind::transition;
+    record.is_together = is_together;
     record.transition = route.edge != nullptr ? route.edge->id : TransitionId::none;
     record.from = route.from.id();
     record.to = route.to.id();
     record.event = event.id();
     return true;
   });
+}
+
+void Recorder::note_restore(const Agent& agent) noexcept {
+  clock_start_ = offset_ = elapsed(agent.clock, now_);
+  std::ranges::fill(entries_, now_);
+  add(agent, [](Record& record) {
+    record.kind = Record::Kind::restore;
+    return true;
+  });
+}
+
+void Recorder::note_failure(const Agent& agent, std::string_view message) noexcept {
+  sample(agent);
+  add(agent, [&](Record& record) {
+    record.kind = Record::Kind::failure;
+    record.data = message;
+    const Record& before = last();
+    if (before.kind != record.kind || before.time != record.time || records_.empty() ||
+        !message.ends_with(before.data)) {
+      return true;
+    }
+    bytes_ += message.size() - before.data.size();
+    records_.back().data = std::move(record.data);
+    return false;
+  });
+}
+
+void Recorder::end_call(const Agent& agent, const std::exception_ptr& failure) noexcept {
+  sample(agent);
+  try {
+    if (failure) std::rethrow_exception(failure);
+  } catch (const std::exception& error) {
+    note_failure(agent, error.what());
+  } catch (...) {
+    note_failure(agent, "a hook failed");
+  }
+  if (outlet) outlet->catch_up(*this);
 }
 
 void Recorder::keep_last(std::size_t count) {
@@ -72,8 +127,10 @@ void Recorder::add(const Agent& agent, const Describe& describe) noexcept {
   try {
     Record record = observe(agent);
     if (!describe(record)) return;
+    const std::size_t bytes = bytes_in(record, last());
     records_.push_back(std::move(record));
-    bytes_ += bytes_in(records_.back());
+    bytes_ += bytes;
+    ++added_;
     while (records_.size() > capacity_ || bytes_ > limits::trace_size) drop_oldest();
   } catch (const std::bad_alloc&) {
     ++dropped_;
@@ -81,10 +138,11 @@ void Recorder::add(const Agent& agent, const Describe& describe) noexcept {
 }
 
 Recorder::Record Recorder::observe(const Agent& agent) {
-  Record record{.time = later(earlier_, agent.clock)};
-  for (std::size_t lane = 0; lane < agent.chart().lane_count; ++lane) {
-    const Node leaf = agent.node(lane);
-    if (leaf != root) record.leaves.push_back(agent.chart().states[leaf].name.id());
+  now_ = std::max(now_, later(offset_, agent.clock));
+  observe_standing(agent);
+  Record record{.time = now_, .standing = last().standing};
+  if (!record.standing || *record.standing != seen_) {
+    record.standing = std::make_shared<Standing>(seen_);
   }
   for (std::size_t i = 0; i < agent.chart().initial_values.size(); ++i) {
     const double value = agent.value(id_at<VariableId>(i));
@@ -99,6 +157,45 @@ Recorder::Record Recorder::observe(const Agent& agent) {
   return record;
 }
 
+void Recorder::observe_standing(const Agent& agent) {
+  const CompiledChart& chart = agent.chart();
+  seen_.clock_start = clock_start_;
+  seen_.leaves.clear();
+  seen_.entries.clear();
+  seen_.dues.clear();
+  seen_.waiting.clear();
+  for (std::size_t lane = 0; lane < chart.lane_count; ++lane) {
+    const Node leaf = agent.node(lane);
+    if (leaf != root) seen_.leaves.push_back(chart.states[leaf].name.id());
+  }
+  const auto observe_dues = [&](const Vertex& state) {
+    for (const Edge* edge : state.timed_on_entry) {
+      const Ticks due = agent.timer(edge->timer);
+      if (due != never) seen_.dues.emplace_back(edge->id, later(offset_, due));
+    }
+  };
+  if (!seen_.leaves.empty()) observe_dues(chart.states[root]);
+  agent.each_active([&](Node /*node*/, const Vertex& state) {
+    const bool has_timer = timers_ == Timers::all || state.timer < chart.observed_timers;
+    seen_.entries.emplace_back(state.name.id(), has_timer ? later(offset_, agent.timer(state.timer))
+                                                          : entries_[index_of(state.name.id())]);
+    observe_dues(state);
+  });
+  // The machine itself is entered too, and its transitions count their delays from then.
+  if (!seen_.leaves.empty() && chart.states[root].timer < chart.observed_timers) {
+    seen_.entries.emplace_back(StateId::none,
+                               later(offset_, agent.timer(chart.states[root].timer)));
+  }
+  std::ranges::sort(seen_.entries);
+  std::ranges::sort(seen_.dues);
+  for (const PendingEvent* pending = agent.waiting; pending != nullptr; pending = pending->next) {
+    seen_.waiting.push_back({pending->edge != nullptr ? pending->edge->id : TransitionId::none,
+                             chart.states[pending->source].name.id(),
+                             pending->edge != nullptr ? StateId::none : pending->target,
+                             describe(chart, pending->data.view())});
+  }
+}
+
 void Recorder::drop_oldest() {
   Record& oldest = records_.front();
   for (const Value& value : oldest.values) {
@@ -106,9 +203,9 @@ void Recorder::drop_oldest() {
     if (index >= beginning_.values.size()) beginning_.values.resize(index + 1);
     beginning_.values[index] = value;
   }
-  bytes_ -= bytes_in(oldest);
+  bytes_ -= bytes_in(oldest, beginning_);
   beginning_.time = oldest.time;
-  beginning_.leaves = std::move(oldest.leaves);
+  beginning_.standing = std::move(oldest.standing);
   records_.pop_front();
   ++dropped_;
 }

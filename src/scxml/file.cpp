@@ -2,41 +2,14 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include "scxml/reader.hpp"
 #include "support/fail.hpp"
-
-#ifdef _WIN32
-#include <share.h>
-#include <windows.h>
-#endif
+#include "support/file.hpp"
 
 namespace fsm::detail {
 namespace {
-
-struct Closer {
-  void operator()(std::FILE* file) const noexcept { (void)std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, Closer>;
-
-/// Null, with the cause in errno, if it cannot be opened.
-File open_file(const std::string& path) {
-#ifdef _WIN32
-  const int size = static_cast<int>(path.size());
-  std::wstring wide(path.size(), L'\0');
-  MultiByteToWideChar(CP_UTF8, 0, path.data(), size, wide.data(), size);
-  const DWORD attributes = GetFileAttributesW(wide.c_str());
-  if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
-    errno = EISDIR;  // Windows would say "Permission denied".
-    return nullptr;
-  }
-  return File(_wfsopen(wide.c_str(), L"rb", _SH_DENYNO));
-#else
-  return File(std::fopen(path.c_str(), "rb"));
-#endif
-}
 
 [[noreturn]] void fail_to(std::string_view verb, const std::string& path) {
   const int cause = errno;
@@ -48,7 +21,7 @@ File open_file(const std::string& path) {
 }  // namespace
 
 std::string read_chart_file(const std::string& path) {
-  const File file = open_file(path);
+  const File file = open_file(path, "rb");
   if (!file) fail_to("open", path);
 
   // In pieces, because a pipe does not tell its size.

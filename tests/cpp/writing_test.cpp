@@ -276,7 +276,7 @@ TEST(TraceFile, IsRefusedWithThePlaceAndTheCause) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "t:1: this is not a trace"},
            {"<scxml/>", "t:1: this is not a trace"},
-           {"<trace version='2'/>", "not known to this release"},
+           {"<trace version='3'/>", "not known to this release"},
            {"<trace version='1'/>", "no <chart>"},
            {"<trace version='1'><chart>x</chart></trace>", "the chart is damaged"},
            {head + "</trace>", "no record"},

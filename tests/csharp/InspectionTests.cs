@@ -70,10 +70,29 @@ public class InspectionTests
         File.Delete(path);
         Assert.That(trace.Dot(), Does.StartWith("digraph"));
         Assert.That(new MachineTrace(trace.Text).Page(), Does.Contain("7.25"));
-        Assert.That(trace.Page("<svg id='picture'></svg>"), Does.Contain("picture"));
         machine.StopTrace();
         Assert.Catch<FSMException>(() => machine.Trace());
         Assert.Catch<FSMException>(() => new MachineTrace("no trace").Page());
+    }
+
+    [Test]
+    public void TracesAreStreamedToFiles()
+    {
+        string[] paths = { Path.GetTempFileName(), Path.GetTempFileName() };
+        using (var machine = new FSMSystem(s_sentry))
+        using (var crowd = new Crowd(s_sentry, 2))
+        {
+            machine.StreamTrace(paths[0]);
+            crowd.StreamTrace(crowd.AgentAt(1), paths[1]);
+            machine.Update(7.25);
+            crowd.Update(7.25);
+            Assert.Catch<FSMException>(() => crowd.StreamTrace(crowd.AgentAt(0), "."));
+        }
+        foreach (string path in paths)
+        {
+            Assert.That(MachineTrace.Load(path).Page(), Does.Contain("\"end\":7.25"));
+            File.Delete(path);
+        }
     }
 
     [Test]

@@ -8,7 +8,9 @@ import { fsm, hostileChart, hostileNames, isEventName, launchBrowser, root } fro
 const browser = await launchBrowser();
 after(() => browser.close());
 const page = await browser.newPage();
-await page.addScriptTag({ path: join(root, "tests/visual/node_modules/mermaid/dist/mermaid.min.js") });
+await page.addScriptTag({
+  path: join(root, "tests/visual/node_modules/mermaid/dist/mermaid.min.js"),
+});
 
 const chartsIn = (folder) =>
   readdirSync(folder, { recursive: true })
@@ -22,7 +24,9 @@ const labelsOf = (svg, selector) =>
   page.evaluate(
     ([svg, selector]) => {
       document.body.innerHTML = svg;
-      return [...document.querySelectorAll(selector)].map((label) => label.textContent.replace(/\s/g, ""));
+      return [...document.querySelectorAll(selector)].map((label) =>
+        label.textContent.replace(/\s/g, ""),
+      );
     },
     [svg, selector],
   );
@@ -59,7 +63,8 @@ test(
 );
 
 const pictures = {
-  Graphviz: (chart) => labelsOf(fsm(["draw", chart, "--format", "svg"]), "g.node text, g.edge text"),
+  Graphviz: (chart) =>
+    labelsOf(fsm(["draw", chart, "--format", "svg"]), "g.node text, g.edge text"),
   Mermaid: async (chart) => labelsOf(await render(fsm(["draw", chart])), ".nodeLabel, .edgeLabel"),
 };
 
@@ -68,7 +73,16 @@ for (const [tool, labelsIn] of Object.entries(pictures)) {
     const chart = join(root, "tests/visual/everything.scxml");
     await assertAccepted([chart]);
     const labels = await labelsIn(chart);
-    for (const label of ["any", "H", "H*", "Walk", "Over", "hit[health<1](forced)", "after0.25s", "atonce"]) {
+    for (const label of [
+      "any",
+      "H",
+      "H*",
+      "Walk",
+      "Over",
+      "hit[health<1](forced)",
+      "after0.25s",
+      "atonce",
+    ]) {
       assert.ok(labels.includes(label), `${label} is not among ${labels}`);
     }
   });

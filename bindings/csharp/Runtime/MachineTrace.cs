@@ -31,9 +31,7 @@ namespace LibFsm
         }
 
         /// <summary>One page that replays it, offline.</summary>
-        /// <param name="svg">
-        /// What Graphviz made of <see cref="Dot"/>. Without it, states are nested boxes.
-        /// </param>
+        /// <param name="svg">Ignored: the page draws its own diagram.</param>
         public string Page(string? svg = null)
         {
             using Scratch scratch = Scratch.Open();

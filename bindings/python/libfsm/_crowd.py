@@ -1,5 +1,6 @@
 """Many agents on one chart, stepped in one call."""
 
+import os
 from collections.abc import Mapping
 from ctypes import c_uint64
 from enum import Enum
@@ -23,7 +24,7 @@ from ._arrays import (
     under_mask,
 )
 from ._attributes import added_attributes
-from ._convert import Duration, array_of, encode, encode_optional, seconds, unsigned
+from ._convert import Duration, array_of, encode, encode_optional, encode_path, seconds, unsigned
 from ._errors import StepError
 from ._events import pack
 from ._library import (
@@ -248,6 +249,14 @@ class Crowd(Population):
         """Begin a new trace for each of the agents, as for a machine. It outlasts its agent."""
         self._handle.call(
             native.fsm_crowd_start_trace, *self._select(agents), record_count(records)
+        )
+
+    def stream_trace(
+        self, agent: SupportsIndex, path: str | os.PathLike[str], records: int = DEFAULT_RECORDS
+    ) -> None:
+        """Begin a new trace of the agent that also goes to a file, as for a machine."""
+        self._handle.call(
+            native.fsm_crowd_stream_trace, agent_id(agent), encode_path(path), record_count(records)
         )
 
     def trace(self, agent: SupportsIndex) -> Trace:

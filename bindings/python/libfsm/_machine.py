@@ -2,6 +2,7 @@
 
 import copy
 import math
+import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
 from ctypes import byref, c_uint64
 from enum import Enum
@@ -20,6 +21,7 @@ from ._convert import (
     encode,
     encode_list,
     encode_optional,
+    encode_path,
     number,
     seconds,
     seed_pointer,
@@ -767,6 +769,10 @@ class Machine(Catalog):
     def start_trace(self, records: int = DEFAULT_RECORDS) -> None:
         """Begin a new trace of the last `records` events, transitions and changes of variables."""
         self._handle.call(native.fsm_start_trace, record_count(records))
+
+    def stream_trace(self, path: str | os.PathLike[str], records: int = DEFAULT_RECORDS) -> None:
+        """Begin a new trace that also goes to a file as it grows, for `fsm view --live`."""
+        self._handle.call(native.fsm_stream_trace, encode_path(path), record_count(records))
 
     def trace(self) -> Trace:
         """What has been recorded so far. Tracing goes on."""

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import IO, Self
 
 from ._convert import encode, encode_path, unsigned
-from ._drawing import render_svg
-from ._errors import FileError, GraphvizError, InvalidArgumentError
+from ._errors import FileError, InvalidArgumentError
 from ._library import native_without_gil, read_text
 
 DEFAULT_RECORDS = 100_000
@@ -42,13 +41,12 @@ class Trace:
         _write(path, self.text)
 
     def page(self) -> str:
-        """One HTML page that replays the trace offline. Without Graphviz it has no arrows."""
-        text = encode(self.text)
-        try:
-            svg = encode(render_svg(read_text(native_without_gil.fsm_trace_dot, text)))
-        except GraphvizError:
-            svg = None
-        return read_text(native_without_gil.fsm_trace_page, text, svg)
+        """One HTML page that replays the trace offline."""
+        return read_text(native_without_gil.fsm_trace_page, encode(self.text), None)
+
+    def dot(self) -> str:
+        """The diagram of its chart, as DOT."""
+        return read_text(native_without_gil.fsm_trace_dot, encode(self.text))
 
     def save_page(self, path: str | os.PathLike[str]) -> None:
         """Write `page` to a file."""

@@ -78,8 +78,7 @@ def test_without_graphviz(toggle):
     toggle.start_trace()
     toggle.fire("go")
     page = toggle.trace().page()
-    assert "<html" in page
-    assert "points=" not in page
+    assert '"label":"go"' in page
 
 
 def test_explain(sentry, toggle):
@@ -116,6 +115,20 @@ def test_a_trace_and_its_page(toggle, tmp_path):
     assert html.unescape(re.search('srcdoc="(.*?)"', trace._repr_html_(), re.DOTALL)[1]) == page
     with pytest.raises(libfsm.Error):
         Trace("no trace").page()
+
+
+def test_traces_are_streamed_to_files(toggle, tmp_path):
+    crowd = Crowd(toggle.chart(), 3)
+    toggle.stream_trace(tmp_path / "machine.trace")
+    crowd.stream_trace(1, tmp_path / "agent.trace")
+    toggle.fire("go")
+    crowd.fire("go")
+    for name in "machine", "agent":
+        trace = Trace.load(tmp_path / f"{name}.trace")
+        assert "A → B on go" in trace.page()
+        assert trace.dot() == toggle.chart().draw("dot")
+    with pytest.raises(libfsm.FileError, match="cannot write"):
+        toggle.stream_trace(tmp_path / "missing" / "a.trace")
 
 
 def test_a_trace_outlasts_its_agent(toggle):

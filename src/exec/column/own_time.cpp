@@ -26,7 +26,7 @@ void move_moments(CrowdState& crowd, Batch range, const Each& each, const Distan
   for (auto& [agent, recorder] : crowd.traces) {
     const std::uint32_t index = crowd.slots.unchecked_index(agent);
     if (index - range.first < range.size && crowd.slots.contains(agent) && crowd.is_chosen(index))
-      recorder.note_earlier_lives(-distance(index));
+      recorder.note_postponed(distance(index));
   }
 }
 

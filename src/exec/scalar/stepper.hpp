@@ -34,7 +34,7 @@ class Stepper {
     state.progress.chained_events = state.progress.settling_steps = 0;
     state.set_moment(state.agent.clock);
     if (!state.guarded(steps)) abort_call();
-    if (state.recorder != nullptr) state.recorder->sample(state.agent);
+    if (state.recorder != nullptr) state.recorder->end_call(state.agent, state.failure);
     state.dt = 0;
     state.is_stepping = false;
   }

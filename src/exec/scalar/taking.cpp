@@ -43,8 +43,9 @@ void take(StepState& step, const Legs& legs) {
   for (const auto& leg : legs) apply(leg, enter_states<OneAgent, Route>);
   if (step.agent.is_finished()) halt(step);
   if (step.recorder == nullptr) return;
+  for (const auto& leg : legs) step.recorder->note_entries(leg.route, leg.since);
   for (const auto& leg : legs)
-    step.recorder->note_transition(step.agent, leg.route, leg.event.name);
+    step.recorder->note_transition(step.agent, leg.route, leg.event.name, &leg != legs.data());
 }
 
 void record_histories_of(StepState& step, const Route& route) {

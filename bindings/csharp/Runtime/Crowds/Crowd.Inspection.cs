@@ -20,6 +20,13 @@ namespace LibFsm
             Check(Native.fsm_crowd_start_trace(Handle, chosen, agents.Count, records));
         }
 
+        /// <summary>See <see cref="FSMSystem.StreamTrace"/>.</summary>
+        public void StreamTrace(AgentId agent, string path, int records = 0)
+        {
+            using Scratch scratch = Scratch.Open();
+            Check(Native.fsm_crowd_stream_trace(Handle, (ulong)agent, scratch.Text(path), records));
+        }
+
         /// <summary>Discards the agents' traces.</summary>
         public void StopTrace(Agents agents = default)
         {

@@ -826,6 +826,9 @@ namespace LibFsm.Interop
         public static extern int fsm_start_trace(ulong machine, int records);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_stream_trace(ulong machine, byte* path, int records);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_stop_trace(ulong machine);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -836,6 +839,13 @@ namespace LibFsm.Interop
             ulong crowd,
             ulong* agents,
             int count,
+            int records);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_stream_trace(
+            ulong crowd,
+            ulong agent,
+            byte* path,
             int records);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

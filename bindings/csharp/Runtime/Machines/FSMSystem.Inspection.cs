@@ -17,6 +17,15 @@ namespace LibFsm
         /// </summary>
         public void StartTrace(int records = 0) => Check(Native.fsm_start_trace(Handle, records));
 
+        /// <summary>
+        /// Begins a new trace that also goes to a file as it grows, for <c>fsm view --live</c>.
+        /// </summary>
+        public void StreamTrace(string path, int records = 0)
+        {
+            using Scratch scratch = Scratch.Open();
+            Check(Native.fsm_stream_trace(Handle, scratch.Text(path), records));
+        }
+
         /// <summary>Discards the trace, if there is one.</summary>
         public void StopTrace() => Check(Native.fsm_stop_trace(Handle));
 
