@@ -32,6 +32,9 @@ build_library() {
   [[ $OSTYPE != darwin* ]] || LIBFSM_LIBRARY=${LIBFSM_LIBRARY%.so}.dylib
 }
 
+# After build_library.
+build_command() { cmake --build --preset dev --target fsm_command; }
+
 # Lists the project's files that match the patterns, new ones included.
 project_files() {
   local file

@@ -95,6 +95,7 @@ check_native_aot() {
 test:csharp() {
   local trial=build/csharp/trial
   build_csharp tests/csharp LibFsm.Tests
+  build_command
   on_dotnet LibFsm.Tests "$@"
   on_mono LibFsm.Tests "$@"
   (($# == 0)) || return 0

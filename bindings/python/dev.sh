@@ -41,6 +41,7 @@ test:python() {
   need_tools dot:graphviz
   need_python numpy pytest distributed matplotlib tqdm pip build scikit_build_core
   use_checkout
+  build_command
   "$python" -m pytest -q "$@"
 }
 
@@ -90,7 +91,8 @@ package:python() {
   for platform in "${chosen[@]}"; do
     build_standalone "$platform"
     rm -rf "$work"
-    LIBFSM_PREBUILT=$PWD/$(standalone_library "$platform") "$python" -m build --no-isolation \
+    LIBFSM_PREBUILT_COMMAND=$(echo "$PWD/build/standalone/$platform"/installed/bin/fsm*) \
+      LIBFSM_PREBUILT=$PWD/$(standalone_library "$platform") "$python" -m build --no-isolation \
       --wheel -Cbuild-dir="$work/build" --outdir "$work" >/dev/null
     wheel=$("$python" -m wheel tags --platform-tag "$(wheel_tag "$platform")" "$work"/*.whl)
     mv "$work/$wheel" dist

@@ -171,7 +171,7 @@ void Recorder::observe_standing(const Agent& agent) {
   const auto observe_dues = [&](const Vertex& state) {
     for (const Edge* edge : state.timed_on_entry) {
       const Ticks due = agent.timer(edge->timer);
-      if (due != never) seen_.dues.emplace_back(edge->id, later(offset_, due));
+      seen_.dues.emplace_back(edge->id, due != never ? later(offset_, due) : never);
     }
   };
   if (!seen_.leaves.empty()) observe_dues(chart.states[root]);

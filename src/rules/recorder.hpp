@@ -33,7 +33,7 @@ struct Standing {
   Ticks clock_start = 0;  ///< When the agent's own clock would have read 0.
   std::vector<StateId> leaves{};
   std::vector<std::pair<StateId, Ticks>> entries{};    ///< Of the active states, by id.
-  std::vector<std::pair<TransitionId, Ticks>> dues{};  ///< Of the delays that were worked out.
+  std::vector<std::pair<TransitionId, Ticks>> dues{};  ///< Of delays that are expressions.
   std::vector<Wait> waiting{};
 
   bool operator==(const Standing&) const = default;

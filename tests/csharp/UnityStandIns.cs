@@ -225,6 +225,12 @@ namespace UnityEngine
 
         public static event LogCallback logMessageReceived;
 
+        public static string temporaryCachePath { get; internal set; }
+
+        internal static string OpenedURL { get; private set; }
+
+        public static void OpenURL(string url) => OpenedURL = url;
+
         internal static void Announce(Exception exception, string stackTrace) =>
             logMessageReceived?.Invoke(exception.Message, stackTrace, LogType.Exception);
     }
@@ -267,6 +273,19 @@ namespace UnityEngine
     }
 
     public sealed class GUILayoutOption { }
+
+    public class GUILayout
+    {
+        /// <summary>The text of the button that is clicked when it is next drawn.</summary>
+        internal static string Clicked;
+
+        public static bool Button(string text, params GUILayoutOption[] options)
+        {
+            if (text != Clicked) return false;
+            Clicked = null;
+            return true;
+        }
+    }
 }
 
 namespace UnityEngine.Serialization

@@ -16,7 +16,7 @@ prepare_browser() {
   [[ -n ${CHROMIUM-} ]] || need_tools chromium
   need_python numpy
   use_checkout
-  cmake --build --preset dev --target fsm_command
+  build_command
   export FSM_COMMAND=$PWD/build/dev/bin/fsm CHROMIUM=${CHROMIUM:-$(command -v chromium)}
   export PYTHON=${python:?}
 }

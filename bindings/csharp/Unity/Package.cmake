@@ -16,6 +16,13 @@ file(COPY ${here}/Samples/ DESTINATION ${package}/Samples~)
 file(COPY ${root}/examples/charts/sentry.scxml DESTINATION ${package}/Samples~/Crowd)
 file(COPY ${root}/docs/unity.md DESTINATION ${package}/Documentation~)
 file(COPY ${root}/build/csharp/runtimes/ DESTINATION ${package}/Plugins)
+# The inspectors' button runs the fsm command. Unity leaves a folder alone that ends in ~.
+foreach(platform IN ITEMS linux-x64 osx win-x64)
+  file(GLOB command ${root}/build/standalone/${platform}/installed/bin/fsm*)
+  if(command AND EXISTS ${package}/Plugins/${platform})
+    file(COPY ${command} DESTINATION ${package}/Tools~/${platform})
+  endif()
+endforeach()
 
 function(add_platform key enabled settings)
   string(APPEND importer
@@ -30,7 +37,7 @@ set(osx-x64 OSXUniversal x86_64 OSX x86_64)
 set(osx-arm64 OSXUniversal ARM64 OSX ARM64)
 
 file(GLOB_RECURSE paths LIST_DIRECTORIES true RELATIVE ${package} ${package}/*)
-list(FILTER paths EXCLUDE REGEX "~$|^Documentation~")
+list(FILTER paths EXCLUDE REGEX "~$|^(Documentation|Tools)~")
 foreach(path IN LISTS paths)
   if(IS_DIRECTORY ${package}/${path})
     set(importer "folderAsset: yes\nDefaultImporter:\n  externalObjects: {}\n")

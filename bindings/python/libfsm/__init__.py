@@ -30,6 +30,7 @@ from ._errors import (
 from ._events import Change, EventData, Outcome
 from ._info import StateInfo, StateKind, TransitionInfo, VariableType, WaitingChange
 from ._library import instruction_sets, version
+from ._live import LiveView
 from ._machine import Machine
 from ._names import Name, NameLike
 from ._part import Part
@@ -55,6 +56,7 @@ __all__ = [
     "GraphvizError",
     "InvalidArgumentError",
     "LimitError",
+    "LiveView",
     "Machine",
     "MismatchError",
     "Name",

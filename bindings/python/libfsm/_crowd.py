@@ -38,6 +38,7 @@ from ._library import (
     undeclared,
 )
 from ._library import native_without_gil as parallel
+from ._live import LiveView
 from ._names import NameLike, encode_name
 from ._population import Agents, Population, agent_id
 from ._snapshots import Buffer, Bytes, restore
@@ -258,6 +259,16 @@ class Crowd(Population):
         self._handle.call(
             native.fsm_crowd_stream_trace, agent_id(agent), encode_path(path), record_count(records)
         )
+
+    def view_live(
+        self,
+        agent: SupportsIndex,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        open_browser: bool = True,
+    ) -> LiveView:
+        """Stream a new trace of the agent, and follow it in the browser."""
+        return LiveView(lambda file: self.stream_trace(agent, file), path, open_browser)
 
     def trace(self, agent: SupportsIndex) -> Trace:
         """What has been recorded of the agent so far. Tracing goes on."""

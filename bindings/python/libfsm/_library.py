@@ -14,23 +14,23 @@ Function = Callable[..., Any]
 _Library = TypeVar("_Library", bound=ctypes.CDLL)
 
 _FILE = {"win32": "libfsm.dll", "darwin": "libfsm.dylib"}.get(sys.platform, "libfsm.so")
-_PATH = os.environ.get("LIBFSM_LIBRARY") or os.path.join(os.path.dirname(__file__), _FILE)
+LIBRARY_PATH = os.environ.get("LIBFSM_LIBRARY") or os.path.join(os.path.dirname(__file__), _FILE)
 
 
 def _load(kind: type[_Library]) -> _Library:
     try:
-        library = kind(_PATH)
+        library = kind(LIBRARY_PATH)
         found = library.fsm_abi_version()
         if found != _structs.ABI_VERSION:
             raise ImportError(
-                f"{_PATH} has ABI version {found}, but this package needs {_structs.ABI_VERSION}"
+                f"{LIBRARY_PATH} has ABI version {found}, but this package needs {_structs.ABI_VERSION}"
             )
         for name, (result, *parameters) in SIGNATURES.items():
             function = getattr(library, name)
             function.restype, function.argtypes = result, parameters
     except (OSError, AttributeError) as error:
         raise ImportError(
-            f"cannot load {_PATH}: {error}. Install the package with pip, or set LIBFSM_LIBRARY to"
+            f"cannot load {LIBRARY_PATH}: {error}. Install the package with pip, or set LIBFSM_LIBRARY to"
             f" the path of {_FILE}."
         ) from error
     return library

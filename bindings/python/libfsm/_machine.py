@@ -45,6 +45,7 @@ from ._info import (
     read_waiting,
 )
 from ._library import Function, as_double, checked, last_error, native, undeclared
+from ._live import LiveView
 from ._names import Name, NameLike, Names, encode_name, text_of, texts_of
 from ._part import Part, pack_params
 from ._snapshots import Buffer, Bytes, Saver, restore
@@ -773,6 +774,12 @@ class Machine(Catalog):
     def stream_trace(self, path: str | os.PathLike[str], records: int = DEFAULT_RECORDS) -> None:
         """Begin a new trace that also goes to a file as it grows, for `fsm view --live`."""
         self._handle.call(native.fsm_stream_trace, encode_path(path), record_count(records))
+
+    def view_live(
+        self, path: str | os.PathLike[str] | None = None, *, open_browser: bool = True
+    ) -> LiveView:
+        """Stream a new trace, by default to a temporary file, and follow it in the browser."""
+        return LiveView(self.stream_trace, path, open_browser)
 
     def trace(self) -> Trace:
         """What has been recorded so far. Tracing goes on."""

@@ -1,7 +1,10 @@
 """Checking, drawing, explaining and tracing."""
 
 import html
+import http.client
 import re
+import webbrowser
+from contextlib import closing
 from xml.etree import ElementTree
 
 import pytest
@@ -129,6 +132,22 @@ def test_traces_are_streamed_to_files(toggle, tmp_path):
         assert trace.dot() == toggle.chart().draw("dot")
     with pytest.raises(libfsm.FileError, match="cannot write"):
         toggle.stream_trace(tmp_path / "missing" / "a.trace")
+
+
+def test_one_call_opens_the_live_view(toggle, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    with toggle.view_live(tmp_path / "live.trace") as view:
+        toggle.fire("go")
+        assert opened == [view.address]
+        host = view.address.split("/")[2]
+        assert host.startswith("127.0.0.1:")
+        with closing(http.client.HTTPConnection(host)) as server:
+            server.request("GET", "/news")
+            assert "A → B on go" in server.getresponse().read().decode()
+    with pytest.raises(libfsm.FileError, match="not a trace"):
+        toggle.view_live(tmp_path)
+    assert len(opened) == 1
 
 
 def test_a_trace_outlasts_its_agent(toggle):

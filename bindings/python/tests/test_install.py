@@ -42,6 +42,9 @@ def install_and_try(tool, root, tmp_path):
         example = shutil.copy(root / "examples/python/quickstart.py", tmp_path)
         expected = (root / "examples/python/quickstart.expected").read_text()
         assert run(python, example, cwd=tmp_path) == expected
+        chart = shutil.copy(root / "examples/charts/sentry.scxml", tmp_path)
+        drawn = run(python, Path(packages, "bin/fsm"), "draw", chart, cwd=tmp_path)
+        assert drawn.startswith("stateDiagram")
         return Path(packages, "libfsm")
 
     return check
@@ -58,7 +61,9 @@ def only_wheel(folder):
 
 def test_wheel_with_a_prebuilt_library(tool, install_and_try, root, tmp_path):
     options = "--wheel", "--no-isolation", f"-Cbuild-dir={tmp_path / 'build'}", "-o", tmp_path
-    tool("build", *options, root, LIBFSM_PREBUILT=os.environ["LIBFSM_LIBRARY"])
+    library = os.environ["LIBFSM_LIBRARY"]
+    command = str(Path(library).parent.parent / "bin/fsm")
+    tool("build", *options, root, LIBFSM_PREBUILT=library, LIBFSM_PREBUILT_COMMAND=command)
     install_and_try(only_wheel(tmp_path))
 
 

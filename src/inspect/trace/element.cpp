@@ -130,7 +130,8 @@ void read_child(const TraceElement& child, const CompiledChart& chart, TraceReco
   } else if (child.name() == "entered") {
     record.entries.emplace_back(child.state(chart, "state"), child.moment("at", true));
   } else if (child.name() == "due") {
-    record.dues.emplace_back(&child.edge(chart), child.moment("at", true));
+    record.dues.emplace_back(&child.edge(chart),
+                             child.has("at") ? child.moment("at", true) : never);
   } else if (child.name() == "waiting") {
     if (!record.waiting) record.waiting.emplace();
     if (!child.has("index") && !child.has("to")) return;

@@ -26,7 +26,10 @@ const std::vector<Replay::Move>& Replay::apply(const TraceRecord& record) {
   if (record.leaves) activate(*record.leaves);
   if (!has_entries_ && record.edge != nullptr) guess_reentry(*record.edge);
   for (const auto& [state, since] : record.entries) enter(state, later(since, shift_));
-  for (const auto& [edge, due] : record.dues) dues_[edge] = later(due, shift_);
+  for (const auto& [edge, due] : record.dues) {
+    dues_.erase(edge);
+    if (due != never) dues_[edge] = later(due, shift_);
+  }
   if (!moves_.empty() || !record.dues.empty() || clock_start_ != clock_start_before) start_timers();
 
   if (record.waiting) {

@@ -118,8 +118,7 @@ void ViewerData::add(const TraceRecord& record, std::size_t cause) {
   news_.records.add(
       "{},{},{},{},{},{}", to_seconds(now_),
       is_unmarked_restore ? static_cast<int>(TraceRecord::Kind::restore) : kind_for_viewer(record),
-      number_of(title), index_or_none(record.edge),
-      says_all ? 0 : number_of(record.text), cause);
+      number_of(title), index_or_none(record.edge), says_all ? 0 : number_of(record.text), cause);
   if (record.kind == TraceRecord::Kind::event) read_event_data(chart_, record.data, event_data_);
 
   const Ticks clock_start = replay_.clock_start();
@@ -149,6 +148,7 @@ void ViewerData::note_reasons(const TraceRecord* record) {
 /// A transition is named as its arrow is drawn.
 std::string ViewerData::title_of(const TraceRecord& record) const {
   const std::string on = record.event.empty() ? "" : " on " + record.event;
+  if (record.text.empty() && record.waiting) return title_of(*record.waiting);
   if (record.edge == nullptr) return record.text + on;
   const Edge& edge = *record.edge;
   std::string title = edge.any ? "any" : diagram_.boxes[edge.source].name;
@@ -160,6 +160,18 @@ std::string ViewerData::title_of(const TraceRecord& record) const {
   if (on.empty()) return fmt::format("{} {}", title, label);
   if (label == record.event || label.starts_with(record.event + ' ')) return title + " on " + label;
   return fmt::format("{}{}: {}", title, on, label);
+}
+
+std::string ViewerData::title_of(const std::vector<TraceRecord::Wait>& waiting) const {
+  std::vector<std::string> titles;
+  titles.reserve(waiting.size());
+  for (const TraceRecord::Wait& wait : waiting) {
+    titles.push_back(wait.edge != nullptr
+                         ? show_transition(chart_.definition.transitions().at(wait.edge->id))
+                         : "a direct change to " + diagram_.boxes[wait.to].name);
+  }
+  return titles.empty() ? "nothing waits any more"
+                        : fmt::format("waiting: {}", fmt::join(titles, "; "));
 }
 
 /// What made its guard true, by the values from before its actions.

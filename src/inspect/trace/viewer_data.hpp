@@ -30,6 +30,7 @@ class ViewerData {
   void add(const TraceRecord& record, std::size_t cause);
   void note_reasons(const TraceRecord* record);
   [[nodiscard]] std::string title_of(const TraceRecord& record) const;
+  [[nodiscard]] std::string title_of(const std::vector<TraceRecord::Wait>& waiting) const;
   [[nodiscard]] std::size_t find_cause(const TraceRecord& record);
   [[nodiscard]] std::size_t number_of(const std::string& text);
   [[nodiscard]] std::size_t number_of(const std::vector<Explanation>& lines);

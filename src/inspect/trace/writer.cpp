@@ -153,8 +153,8 @@ std::string TraceWriter::write_timers(const Recorder::Record& record,
   for (const auto& due : record.standing->dues) {
     const auto found = indices_.find(due.first);
     if (found == indices_.end() || std::ranges::binary_search(before.dues, due)) continue;
-    text +=
-        child("due", attribute("index", std::to_string(found->second)) + moment("at", due.second));
+    text += child("due", attribute("index", std::to_string(found->second)) +
+                             (due.second != never ? moment("at", due.second) : ""));
   }
   return text;
 }

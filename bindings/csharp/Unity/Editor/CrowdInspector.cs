@@ -43,6 +43,8 @@ namespace LibFsm.Unity.Editor
 
             _index = Math.Max(0, EditorGUILayout.IntField("Agent at index", _index));
             AgentId agent = crowd.AgentAt(_index);
+            LiveViewer.Button(
+                $"{target.GetHashCode()}-{_index}", path => crowd.StreamTrace(agent, path));
             EditorGUILayout.LabelField("Active", string.Join(", ", crowd.Active(agent)));
             foreach (string variable in crowd.Variables)
             {

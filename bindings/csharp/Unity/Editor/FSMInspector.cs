@@ -14,6 +14,7 @@ namespace LibFsm.Unity.Editor
             DrawDefaultInspector();
             if (target is not FSMBehaviour { HasMachine: true } behaviour) return;
             FSMSystem machine = behaviour.Machine;
+            LiveViewer.Button($"{behaviour.GetHashCode()}", path => machine.StreamTrace(path));
             try
             {
                 EditorGUILayout.LabelField("Active", string.Join(", ", machine.Active));
