@@ -18,6 +18,7 @@ public class UnityLiveViewerTests : UnityFixture
     [SetUp]
     public void EnterProject()
     {
+        _ = Sentry; // It is read from the repository, which we are about to leave.
         _project = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName());
         string built = Path.GetDirectoryName(Environment.GetEnvironmentVariable("LIBFSM_LIBRARY"));
         foreach (string platform in new[] { "linux-x64", "osx" })
