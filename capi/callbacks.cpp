@@ -189,7 +189,7 @@ HookFailed hook_failure(Role role, std::string_view subject, std::int32_t result
       "on_enter of", "on_update of", "reason of", "can_exit of", "on_exit of", "save of",
       "restore of", "an enter listener of", "an update listener of", "an exit listener of",
       "the guard", "the action", "a change listener", "a listener for ignored events",
-      "a log listener"};
+      "a log listener", "a listener for host events"};
   // clang-format on
   std::string message = descriptions.at(static_cast<std::size_t>(role));
   if (!subject.empty()) message.append(" \"").append(subject).append("\"");
@@ -277,6 +277,13 @@ int32_t fsm_on_change(fsm_machine machine, fsm_change_hook listener, void* user)
 int32_t fsm_on_ignored(fsm_machine machine, fsm_change_hook listener, void* user) {
   return with_system(machine, [=](FSMSystem& self) {
     return self.on_ignored(change_callback<Role::ignored_listener>(listener, "listener", user));
+  });
+}
+
+int32_t fsm_on_host_event(fsm_machine machine, fsm_change_hook listener, void* user) {
+  return with_system(machine, [=](FSMSystem& self) {
+    return self.on_host_event(
+        change_callback<Role::host_event_listener>(listener, "listener", user));
   });
 }
 

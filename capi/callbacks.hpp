@@ -31,6 +31,7 @@ enum class Role : std::uint8_t {
   change_listener,
   ignored_listener,
   log_listener,
+  host_event_listener,
 };
 
 [[nodiscard]] HookFailed hook_failure(Role role, std::string_view subject, std::int32_t result);

@@ -45,6 +45,8 @@ struct StepRows {
 struct CrowdLoans {
   Loans<StepRows> reports;
   Loans<Report<AgentMessage>> messages;
+  Loans<Report<AgentEvent>> events;
+  Loans<Report<double>> values;
   Loans<Report<AgentId>> lists;
   Loans<Report<std::uint32_t>> counts;
 };

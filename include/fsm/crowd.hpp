@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fsm/export.h>
+#include <fsm/args.hpp>
 #include <fsm/catalog.hpp>
 #include <fsm/chart.hpp>
 #include <fsm/error.hpp>
@@ -40,6 +41,13 @@ struct AgentAction {
   AgentId agent;
   std::uint32_t index;
   ActionId action;
+};
+
+/// An event that an agent sent to the host.
+struct AgentEvent {
+  AgentId agent;
+  std::uint32_t index;
+  EventId event;
 };
 
 /// A failure, or a line that the chart logged.
@@ -240,6 +248,15 @@ class FSM_API Crowd final : public Catalog {
 
   [[nodiscard]] Changes changes() const noexcept;
   [[nodiscard]] Report<AgentAction> host_actions() const noexcept;
+  /// For each of those, as many numbers as the chart's longest call has arguments.
+  [[nodiscard]] RowValues host_action_args() const noexcept;
+  [[nodiscard]] Report<AgentEvent> host_events() const noexcept;
+  /// For each of those, a number for each of `host_fields`.
+  [[nodiscard]] RowValues host_event_data() const noexcept;
+  /// The names of all that the chart's events carry to the host. An unnamed number has "".
+  [[nodiscard]] const std::vector<std::string>& host_fields() const noexcept;
+  /// The place of one of them. Throws Error if it has none.
+  [[nodiscard]] std::size_t host_field(std::string_view name = {}) const;
   /// The first failure of each agent that had one.
   [[nodiscard]] Report<AgentMessage> failures() const noexcept;
   [[nodiscard]] Report<AgentMessage> logs() const noexcept;

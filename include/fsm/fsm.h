@@ -391,6 +391,11 @@ FSM_C_API int32_t fsm_bind_guard(fsm_machine machine, const char* name, fsm_chan
 FSM_C_API int32_t fsm_give_number(fsm_machine machine, double value);
 FSM_C_API int32_t fsm_bind_action(fsm_machine machine, const char* name, fsm_change_hook action,
                                   void* user);
+/** The arguments of the action that is running, as in `shoot(range, 3)`. Otherwise there are none.
+ */
+FSM_C_API int32_t fsm_args(fsm_machine machine, double* values, int32_t capacity);
+/** 0 if no call of the chart has arguments. A binding need then not ask for them. */
+FSM_C_API int32_t fsm_passes_args(fsm_machine machine);
 
 /* Listeners run in the order added, after the state's actions and hooks. Each call returns an id
  * for fsm_remove_listener. */
@@ -407,6 +412,8 @@ FSM_C_API int32_t fsm_on_change(fsm_machine machine, fsm_change_hook listener, v
 FSM_C_API int32_t fsm_on_ignored(fsm_machine machine, fsm_change_hook listener, void* user);
 /** Hears what the chart logs, which is otherwise dropped. */
 FSM_C_API int32_t fsm_on_log(fsm_machine machine, fsm_log_hook listener, void* user);
+/** Hears at once of each event that the chart sends to the host. fsm_event_number has its data. */
+FSM_C_API int32_t fsm_on_host_event(fsm_machine machine, fsm_change_hook listener, void* user);
 /** Says whether there was such a listener. */
 FSM_C_API int32_t fsm_remove_listener(fsm_machine machine, int32_t listener);
 
@@ -439,7 +446,7 @@ FSM_C_API int32_t fsm_event_object(fsm_machine machine, void** object);
 /** The objects of the events that the machine still keeps: queued, posted, delayed or waiting. */
 FSM_C_API int32_t fsm_held_objects(fsm_machine machine, void** objects, int32_t capacity);
 /** 0 if callbacks can only meet the event data that the host gave, since no statement of the chart
- * raises or sends any. A binding need then not ask for it. */
+ * raises or sends any, other than to the host. A binding need then not ask for it. */
 FSM_C_API int32_t fsm_sends_data(fsm_machine machine);
 
 /* ---- Machines: running. A call that steps starts a machine that is not started --------------- */
@@ -685,6 +692,13 @@ typedef struct fsm_agent_action {
   int32_t action;
 } fsm_agent_action;
 
+/** An event that an agent sent to the host. */
+typedef struct fsm_agent_event {
+  fsm_agent agent;
+  int32_t index;
+  int32_t event;
+} fsm_agent_event;
+
 /** A failure, or a line that the chart logged. */
 typedef struct fsm_agent_message {
   fsm_agent agent;
@@ -805,6 +819,21 @@ FSM_C_API int32_t fsm_crowd_report(fsm_crowd crowd, fsm_report* report);
 FSM_C_API int32_t fsm_crowd_failures(fsm_crowd crowd, fsm_agent_message* failures,
                                      int32_t capacity);
 FSM_C_API int32_t fsm_crowd_logs(fsm_crowd crowd, fsm_agent_message* logs, int32_t capacity);
+
+/* What the last step handed to the host. Each pointer is valid until the variable that received it
+ * is written again. A number that a row does not have is NaN. */
+
+/** The numbers of each of the report's `actions`, row after row. Returns how many a row has: as
+ * many as the chart's longest call has arguments. */
+FSM_C_API int32_t fsm_crowd_host_action_args(fsm_crowd crowd, const double** values);
+/** In ascending order of index. Returns their count. */
+FSM_C_API int32_t fsm_crowd_host_events(fsm_crowd crowd, const fsm_agent_event** events);
+/** The numbers of each of those, row after row. Returns how many a row has. */
+FSM_C_API int32_t fsm_crowd_host_event_data(fsm_crowd crowd, const double** values);
+/** The place in such a row of the number with this name, which is as in fsm_field. */
+FSM_C_API int32_t fsm_crowd_host_field(fsm_crowd crowd, const char* name);
+/** The name of each place, or "". They live as long as the handle, and no null pointer follows. */
+FSM_C_API int32_t fsm_crowd_host_fields(fsm_crowd crowd, const char** names, int32_t capacity);
 
 /** Agents that a crowd stepped one by one, for one reason. */
 typedef struct fsm_plain_steps {

@@ -29,6 +29,10 @@ inline constexpr std::size_t tokens = 1'000'000;
 inline constexpr std::size_t nesting = 128;
 /// Levels of operators within an expression, and of `if` within `if`.
 inline constexpr std::size_t expression_depth = 128;
+/// Arguments of one call to the host.
+inline constexpr std::size_t call_arguments = 16;
+/// Different names of the numbers that a chart's events carry to the host.
+inline constexpr std::size_t host_fields = 64;
 /// Agents in one crowd.
 inline constexpr std::size_t crowd_capacity = 100'000'000;
 /// Bytes in the columns of one crowd: its capacity times the states, timers and variables of one

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fsm/export.h>
+#include <fsm/args.hpp>
 #include <fsm/callback.hpp>
 #include <fsm/catalog.hpp>
 #include <fsm/chart.hpp>
@@ -127,6 +128,16 @@ class FSM_API FSMSystem final : public Catalog {
   /// The same for a call that gives a number.
   void bind_number(Name name, Callback<double> number);
   void bind_action(Name name, Callback<void> action);
+  /// For a call with arguments, such as `shoot(range, 3)`.
+  template <class Action>
+  requires(!Hook<Action> && std::invocable<Action&, Args>) void bind_action(Name name,
+                                                                            Action action) {
+    bind_action(name, [machine = machine_.get(), call = std::move(action)]() mutable {
+      call(args_of(*machine));
+    });
+  }
+  /// Those of the action that is running, until it returns. Otherwise there are none.
+  [[nodiscard]] Args args() const noexcept { return args_of(*machine_); }
 
   // Listeners run in the order added, after the state's actions and its object's hook.
 
@@ -139,6 +150,9 @@ class FSM_API FSMSystem final : public Catalog {
   ListenerId on_ignored(Callback<void> listener);
   /// Hears what the chart logs, which is otherwise dropped.
   ListenerId on_log(LogListener listener);
+  /// Hears at once of each event that the chart sends to the host, as `change.event` and
+  /// `change.data`.
+  ListenerId on_host_event(Callback<void> listener);
   /// Says whether there was such a listener.
   bool remove_listener(ListenerId listener);
   /// From now on the calls that step, `post`, `set`, `restore` and `add_transition` give their
@@ -272,8 +286,10 @@ class FSM_API FSMSystem final : public Catalog {
   /// waiting.
   [[nodiscard]] std::vector<std::any> held_objects() const;
   /// False if hooks can only meet the event data that the host gave, since no statement of the
-  /// chart raises or sends any.
+  /// chart raises or sends any, other than to the host.
   [[nodiscard]] bool sends_data() const noexcept;
+  /// False if no call of the chart has arguments.
+  [[nodiscard]] bool passes_args() const noexcept;
 
  private:
   friend class detail::Machine;
@@ -285,6 +301,7 @@ class FSM_API FSMSystem final : public Catalog {
   FSMState& add_object(Name name, const StateOptions& options, std::unique_ptr<FSMState> object,
                        unsigned hooks);
   FSMState& attach_object(const StateRef& state, std::unique_ptr<FSMState> object, unsigned hooks);
+  [[nodiscard]] static Args args_of(const detail::Machine& machine) noexcept;
   FSMState& object_of(const StateRef& state);
   [[noreturn]] void throw_wrong_class(const StateRef& state) const;
   template <class State>

@@ -45,6 +45,9 @@ struct CompiledChart {
   std::vector<TableUse> tables;
   std::vector<Expr> initial_values;  ///< By variable.
   std::vector<HostCall> host_calls;
+  std::size_t most_arguments = 0;  ///< Of one call.
+  /// What events carry to the host. `_event.data` itself has the empty name.
+  std::vector<std::string> host_fields;
 
   std::uint32_t lane_count = 1;
   std::uint32_t record_size = 0;      ///< Nodes in all history records.

@@ -65,8 +65,18 @@ struct Command {
     Expr value;
     bool may_fail = false;  ///< Its type is strict, or it reads what can be missing.
   };
+  /// A number for the host, and its place in a crowd's row.
+  struct Output {
+    Expr value;
+    std::uint32_t place;
+  };
   struct Call {
     ActionId action;
+    std::vector<Output> arguments{};
+  };
+  struct HostEvent {
+    EventName event;
+    std::vector<Output> data;  ///< Each place is that of its name in CompiledChart::host_fields.
   };
   struct Send {
     struct Param {
@@ -96,7 +106,7 @@ struct Command {
     std::vector<Branch> branches;
   };
 
-  std::variant<Assign, Call, Send, Cancel, Log, If> what;
+  std::variant<Assign, Call, Send, Cancel, Log, If, HostEvent> what;
   int line = 0;
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fsm/fsm.hpp>
 
+#include <cmath>
 #include <iostream>
 #include <map>
 #include <mutex>
@@ -89,12 +90,29 @@ std::string show_leaves(const FSMSystem& machine) {
   return line + '\n';
 }
 
+std::string show_number(const FSMSystem& /*machine*/, double number) {
+  return fmt::format("{}", number);
+}
+
 /// There is no host here to carry out actions, so they are shown like logs.
 void show_logs_and_actions(FSMSystem& machine) {
   machine.on_log([](std::string_view text) { std::cerr << text << '\n'; });
   for (const ActionName action : machine.actions()) {
-    machine.bind_action(action, [action] { std::cerr << action << "()\n"; });
+    machine.bind_action(action, [&machine, action](Args args) {
+      std::string list;
+      for (const double value : args)
+        list += (list.empty() ? "" : ", ") + show_number(machine, value);
+      std::cerr << action << '(' << list << ")\n";
+    });
   }
+  machine.on_host_event([&machine](const Change& sent) {
+    std::cerr << "sent " << sent.event;
+    if (!std::isnan(sent.data.value)) std::cerr << ' ' << show_number(machine, sent.data.value);
+    for (const Field& field : sent.data.fields) {
+      std::cerr << ' ' << field.name << '=' << show_number(machine, field.value);
+    }
+    std::cerr << '\n';
+  });
 }
 
 template <class Act>

@@ -9,11 +9,13 @@ void Reports::clear(Call call) noexcept {
   if (call == Call::update) {
     last_update_ = {};
   } else if (call_ == Call::update) {
-    last_update_ = {changes.report(), actions.report(), failures.report(), logs.report()};
+    last_update_ = {changes.report(), actions.report(),  actions.values(), events.report(),
+                    events.values(),  failures.report(), logs.report()};
   }
   call_ = call;
   changes.clear();
   actions.clear();
+  events.clear();
   failures.clear();
   logs.clear();
   sealed_ = {};
@@ -28,21 +30,23 @@ void Reports::begin_pass(bool is_ascending) noexcept {
 
 void Reports::sort() {
   changes.sort_by_agent(sealed_[0], order_, spare_changes_);
-  actions.sort_by_agent(sealed_[1], order_, spare_actions_);
+  actions.sort_by_agent(sealed_[1], order_);
   logs.sort_by_agent(sealed_[2], order_, spare_messages_);
   failures.sort_by_agent(sealed_[3], order_, spare_messages_);
+  events.sort_by_agent(sealed_[4], order_);
   is_ordered_ = true;
 }
 
 void Reports::seal() {
   if (!is_one_pass_) return;
   if (!is_ordered_) sort();
-  sealed_ = {changes.size(), actions.size(), logs.size(), failures.size()};
+  sealed_ = {changes.size(), actions.size(), logs.size(), failures.size(), events.size()};
 }
 
 void Reports::append(Reports& later) {
   changes.append(later.changes);
   actions.append(later.actions);
+  events.append(later.events);
   failures.append(later.failures);
   logs.append(later.logs);
 }

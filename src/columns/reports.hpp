@@ -8,7 +8,9 @@
 #include <cstdint>
 #include <tuple>
 
+#include "chart/compiled_chart.hpp"
 #include "columns/rows.hpp"
+#include "columns/valued_rows.hpp"
 
 namespace fsm::detail {
 
@@ -17,13 +19,17 @@ class Reports {
  public:
   enum class Call : std::uint8_t { update, other };
 
+  explicit Reports(const CompiledChart& chart) noexcept
+      : actions(chart.most_arguments), events(chart.host_fields.size()) {}
+
   Rows<AgentChange> changes;
-  Rows<AgentAction> actions;
+  ValuedRows<AgentAction> actions;
+  ValuedRows<AgentEvent> events;
   Rows<AgentMessage> failures;
   Rows<AgentMessage> logs;
 
   [[nodiscard]] std::size_t size() const noexcept {
-    return changes.size() + actions.size() + failures.size() + logs.size();
+    return changes.size() + actions.size() + events.size() + failures.size() + logs.size();
   }
   /// Begins a call. The rows of an update stay in place until the next update, for hosts that have
   /// only a pointer to them.
@@ -45,12 +51,12 @@ class Reports {
 
   RowOrder order_;
   Rows<AgentChange> spare_changes_;
-  Rows<AgentAction> spare_actions_;
   Rows<AgentMessage> spare_messages_;
-  std::tuple<Report<AgentChange>, Report<AgentAction>, Report<AgentMessage>, Report<AgentMessage>>
+  std::tuple<Report<AgentChange>, Report<AgentAction>, RowValues, Report<AgentEvent>, RowValues,
+             Report<AgentMessage>, Report<AgentMessage>>
       last_update_;
   Call call_ = Call::other;
-  std::array<std::size_t, 4> sealed_{};  // Rows of each kind that are in their final places.
+  std::array<std::size_t, 5> sealed_{};  // Rows of each kind that are in their final places.
   bool is_ordered_ = true;               // The others are.
   bool is_one_pass_ = true;              // An ascending one.
 };

@@ -1,6 +1,7 @@
 #include "compile/linker.hpp"
 
 #include <fmt/format.h>
+#include <fsm/limits.hpp>
 
 #include <algorithm>
 
@@ -117,10 +118,10 @@ Command Linker::link(const Statement& statement, Node owner) {
   const Site site{owner, statement.line};
   const Overloaded translate{
       [&](const Assign& assign) -> What { return link(assign, site); },
-      [&](const Call& call) -> What {
-        return Command::Call{id_at<ActionId>(expressions_.find_call(call.name, false, site))};
+      [&](const Call& call) -> What { return link(call, site); },
+      [&](const Send& send) -> What {
+        return send.to_host ? What(link_to_host(send, site)) : What(link(send, owner));
       },
-      [&](const Send& send) -> What { return link(send, owner); },
       [&](const Cancel& cancel) -> What { return Command::Cancel{cancel.id}; },
       [&](const Log& log) -> What {
         Command::Log linked;
@@ -156,6 +157,33 @@ Command::Assign Linker::link(const Assign& assign, Site site) {
   };
   return {id_at<VariableId>(variable), type, value,
           type == VariableType::int32 || any_operation(chart_, value, may_be_missing)};
+}
+
+Command::Call Linker::link(const Call& call, Site site) {
+  Command::Call linked{id_at<ActionId>(expressions_.find_call(call.name, false, site))};
+  for (std::uint32_t place = 0; const Formula& argument : call.arguments)
+    linked.arguments.push_back({link_data(argument, site.owner), place++});
+  chart_.most_arguments = std::max(chart_.most_arguments, call.arguments.size());
+  return linked;
+}
+
+Command::HostEvent Linker::link_to_host(const Send& send, Site site) {
+  Command::HostEvent linked{EventName(definition_.event_names().find(send.event)), {}};
+  std::vector<std::string>& names = chart_.host_fields;
+  const auto add = [&](const std::string& name, const Formula& value) {
+    const auto place = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
+    if (place == limits::host_fields) {
+      return expressions_.report(site, [] {
+        return fmt::format("events can carry at most {} different names to the host",
+                           limits::host_fields);
+      });
+    }
+    if (place == names.size()) names.push_back(name);
+    linked.data.push_back({link_data(value, site.owner), place});
+  };
+  if (send.value) add("", *send.value);
+  for (const Send::Param& param : send.params) add(param.name, param.value);
+  return linked;
 }
 
 Command::Send Linker::link(const Send& send, Node owner) {

@@ -35,6 +35,8 @@ class Linker {
  private:
   Command link(const Statement& statement, Node owner);
   Command::Assign link(const Assign& assign, Site site);
+  Command::Call link(const Call& call, Site site);
+  Command::HostEvent link_to_host(const Send& send, Site site);
   Command::Send link(const Send& send, Node owner);
   Expr link_initial_value(std::size_t variable);
   void check_initial_value(const Expression& expression, std::size_t variable);

@@ -297,13 +297,17 @@ void Definition::mention(const Block& block) {
     if (formula) mention(formula->tree);
   };
   const Overloaded visitor{[&](const Assign& assign) { mention(assign.value.tree); },
-                           [&](const Call& call) { call_names_.intern(call.name); },
+                           [&](const Call& call) {
+                             call_names_.intern(call.name);
+                             for (const Formula& argument : call.arguments) mention(argument.tree);
+                             passes_arguments_ |= !call.arguments.empty();
+                           },
                            [&](const Send& send) {
                              add_event(send.event);
                              maybe(send.delay);
                              maybe(send.value);
                              for (const Send::Param& param : send.params) mention(param.value.tree);
-                             sends_data_ |= send.value || !send.params.empty();
+                             sends_data_ |= !send.to_host && (send.value || !send.params.empty());
                            },
                            [](const Cancel&) {},
                            [&](const Log& log) {

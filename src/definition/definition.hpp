@@ -187,8 +187,11 @@ class Definition {
   /// What the chart calls as `name()`.
   [[nodiscard]] const NameTable& call_names() const { return call_names_; }
 
-  /// Whether some statement raises or sends an event with data, or did before it was removed.
+  /// Whether some statement raises or sends itself an event with data, or did before it was
+  /// removed.
   [[nodiscard]] bool sends_data() const noexcept { return sends_data_; }
+  /// The same for a call with arguments.
+  [[nodiscard]] bool passes_arguments() const noexcept { return passes_arguments_; }
 
   /// The machine itself for StateId::none.
   [[nodiscard]] const State& state(StateId id) const { return states_[slot(id)]; }
@@ -259,6 +262,7 @@ class Definition {
   std::set<Trigger> triggers_;
   std::vector<Diagnostic> warnings_;
   bool sends_data_ = false;
+  bool passes_arguments_ = false;
 };
 
 }  // namespace fsm::detail

@@ -92,7 +92,10 @@ void Renaming::apply(Statement& statement) const {
                              rename_variable(assign.variable);
                              apply(assign.value);
                            },
-                           [&](Call& call) { pay_for(call.name); },
+                           [&](Call& call) {
+                             pay_for(call.name);
+                             apply(call.arguments);
+                           },
                            [&](Send& send) { apply(send); },
                            [&](Cancel& cancel) { rename_send_id(cancel.id); },
                            [&](Log& log) {

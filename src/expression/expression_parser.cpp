@@ -165,7 +165,7 @@ ExpressionParser::Term ExpressionParser::named(const Token& name) {
   if (!lexer_.accept("(")) return leaf(name, {.op = Op::variable, .name = std::string(name.text)});
 
   if (!lexer_.accept(")")) {
-    lexer_.fail(name, "a call to the host takes no arguments",
+    lexer_.fail(name, "a call to the host takes no arguments, unless it is a statement,",
                 find(functions, name.text) != nullptr
                     ? fmt::format("; did you mean \"Math.{}\"?", name.text)
                     : suggest(name.text, {"In"}));

@@ -73,9 +73,9 @@ class StatementParser {
   Statement call(const Token& name) {
     if (lexer_.accept(")")) return {Call{std::string(name.text)}};
 
-    const std::vector<std::string_view> commands{"raise", "send", "cancel", "log"};
+    const std::vector<std::string_view> commands{"raise", "send", "send_host", "cancel", "log"};
     if (std::find(commands.begin(), commands.end(), name.text) == commands.end()) {
-      lexer_.fail(name, "a call to the host takes no arguments", suggest(name.text, commands));
+      return {Call{std::string(name.text), arguments(name)}};
     }
     require_code(name);
     Statement statement;
@@ -84,7 +84,7 @@ class StatementParser {
     } else if (name.text == "cancel") {
       statement.what = Cancel{lexer_.take_string("the id of a delayed event")};
     } else {
-      statement.what = send(name.text == "raise");
+      statement.what = send(name.text);
     }
     lexer_.expect(")");
     return statement;
@@ -100,10 +100,25 @@ class StatementParser {
     return line;
   }
 
-  Send send(bool internal) {
-    Send send{.event = lexer_.take_string("an event"), .internal = internal};
-    if (!internal && lexer_.accept(",")) send.delay = expressions_.formula();
-    if (!internal && lexer_.accept(",")) send.id = lexer_.take_string("an id");
+  /// Up to and with the closing parenthesis.
+  std::vector<Formula> arguments(const Token& name) {
+    std::vector<Formula> given;
+    do {
+      if (given.size() == limits::call_arguments) {
+        lexer_.fail(name, fmt::format("a call has at most {} arguments", limits::call_arguments));
+      }
+      given.push_back(expressions_.formula());
+    } while (lexer_.accept(","));
+    lexer_.expect(")");
+    return given;
+  }
+
+  Send send(std::string_view command) {
+    Send send{.event = lexer_.take_string("an event"),
+              .internal = command == "raise",
+              .to_host = command == "send_host"};
+    if (command == "send" && lexer_.accept(",")) send.delay = expressions_.formula();
+    if (command == "send" && lexer_.accept(",")) send.id = lexer_.take_string("an id");
     if (!lexer_.accept(",")) return send;
     if (lexer_.accept("{")) {
       send.params = fields();
@@ -173,7 +188,8 @@ class StatementParser {
   void require_code(const Token& word) const {
     if (dialect_ == Dialect::code) return;
     lexer_.fail(word, quote(word.text) + " is not a statement of chart files",
-                fmt::format("; use the element <{}>", word.text));
+                fmt::format("; use the element <{}>",
+                            word.text == "send_host" ? "send target=\"#_parent\"" : word.text));
   }
 
   [[nodiscard]] bool at_step() const { return lexer_.at("++") || lexer_.at("--"); }

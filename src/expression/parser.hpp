@@ -28,8 +28,8 @@ class SyntaxError : public Error {
 };
 
 enum class Dialect : std::uint8_t {
-  file,  ///< Assignments and `name()`. A file has elements for the rest.
-  code,  ///< Also `if`, `raise`, `send`, `cancel` and `log`.
+  file,  ///< Assignments and calls. A file has elements for the rest.
+  code,  ///< Also `if`, `raise`, `send`, `send_host`, `cancel` and `log`.
 };
 
 [[nodiscard]] Formula parse_expression(std::string_view text, int line, Allowance& allowance);

@@ -108,6 +108,14 @@ std::string to_text(const Expression& expression) {
   }
 }
 
+std::string to_text(const Call& call) {
+  std::string arguments;
+  for (const Formula& argument : call.arguments) {
+    arguments += (arguments.empty() ? "" : ", ") + to_text(argument.tree);
+  }
+  return fmt::format("{}({})", call.name, arguments);
+}
+
 std::string to_text(const Log& log) {
   const auto is_value = [&](std::size_t i) {
     return i < log.parts.size() && std::holds_alternative<Formula>(log.parts[i]);

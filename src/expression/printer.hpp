@@ -15,4 +15,6 @@ namespace fsm::detail {
 /// For `parse_log`.
 [[nodiscard]] std::string to_text(const Log& log);
 
+[[nodiscard]] std::string to_text(const Call& call);
+
 }  // namespace fsm::detail

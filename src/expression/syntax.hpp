@@ -84,9 +84,10 @@ struct Assign {
 
 struct Call {
   std::string name;
+  std::vector<Formula> arguments{};
 };
 
-/// `raise`, and `send` to the machine itself.
+/// `raise`, and `send` to the machine itself or to the host.
 struct Send {
   struct Param {
     std::string name;
@@ -99,6 +100,7 @@ struct Send {
   std::string id{};
   std::optional<Formula> value{};
   std::vector<Param> params{};
+  bool to_host = false;  ///< Such an event has no delay either.
 };
 
 struct Cancel {

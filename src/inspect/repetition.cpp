@@ -41,7 +41,8 @@ void Repetition::note(const Routine& routine, bool is_certain) {
         sent_.push_back({send->event, is_certain});
       }
     } else {
-      calls_host_ |= std::holds_alternative<Command::Call>(command.what);
+      calls_host_ |= std::holds_alternative<Command::Call>(command.what) ||
+                     std::holds_alternative<Command::HostEvent>(command.what);
     }
   }
 }

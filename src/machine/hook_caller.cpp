@@ -124,8 +124,29 @@ double HookCaller::test(ActionId guard, const Change& change) {
   return calls.guard(guard).number(change, site(guard));
 }
 
-void HookCaller::act(ActionId action, const Change& change) {
+void HookCaller::act(ActionId action, Args args, const Change& change) {
+  if (args.empty()) return static_cast<void>(calls.action(action)(change, site(action)));
+  struct Showing {
+    Args& shown;
+    ~Showing() { shown = {}; }
+  };
+  const Showing showing{machine().stepper.state.work().args = args};
   calls.action(action)(change, site(action));
+}
+
+void HookCaller::receive(const Command::HostEvent& event, Args values, const Change& change) {
+  EventStore& store = machine().stepper.state.work().store;
+  const Lease record(store, store.acquire(PendingEvent::Kind::sent_by_chart, {event.event}));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::string& name = machine().agent().chart().host_fields[event.data[i].place];
+    if (name.empty()) {
+      record->data.assign(values[i]);
+    } else {
+      record->data.add_field(name, values[i]);
+    }
+  }
+  notify_machine(Topic::host_event,
+                 Change{change.from, change.to, event.event, record->data.view()});
 }
 
 bool HookCaller::can_exit(const Vertex& state) {

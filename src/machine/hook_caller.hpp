@@ -84,7 +84,8 @@ class HookCaller final : public Host {
 
  private:
   double test(ActionId guard, const Change& change) override;
-  void act(ActionId action, const Change& change) override;
+  void act(ActionId action, Args args, const Change& change) override;
+  void receive(const Command::HostEvent& event, Args values, const Change& change) override;
   void log(std::string_view text) override;
   void entered(const Entry& entry, const Change& change) noexcept override;
   void exited(const Exit& exit, const Change& change) noexcept override;

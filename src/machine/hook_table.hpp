@@ -14,7 +14,7 @@
 
 namespace fsm::detail {
 
-enum class Topic : std::uint8_t { enter, exit, update, change, ignored, log, removed };
+enum class Topic : std::uint8_t { enter, exit, update, change, ignored, log, host_event, removed };
 
 constexpr unsigned bit_of(Topic topic) noexcept { return 1U << static_cast<unsigned>(topic); }
 

@@ -140,6 +140,17 @@ void FSMSystem::bind_action(Name name, Callback<void> action) {
   machine_->tidy_up();
 }
 
+Args FSMSystem::args_of(const detail::Machine& machine) noexcept {
+  const detail::Work* const work = machine.stepper.state.kept_work.get();
+  return work != nullptr ? work->args : Args();
+}
+
+bool FSMSystem::passes_args() const noexcept { return definition().passes_arguments(); }
+
+ListenerId FSMSystem::on_host_event(Callback<void> listener) {
+  return machine_->hooks.listen(StateId::none, Topic::host_event, std::move(listener).callable());
+}
+
 ListenerId FSMSystem::on_enter(const StateRef& state, Callback<void> listener) {
   return machine_->hooks.listen(state_id(state), Topic::enter, std::move(listener).callable());
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <fsm/args.hpp>
 #include <fsm/event.hpp>
 
 #include <string_view>
 
 #include "chart/graph.hpp"
+#include "chart/routine.hpp"
 
 namespace fsm::detail {
 
@@ -15,7 +17,10 @@ class Host {
   /// `name()` in an expression: 1 or 0, or else a number.
   virtual double test(ActionId /*guard*/, const Change& /*change*/) { return 0; }
   /// `name()` as a statement.
-  virtual void act(ActionId action, const Change& change) = 0;
+  virtual void act(ActionId action, Args args, const Change& change) = 0;
+  /// `values` are those of the event's `data`.
+  virtual void receive(const Command::HostEvent& /*event*/, Args /*values*/,
+                       const Change& /*change*/) {}
   virtual void log(std::string_view text) = 0;
 
   virtual void entered(const Entry& entry, const Change& change) = 0;

@@ -3,6 +3,7 @@
 #include <fsm/limits.hpp>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "expression/arithmetic.hpp"
@@ -55,6 +56,18 @@ void log(const Command::Log& log, const Context& context, std::string& line) {
   context.host->log(line);
 }
 
+/// Gives `tell` their values, in the host's floating-point mode.
+template <class Tell>
+void hand_over(const std::vector<Command::Output>& outputs, const Context& context,
+               const Tell& tell) {
+  std::array<double, std::max(limits::call_arguments, limits::host_fields)>
+      values;  // NOLINT(*-member-init)
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    values[i] = evaluate_data(outputs[i].value, context);
+  const FloatScope hosts(context.host_mode);
+  tell(Args({values.data(), outputs.size()}));
+}
+
 }  // namespace
 
 void execute(const Routine& routine, const Context& context, Outbox outbox) {
@@ -68,8 +81,12 @@ void execute(const Command& command, const Context& context, Outbox outbox) {
         context.agent.set_value(assign.variable, value_to_store(command, value, context));
       },
       [&](const Command::Call& call) {
-        const FloatScope hosts(context.host_mode);
-        context.host->act(call.action, context.change);
+        hand_over(call.arguments, context,
+                  [&](Args args) { context.host->act(call.action, args, context.change); });
+      },
+      [&](const Command::HostEvent& event) {
+        hand_over(event.data, context,
+                  [&](Args values) { context.host->receive(event, values, context.change); });
       },
       [&](const Command::Send& sending) { send(sending, context, outbox); },
       [&](const Command::Cancel& cancel) { cancel_delayed(context.agent, cancel.id, outbox); },

@@ -93,16 +93,24 @@ std::optional<Send> read_send(const Element& element) {
   (void)element.choice("type", {"http://www.w3.org/TR/scxml/#SCXMLEventProcessor", "scxml"});
   if (const Text* target = element.attribute("target")) {
     send.internal = trim(target->value) == "#_internal";
-    if (!send.internal) {
-      element.report(target->line,
-                     fmt::format("target={} is not supported: a machine sends only to "
-                                 "itself, without a target or to #_internal",
-                                 quote(target->value)));
+    send.to_host = trim(target->value) == "#_parent";
+    if (!send.internal && !send.to_host) {
+      element.report(
+          target->line,
+          fmt::format("target={} is not supported: a machine sends only to "
+                      "itself, without a target or to #_internal, and to the host, #_parent",
+                      quote(target->value)));
     }
   }
   send.delay = read_delay(element);
   if (send.internal && send.delay) {
     element.report("an event sent to #_internal cannot have a delay");
+    send.delay.reset();
+  }
+  if (send.to_host && send.delay) {
+    element.report(
+        "an event sent to #_parent cannot have a delay; send one to the machine itself, and pass "
+        "it on from the transition that takes it");
     send.delay.reset();
   }
   if (element.attribute("id") != nullptr) send.id = element.word("id").value_or("");

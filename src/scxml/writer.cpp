@@ -82,7 +82,7 @@ class Writer {
       const auto* assign = std::get_if<Assign>(&statement.what);
       add_script(root, assign != nullptr ? fmt::format("{} = {}", spell_variable(assign->variable),
                                                        to_text(assign->value.tree))
-                                         : std::get<Call>(statement.what).name + "()");
+                                         : to_text(std::get<Call>(statement.what)));
     }
   }
 
@@ -146,7 +146,7 @@ class Writer {
           set_name(element, "location", assign.variable);
           set_text(element, "expr", to_text(assign.value.tree));
         },
-        [&](const Call& call) { add_script(parent, call.name + "()"); },
+        [&](const Call& call) { add_script(parent, to_text(call)); },
         [&](const Send& send) { write_send(parent, send); },
         [&](const Cancel& cancel) {
           if (!cancel.id.empty()) set_name(parent.append_child("cancel"), "sendid", cancel.id);
@@ -171,6 +171,7 @@ class Writer {
     set_name(element, "event", send.event);
     named_events_.insert(send.event);
     if (send.internal && !is_raise) set_text(element, "target", "#_internal");
+    if (send.to_host) set_text(element, "target", "#_parent");
     if (send.delay && send.delay->tree.op == Op::number && to_delay(send.delay->tree.number)) {
       set_text(element, "delay", duration(send.delay->tree.number));
     } else {

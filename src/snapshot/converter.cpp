@@ -19,7 +19,7 @@ class AbsentHost final : public Host {
   double test(ActionId /*guard*/, const Change& /*change*/) override {
     throw Fault{"it calls the host"};
   }
-  void act(ActionId /*action*/, const Change& /*change*/) override {}
+  void act(ActionId /*action*/, Args /*args*/, const Change& /*change*/) override {}
   void log(std::string_view /*text*/) override {}
   void entered(const Entry& /*entry*/, const Change& /*change*/) override {}
 };

@@ -144,9 +144,14 @@ class Digester {
     const Overloaded digest{[&](const Assign& assign) {
                               return join(0, of_variable(assign.variable), of(assign.value.tree));
                             },
-                            [](const Call& call) { return join(1, of_call(call.name)); },
+                            [&](const Call& call) {
+                              Digest named = join(1, of_call(call.name));
+                              for (const Formula& argument : call.arguments)
+                                named = join(named, of(argument.tree));
+                              return named;
+                            },
                             [&](const Send& send) {
-                              return join(2, of_event(send.event),
+                              return join(send.to_host ? 102 : 2, of_event(send.event),
                                           send.internal ? 0 : of_text(send.id), of(send.delay),
                                           of(send.value), of(send.params));
                             },

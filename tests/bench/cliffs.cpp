@@ -63,6 +63,18 @@ std::vector<Addition> additions() {
       {"transition_action", {.in_transitions = count}},
       {"update_action", {.in_parent = element("fsm:onupdate", script("x += _dt"))}},
       {"host_action", {.in_leaf = on_entry(script("animate()"))}},
+      {"arguments",
+       {.in_leaf = on_entry(script("animate(v0, x + 1)"))},
+       {.in_leaf = on_entry(script("animate()"))}},
+      {"host_event", {.in_leaf = on_entry("<send event='told' target='#_parent' namelist='v0'/>")}},
+      {"part",
+       {.at_top = "<fsm:part id='Trip'><data id='v3'/><state id='Out'>" +
+                  polled("v3 &lt; 97", "Back") +
+                  "</state><final id='Back'/></fsm:part>"
+                  "<state id='Errand' fsm:src='#Trip'><fsm:param name='v3' "
+                  "location='v3'/><transition event='done.state.Errand' target='Alive'/></state>",
+        .in_parent = polled("v3 > 98", "Errand")},
+       leaving},
       {"log", {.in_leaf = on_entry(log)}},
       {"raise", {.in_parent = on_ping, .in_leaf = on_entry(raise)}},
       {"send", {.in_parent = on_ping, .in_leaf = on_entry(send)}},

@@ -316,7 +316,7 @@ TEST(ChartFile, RefusesBadActions) {
           {on_entry("<raise/>"), "needs the attribute \"event\""},
           {on_entry("<send event='e' delay='5'/>"), "has no unit"},
           {on_entry("<send event='e' delayexpr='x'/>"), "must be a literal"},
-          {on_entry("<send event='e' target='#_parent'/>"), "only to itself"},
+          {on_entry("<send event='e' target='#_child'/>"), "only to itself"},
           {on_entry("<send event='e' type='http'/>"), "type=\"http\""},
           {on_entry("<send event='e' target='#_internal' delay='1s'/>"), "cannot have a delay"},
           {on_entry("<send event='e' namelist='x x'/>"), "sent twice"},

@@ -229,7 +229,7 @@ TEST(Statement, MistakesAreExplained) {
       {"x = In('Idel')", "did you mean \"Idle\"?"},
       {"_time = 0", "\"_time\" cannot start a statement"},
       {"let y = 1", "cannot declare a variable"},
-      {"shoot(3)", "takes no arguments"},
+      {"x = sees(3)", "takes no arguments"},
       {"raise(go)", "expected an event in quotes"},
       {"raise('go', {a: 1, a: 2})", "\"a\" is given twice"},
       {"log('a' - 1)", "only be joined with +"},

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdlib>
@@ -111,9 +112,32 @@ testing::AssertionResult is_legal(const fsm::FSMSystem& machine) {
   return testing::AssertionSuccess();
 }
 
-void bind_calls(fsm::FSMSystem& machine, const std::function<void(fsm::ActionName)>& act) {
+/// The name, and each number that is not missing.
+template <class Numbers>
+std::string show_call(std::string_view name, const Numbers& numbers) {
+  std::string text(name);
+  for (std::size_t place = 0; const double number : numbers) {
+    if (!std::isnan(number)) text += fmt::format(",{}={}", place, number);
+    ++place;
+  }
+  return text;
+}
+
+template <class NumberOf>
+std::string show_event(fsm::EventName event, const NumberOf& number_of) {
+  return show_call(event.text(),
+                   std::array{number_of(""), number_of("n"), number_of("m"), number_of("k")});
+}
+
+void bind_calls(fsm::FSMSystem& machine, const std::function<void(std::string)>& act,
+                const std::function<void(std::string)>& receive) {
   for (const fsm::ActionName call : machine.actions())
-    machine.bind_action(call, [act, call] { act(call); });
+    machine.bind_action(call, [act, call](fsm::Args args) { act(show_call(call.text(), args)); });
+  machine.on_host_event([receive](const fsm::Change& sent) {
+    receive(show_event(sent.event, [&](std::string_view name) {
+      return name.empty() ? sent.data.value : sent.data[name];
+    }));
+  });
 }
 
 /// Runs a call that may fail in its step, and gives the kind of failure.
@@ -184,7 +208,8 @@ void trace_every_hook(fsm::FSMSystem& machine, harness::Trace& trace) {
   machine.on_change(note("change", {}));
   if (machine.seed() % 2 == 0) machine.on_ignored(note("ignored", {}));
   machine.on_log([&trace](std::string_view text) { trace.add(text); });
-  bind_calls(machine, [&trace](fsm::ActionName action) { trace.add(action.text()); });
+  const auto add = [&trace](const std::string& call) { trace.add(call); };
+  bind_calls(machine, add, add);
 }
 
 /// Compares the plain step with a machine that has listeners, one that has only
@@ -204,7 +229,9 @@ void compare_machines(Dice& dice, const Plan& plan, std::uint64_t seed, int call
   attach_witnesses(embodied, embodied_witnessed);
   trace_every_hook(plain, plain_trace);
   trace_every_hook(hooked, hooked_trace);
-  for (fsm::FSMSystem* machine : {&embodied, &bare}) bind_calls(*machine, [](fsm::ActionName) {});
+  for (fsm::FSMSystem* machine : {&embodied, &bare})
+    bind_calls(
+        *machine, [](const std::string&) {}, [](const std::string&) {});
 
   for (int turn = 0; turn < calls; ++turn) {
     for (const random_chart::VariablePlan& variable : plan.variables) {
@@ -240,7 +267,8 @@ void compare_machines(Dice& dice, const Plan& plan, std::uint64_t seed, int call
 /// What one call reported, in the form of a crowd's arrays.
 struct Reports {
   std::vector<std::tuple<AgentId, std::uint32_t, int, int, int>> changes;
-  std::vector<std::tuple<AgentId, std::uint32_t, int>> actions;
+  std::vector<std::tuple<AgentId, std::uint32_t, std::string>> actions;
+  std::vector<std::tuple<AgentId, std::uint32_t, std::string>> events;
   std::vector<std::pair<AgentId, std::string>> logs;
   std::vector<AgentId> failed;
 
@@ -248,8 +276,20 @@ struct Reports {
     changes.emplace_back(row.agent, row.index, static_cast<int>(row.from), static_cast<int>(row.to),
                          static_cast<int>(row.event));
   }
-  void add(const fsm::AgentAction& row) {
-    actions.emplace_back(row.agent, row.index, static_cast<int>(row.action));
+  void add_host_calls(const fsm::Crowd& crowd) {
+    for (const fsm::AgentAction& row : crowd.host_actions()) {
+      const fsm::Args args = crowd.host_action_args()[actions.size()];
+      actions.emplace_back(row.agent, row.index,
+                           show_call(crowd.action_name(row.action).text(), args));
+    }
+    const std::vector<std::string>& fields = crowd.host_fields();
+    for (const fsm::AgentEvent& row : crowd.host_events()) {
+      const fsm::Args data = crowd.host_event_data()[events.size()];
+      const auto number_of = [&](std::string_view name) {
+        return data[static_cast<std::size_t>(std::ranges::find(fields, name) - fields.begin())];
+      };
+      events.emplace_back(row.agent, row.index, show_event(crowd.event_name(row.event), number_of));
+    }
   }
 };
 
@@ -297,9 +337,14 @@ class Lockstep {
     });
     machine.on_log(
         [this, agent](std::string_view text) { expected_.logs.emplace_back(agent, text); });
-    bind_calls(machine, [this, agent, index](fsm::ActionName action) {
-      expected_.add(fsm::AgentAction{agent, index, action.id()});
-    });
+    bind_calls(
+        machine,
+        [this, agent, index](const std::string& call) {
+          expected_.actions.emplace_back(agent, index, call);
+        },
+        [this, agent, index](const std::string& event) {
+          expected_.events.emplace_back(agent, index, event);
+        });
     ASSERT_TRUE(twins_.emplace(index, Twin{agent, std::move(machine)}).second);
   }
 
@@ -390,7 +435,7 @@ class Lockstep {
   void compare_reports(const fsm::Crowd& crowd, bool has_thrown) const {
     Reports reports;
     for (const fsm::AgentChange& row : crowd.changes()) reports.add(row);
-    for (const fsm::AgentAction& row : crowd.host_actions()) reports.add(row);
+    reports.add_host_calls(crowd);
     for (const fsm::AgentMessage& row : crowd.logs())
       reports.logs.emplace_back(row.agent, row.text);
     for (const fsm::AgentMessage& row : crowd.failures()) reports.failed.push_back(row.agent);
@@ -404,6 +449,7 @@ class Lockstep {
     ASSERT_THAT(reports.changes, testing::ContainerEq(expected_.changes))
         << crowd.instruction_set();
     ASSERT_EQ(reports.actions, expected_.actions) << crowd.instruction_set();
+    ASSERT_EQ(reports.events, expected_.events) << crowd.instruction_set();
     ASSERT_EQ(reports.logs, expected_.logs) << crowd.instruction_set();
   }
 

@@ -90,7 +90,7 @@ class Writer {
         if (dice_.chance(40)) text += cat({" else { ", arithmetic(depth - 1), " }"});
         text += '\n';
       } else if (dice_.chance(15)) {
-        text += dice_.pick({"ping(); ", "pong(); "});
+        text += host_call() + "; ";
       } else if (dice_.chance(25)) {
         text +=
             cat({input().name,
@@ -117,7 +117,7 @@ class Writer {
   std::string statement() {
     switch (dice_.below(13)) {
       case 12: return cat({"if (fuel > 0) { fuel--; send('", event(), "') }"});
-      case 0: return dice_.pick({"ping()", "pong()"});
+      case 0: return host_call();
       case 1: return cat({"log('x=' + ", number(0), ")"});
       case 2: return cat({"if (fuel > 0) { fuel--; raise('", event(), "', ", number(0), ") }"});
       case 3:
@@ -128,6 +128,17 @@ class Writer {
       case 6:
         return cat({"if (", condition(1), ") { ", assignment(), " } else { ", assignment(), " }"});
       default: return assignment();
+    }
+  }
+
+  std::string host_call() {
+    switch (dice_.below(6)) {
+      case 0: return cat({"ping(", number(1), ")"});
+      case 1: return cat({"pong(", number(0), ", ", condition(1), ", 'tag')"});
+      case 2: return cat({"send_host('told', ", number(1), ")"});
+      case 3:
+        return cat({"send_host('shown', {", dice_.pick({"n", "m"}), ": ", number(0), ", k: 1})"});
+      default: return dice_.pick({"ping()", "pong()"});
     }
   }
 

@@ -44,6 +44,7 @@ public class HeaderTests
     }
 
     [TestCase("fsm_agent_change", typeof(AgentChange))]
+    [TestCase("fsm_agent_event", typeof(AgentEvent))]
     [TestCase("fsm_agent_action", typeof(AgentAction))]
     public void Rows(string declared, Type own)
     {

@@ -130,6 +130,35 @@ def notify(hook: Hook, from_: int, to: int, event: int) -> int:
 
 
 @_callback(_structs.ChangeHook)
+def act(hook: Hook, from_: int, to: int, event: int) -> int:
+    try:
+        if (bare := hook.bare) is not None:
+            result = bare()
+        else:
+            host, call = hook.host, hook.call
+            if host.has_args and (args := host.read_args()):
+                result = call(*args)
+            else:
+                key = from_, to, event
+                result = call(host.changes.get(key) or host.describe(*key))
+        if result is not None:
+            check_has_run(result)
+    except BaseException as error:
+        return hook.host.fail(error)
+    return 0
+
+
+@_callback(_structs.ChangeHook)
+def receive(hook: Hook, from_: int, to: int, event: int) -> int:
+    try:
+        if (result := hook.call(hook.host.describe_sent(from_, to, event))) is not None:
+            check_has_run(result)
+    except BaseException as error:
+        return hook.host.fail(error)
+    return 0
+
+
+@_callback(_structs.ChangeHook)
 def test(hook: Hook, from_: int, to: int, event: int) -> int:
     host = hook.host
     try:

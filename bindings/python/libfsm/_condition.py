@@ -119,7 +119,15 @@ def with_one_argument(call: Callable[..., object]) -> Callable[[Any], object]:
     return with_arguments(call, needs_argument(call))
 
 
-def needs_argument(call: Callable[..., object]) -> bool:
+def as_action(call: Callable[..., object]) -> Callable[[Any], object]:
+    """The same for an action with a name, to which the chart may pass several arguments."""
+    if (count := _parameter_count(call)) is not None:
+        return with_arguments(call, takes_argument=count > 0)
+    check_runs_when_called(call)
+    return with_arguments(call, needs_argument(call, may_take_more=True))
+
+
+def needs_argument(call: Callable[..., object], *, may_take_more: bool = False) -> bool:
     try:
         signature = inspect.signature(call)
     except ValueError:  # Some built-in functions have none.
@@ -128,7 +136,7 @@ def needs_argument(call: Callable[..., object]) -> bool:
     if all(p.default is not p.empty or p.kind is p.VAR_KEYWORD for p in parameters):
         return False
     try:
-        signature.bind(None)
+        (signature.bind_partial if may_take_more else signature.bind)(None)
     except TypeError:
         raise TypeError(f"a hook takes one argument or none: {name_of(call)}{signature}") from None
     return True

@@ -199,12 +199,29 @@ class Crowd(Population):
 
     @property
     def host_actions(self) -> Rows:
-        """The `name()` statements of the last step, as rows of `agent`, `index` and `action`."""
+        """The `name()` statements of the last step, as rows of `agent`, `index` and `action`.
+
+        If a call of the chart has arguments, they also have `args`: as many numbers as the longest
+        call has, with NaN for those that a call lacks.
+        """
         with self._handle.lock:
             self._handle.call(native.fsm_crowd_report, self._report_pointer)
             rows = copy_of(self._actions_address.value, self._report.action_count, ACTION)
             if self._is_renumbered:
                 self._action_ids.translate(rows["action"])
+            return self._host_rows.with_args(rows)
+
+    @property
+    def host_events(self) -> Rows:
+        """The events that agents sent to the host in the last step.
+
+        A row has `agent`, `index`, `event`, the event's unnamed number as `value`, and its named
+        ones in `data`: `rows["data"]["amount"]`. A number that it lacks is NaN.
+        """
+        with self._handle.lock:
+            rows = self._host_rows.events()
+            if self._is_renumbered:
+                self._event_ids.translate(rows["event"])
             return rows
 
     @property

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from . import _callbacks
 from ._callbacks import Hook
 from ._calm import CalmList
-from ._condition import with_one_argument
+from ._condition import as_action, with_one_argument
 from ._errors import Error
 from ._handle import Handle
 from ._host import Host
@@ -41,6 +41,7 @@ _LISTENER_CALLBACKS = {
     "fsm_on_update": _callbacks.update,
     "fsm_on_change": _callbacks.notify,
     "fsm_on_ignored": _callbacks.notify,
+    "fsm_on_host_event": _callbacks.receive,
     "fsm_on_log": _callbacks.log,
 }
 
@@ -105,7 +106,8 @@ class Hooks:
     def bind(self, name: bytes, call: Any, *, is_guard: bool) -> Any:
         if call is ...:
             return lambda call: self.bind(name, call, is_guard=is_guard)
-        self.bind_adapted(name, with_one_argument(call), is_guard=is_guard)
+        adapted = with_one_argument(call) if is_guard else as_action(call)
+        self.bind_adapted(name, adapted, is_guard=is_guard)
         return call
 
     def bind_adapted(self, name: bytes, adapted: object, *, is_guard: bool) -> None:
@@ -116,7 +118,7 @@ class Hooks:
                 self._handle.call(native.fsm_bind_guard, name, _callbacks.test, hook)
                 self._calm.use(self._handle.value)
             else:
-                self._handle.call(native.fsm_bind_action, name, _callbacks.notify, hook)
+                self._handle.call(native.fsm_bind_action, name, _callbacks.act, hook)
             hook.point_to(adapted)
             self._calm.forget()
 

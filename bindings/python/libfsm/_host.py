@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ctypes import byref, c_double, c_void_p
 from numbers import Real
 from threading import RLock
-from typing import cast
+from typing import Any, cast
 
 from . import _structs
 from ._events import NO_DATA, Carried, Change, EventData, is_plain_number, numbers_among, pack
@@ -15,8 +15,10 @@ from ._library import checked, decode, last_error, native, read_list, undeclared
 from ._results import Measured, truth
 
 _MOST_CHANGES_KEPT = 4096
+_Args = c_double * 16  # As many as a call can have.
 _HAS_GIL: bool = getattr(sys, "_is_gil_enabled", lambda: True)()
 
+_args = undeclared("fsm_args")
 _event_object = undeclared("fsm_event_object")
 _event_number = undeclared("fsm_event_number")
 _event_fields = undeclared("fsm_event_fields")
@@ -34,6 +36,7 @@ class Host:
         "_named",
         "_sends_data",
         "changes",
+        "has_args",
         "has_chores",
         "has_removals",
         "is_bare",
@@ -57,6 +60,8 @@ class Host:
         self.objects: dict[int, Carried] = {}
         """What events carry, by the key that the library holds in its place."""
         self.objects_lock = RLock()
+        self.has_args = False
+        """Whether a call of the chart has arguments."""
         self.has_removals = False
         """Whether a hook has removed something whose Python objects are still kept."""
         self.has_chores = False
@@ -77,6 +82,15 @@ class Host:
             return change if data is NO_DATA else Change(*change[:3], data)
         self.changes[key] = change
         return change
+
+    def describe_sent(self, from_: int, to: int, event: int) -> Change:
+        """The same for an event that the chart is sending to the host."""
+        return self.describe(from_, to, event)._replace(data=self._read_data(None))
+
+    def read_args(self) -> list[Any]:
+        """Those of the running action."""
+        room = _Args()
+        return room[: checked(_args(self._handle.argument, room, len(room)))]
 
     def pack(
         self, event: str, data: object, keywords: Mapping[str, object]
@@ -119,6 +133,7 @@ class Host:
 
     def notice_actions(self) -> None:
         """Follows whatever gave the chart statements, which may raise or send data."""
+        self.has_args = bool(checked(native.fsm_passes_args(self._handle.value)))
         if not self._sends_data and checked(native.fsm_sends_data(self._handle.value)):
             self.expect_data_in_any_event()
 

@@ -58,6 +58,7 @@ if TYPE_CHECKING:
 _State = TypeVar("_State", bound=State)
 _OnChange = TypeVar("_OnChange", bound=Callback)
 _OnUpdate = TypeVar("_OnUpdate", bound=Callable[[float], object] | Callable[[], object])
+_Action = TypeVar("_Action", bound=Callable[..., object])
 _OnLog = TypeVar("_OnLog", bound=Callable[[str], object])
 _Work = TypeVar("_Work", bound=Callable[..., Awaitable[object]])
 
@@ -352,6 +353,11 @@ class Machine(Catalog):
         self._hooks.listen(None, "fsm_on_ignored", listener)
         return listener
 
+    def on_host_event(self, listener: _OnChange) -> _OnChange:
+        """Call `listener(change)` at once for each event that the chart sends to the host."""
+        self._hooks.listen(None, "fsm_on_host_event", listener)
+        return listener
+
     def on_log(self, listener: _OnLog) -> _OnLog:
         """Call `listener(text)` with what the chart logs, which is otherwise dropped."""
         self._hooks.listen(None, "fsm_on_log", listener)
@@ -380,11 +386,14 @@ class Machine(Catalog):
         self._hooks.bind(encode_name(name), Measuring(number), is_guard=True)
 
     @overload
-    def bind_action(self, name: NameLike) -> Callable[[_OnChange], _OnChange]: ...
+    def bind_action(self, name: NameLike) -> Callable[[_Action], _Action]: ...
     @overload
-    def bind_action(self, name: NameLike, action: _OnChange) -> _OnChange: ...
+    def bind_action(self, name: NameLike, action: _Action) -> _Action: ...
     def bind_action(self, name: NameLike, action: Any = ...) -> Any:
-        """Say what `name()` means in the chart's statements."""
+        """Say what `name()` means in the chart's statements.
+
+        The arguments of a call such as `shoot(range, 3)` are passed in place of the `Change`.
+        """
         return self._hooks.bind(encode_name(name), action, is_guard=False)
 
     # With asyncio.

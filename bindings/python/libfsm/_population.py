@@ -14,6 +14,7 @@ from ._chart import Chart, handle_of
 from ._convert import array_of, encode_optional, number, seed_pointer, unsigned
 from ._errors import InvalidArgumentError
 from ._handle import Handle
+from ._host_rows import HostRows
 from ._info import VARIABLE_TYPES, WaitingChange, as_variable, read_waiting
 from ._library import Function, checked, checked_text, native
 from ._library import native_without_gil as parallel
@@ -103,6 +104,7 @@ class Population(Catalog):
         self._report = _structs.Report()
         self._report_pointer = byref(self._report)
         self._changes_address = _arrays.address_in(self._report, "changes")
+        self._host_rows = HostRows(self._handle)
         self._actions_address = _arrays.address_in(self._report, "actions")
         own = self._own_ids()
         self._state_ids, self._event_ids, self._action_ids = map(

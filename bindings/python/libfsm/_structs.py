@@ -276,6 +276,10 @@ class AgentAction(Structure):
     _fields_ = (("agent", c_uint64), ("index", c_int32), ("action", c_int32))
 
 
+class AgentEvent(Structure):
+    _fields_ = (("agent", c_uint64), ("index", c_int32), ("event", c_int32))
+
+
 class AgentMessage(Structure):
     _fields_ = (("agent", c_uint64), ("text", c_char_p))
 

@@ -47,6 +47,8 @@ def test_every_function_is_used():
     functions = _signatures.SIGNATURES.keys()
     # NumPy allocates the columns, so the package always gives them and never asks for one.
     unused = {"fsm_crowd_create", "fsm_crowd_column"}
+    # It names the places of a row itself.
+    unused |= {"fsm_crowd_host_field"}
     # It posts by name, which needs no lookup on the posting thread.
     unused |= {"fsm_post", "fsm_crowd_post"}
     # It takes the forms of these that can also have arrays.

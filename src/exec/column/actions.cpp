@@ -131,13 +131,11 @@ void ColumnActions::run(const Routine& routine, Batch agents, std::size_t depth)
     if (assignment != nullptr && crowd_.chart.operations[assignment->value].is_eager) {
       if (!std::exchange(has_begun, true)) evaluator_.begin(agents);
       assign(command, agents);
-    } else if (const auto* call = std::get_if<Command::Call>(&command.what)) {
-      defer_failure([&] { report(call->action, agents); });
     } else if (const auto* choice = std::get_if<Command::If>(&command.what)) {
       evaluator_.finish();
       branch(*choice, agents, depth);
       has_begun = false;
-    } else {
+    } else if (!report(command, agents, has_begun)) {
       evaluator_.finish();
       has_begun = false;
       const auto perform = [&](const Context& context, Outbox outbox) {
@@ -189,11 +187,41 @@ void ColumnActions::branch(const Command::If& choice, Batch agents, std::size_t 
   }
 }
 
-void ColumnActions::report(ActionId action, Batch agents) {
-  const IdMaker id_of = crowd_.slots.ids();
-  AgentAction* row = crowd_.reports.actions.make_room(agents.size);
-  for (std::size_t i = 0; i < agents.size; ++i) *row++ = {id_of(agents[i]), agents[i], action};
-  crowd_.reports.actions.keep_until(row);
+template <class Row, class Id>
+bool ColumnActions::report(ValuedRows<Row>& rows, Id subject,
+                           const std::vector<Command::Output>& outputs, Batch agents,
+                           bool& has_begun) {
+  const CompiledChart& chart = crowd_.chart;
+  const auto is_eager = [&](Command::Output each) { return chart.operations[each.value].is_eager; };
+  if (!std::ranges::all_of(outputs, is_eager)) return false;
+  if (!outputs.empty() && !std::exchange(has_begun, true)) evaluator_.begin(agents);
+  defer_failure([&] {
+    const IdMaker id_of = crowd_.slots.ids();
+    const typename ValuedRows<Row>::Room room = rows.add(agents.size, outputs.size());
+    for (std::size_t i = 0; i < agents.size; ++i)
+      room.rows[i] = {id_of(agents[i]), agents[i], subject};
+    const std::size_t width = rows.width();
+    for (const Command::Output& output : outputs) {
+      const double* const values = evaluator_.evaluate_each(output.value);
+      double* const column = room.values + output.place;
+      if (chart.operations[output.value].is_symbol) {
+        const Symbols& symbols = chart.definition.symbols();
+        for (std::size_t i = 0; i < agents.size; ++i)
+          column[i * width] = symbols.as_data(values[i]);
+      } else {
+        for (std::size_t i = 0; i < agents.size; ++i) column[i * width] = values[i];
+      }
+    }
+  });
+  return true;
+}
+
+bool ColumnActions::report(const Command& command, Batch agents, bool& has_begun) {
+  if (const auto* call = std::get_if<Command::Call>(&command.what))
+    return report(crowd_.reports.actions, call->action, call->arguments, agents, has_begun);
+  const auto* sent = std::get_if<Command::HostEvent>(&command.what);
+  return sent != nullptr &&
+         report(crowd_.reports.events, sent->event.id(), sent->data, agents, has_begun);
 }
 
 void ColumnActions::draw_delay(const Edge& edge, List agents) {

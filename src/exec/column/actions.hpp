@@ -64,7 +64,12 @@ class ColumnActions {
   void run(const Routine& routine, Batch agents, std::size_t depth);
   void assign(const Command& command, Batch agents);
   void branch(const Command::If& choice, Batch agents, std::size_t depth);
-  void report(ActionId action, Batch agents);
+  /// Writes the rows of a call or of an event for the host, and says whether it was one of those
+  /// with only eager values.
+  bool report(const Command& command, Batch agents, bool& has_begun);
+  template <class Row, class Id>
+  bool report(ValuedRows<Row>& rows, Id subject, const std::vector<Command::Output>& outputs,
+              Batch agents, bool& has_begun);
   [[nodiscard]] Batch without_failed(Batch agents, std::size_t depth);
   [[nodiscard]] Split test_each(Expr guard, Node state, List agents);
   /// For an eager guard: visits the positions of those of whom it is true.

@@ -94,7 +94,7 @@ struct CrowdState {
   OwnTimes own{};                        ///< Only once it advances the clock.
 
   // Of the last call.
-  Reports reports{};
+  Reports reports{chart};
   std::uint64_t woken = 0;
   std::vector<Detour> detours{};
 };

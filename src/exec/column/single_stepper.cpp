@@ -76,7 +76,7 @@ bool SingleStepper::cut_rows(const RowCounts& before) {
     return is_long;
   };
   const std::array were_cut{cut(reports.changes, before[0]), cut(reports.actions, before[1]),
-                            cut(reports.logs, before[2])};
+                            cut(reports.logs, before[2]), cut(reports.events, before[3])};
   if (were_cut[0]) {
     const AgentChange last = reports.changes.view().back();
     for (const StateName leaf : stepper_.agent().active_leaves())
@@ -113,9 +113,19 @@ void SingleStepper::set_traced_apart() noexcept {
   }
 }
 
-void SingleStepper::act(ActionId action, const Change& /*change*/) {
+void SingleStepper::act(ActionId action, Args args, const Change& /*change*/) {
   const std::uint32_t index = stepper_.agent().index();
-  crowd_.reports.actions.add() = {crowd_.slots.ids()(index), index, action};
+  const auto [row, numbers] = crowd_.reports.actions.add(1, args.size());
+  *row = {crowd_.slots.ids()(index), index, action};
+  std::ranges::copy(args, numbers);
+}
+
+void SingleStepper::receive(const Command::HostEvent& event, Args values,
+                            const Change& /*change*/) {
+  const std::uint32_t index = stepper_.agent().index();
+  const auto [row, numbers] = crowd_.reports.events.add(1, values.size());
+  *row = {crowd_.slots.ids()(index), index, event.event.id()};
+  for (std::size_t i = 0; i < values.size(); ++i) numbers[event.data[i].place] = values[i];
 }
 
 void SingleStepper::log(std::string_view text) {

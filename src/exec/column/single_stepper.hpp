@@ -42,7 +42,8 @@ class SingleStepper final : public Host {
   template <class Steps>
   void step(std::uint32_t index, Ticks clock, const Steps& steps) {
     const Reports& reports = crowd_.reports;
-    const RowCounts before{reports.changes.size(), reports.actions.size(), reports.logs.size()};
+    const RowCounts before{reports.changes.size(), reports.actions.size(), reports.logs.size(),
+                           reports.events.size()};
     StepState& state = stepper_.state;
     static_cast<void>(seat(index, clock));
     if (!traces.empty()) state.recorder = recorder_of(crowd_.slots.ids()(index));
@@ -68,12 +69,13 @@ class SingleStepper final : public Host {
   std::uint64_t times_set_apart = 0;
 
  private:
-  using RowCounts = std::array<std::size_t, 3>;
+  using RowCounts = std::array<std::size_t, 4>;
 
   void finish_unusual_step(const RowCounts& before);
   [[nodiscard]] bool cut_rows(const RowCounts& before);
 
-  void act(ActionId action, const Change& change) override;
+  void act(ActionId action, Args args, const Change& change) override;
+  void receive(const Command::HostEvent& event, Args values, const Change& change) override;
   void log(std::string_view text) override;
   void entered(const Entry& entry, const Change& change) override;
 

@@ -29,7 +29,7 @@ class QuietHost final : public Host {
     had_to_guess = true;
     return false;
   }
-  void act(ActionId /*action*/, const Change& /*change*/) override {}
+  void act(ActionId /*action*/, Args /*args*/, const Change& /*change*/) override {}
   void log(std::string_view /*text*/) override {}
   void entered(const Entry& /*entry*/, const Change& /*change*/) override {}
 

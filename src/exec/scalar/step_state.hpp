@@ -31,6 +31,7 @@ struct Work {
   std::vector<Ticks> lane_moments;
   std::vector<Node> loop;  ///< The last states before a limit on steps.
   EventName loop_event;
+  Args args;  ///< Of the machine's action that is running.
   /// Added by an edit, and to be timed from their source's entry.
   std::vector<const Edge*> untimed;
   bool wants_stop = false;

@@ -278,6 +278,9 @@ namespace LibFsm
             {
                 _changes.BeginUpdate();
                 _actions.BeginUpdate();
+                _args.BeginUpdate();
+                _hostEvents.BeginUpdate();
+                _hostEventData.BeginUpdate();
             }
             if (result == 0) return default;
 

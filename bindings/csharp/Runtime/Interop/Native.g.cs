@@ -310,6 +310,12 @@ namespace LibFsm.Interop
             void* user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_args(ulong machine, double* values, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_passes_args(ulong machine);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_on_enter(
             ulong machine,
             int state,
@@ -334,6 +340,9 @@ namespace LibFsm.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_on_log(ulong machine, IntPtr listener, void* user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_on_host_event(ulong machine, IntPtr listener, void* user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_remove_listener(ulong machine, int listener);
@@ -677,6 +686,21 @@ namespace LibFsm.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_logs(ulong crowd, fsm_agent_message* logs, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_host_action_args(ulong crowd, double** values);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_host_events(ulong crowd, fsm_agent_event** events);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_host_event_data(ulong crowd, double** values);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_host_field(ulong crowd, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_host_fields(ulong crowd, byte** names, int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_stats(

@@ -230,6 +230,14 @@ namespace LibFsm.Interop
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct fsm_agent_event
+    {
+        public ulong agent;
+        public int index;
+        public int @event;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct fsm_agent_message
     {
         public ulong agent;

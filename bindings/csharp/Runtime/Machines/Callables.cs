@@ -13,6 +13,7 @@ namespace LibFsm
         Change,
         Ignored,
         Log,
+        HostEvent,
         Guard,
         Action,
     }

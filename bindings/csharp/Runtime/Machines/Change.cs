@@ -68,6 +68,16 @@ namespace LibFsm
             }
         }
 
+        /// <summary>In an action: how many arguments the chart's call has.</summary>
+        public int ArgCount
+        {
+            get
+            {
+                FSMSystem machine = MachineInHook;
+                return machine.Check(Native.fsm_args(machine.Handle, null, 0));
+            }
+        }
+
         private FSMSystem MachineInHook => _machine.RunningChange == (int)(_serialAndEvent >> 32)
             ? _machine
             : throw new FSMException(
@@ -77,6 +87,16 @@ namespace LibFsm
 
         /// <summary>One of the event's named numbers, or NaN.</summary>
         public double this[string name] => Number(name);
+
+        /// <summary>In an action: an argument of <c>shoot(range, 3)</c>, or NaN.</summary>
+        public double Arg(int index)
+        {
+            const int MostArgs = 16;
+            FSMSystem machine = MachineInHook;
+            double* args = stackalloc double[MostArgs];
+            int count = machine.Check(Native.fsm_args(machine.Handle, args, MostArgs));
+            return (uint)index < count ? args[index] : double.NaN;
+        }
 
         /// <inheritdoc/>
         public override string ToString() => $"{From} -> {To}".Trim();

@@ -26,6 +26,13 @@ namespace LibFsm
             remove => Unsubscribe(Topic.Ignored, value);
         }
 
+        /// <summary>Raised at once for each event that the chart sends to the host.</summary>
+        public event Action<Change> OnHostEvent
+        {
+            add => Listen(Topic.HostEvent, LibFsm.StateId.None, value);
+            remove => Unsubscribe(Topic.HostEvent, value);
+        }
+
         /// <summary>Raised with what the chart logs, which is otherwise dropped.</summary>
         public event Action<string> OnLog
         {
@@ -193,6 +200,7 @@ namespace LibFsm
                 Topic.Update => Native.fsm_on_update(Handle, (int)state, Callbacks.Tick, user),
                 Topic.Change => Native.fsm_on_change(Handle, Callbacks.Act, user),
                 Topic.Ignored => Native.fsm_on_ignored(Handle, Callbacks.Act, user),
+                Topic.HostEvent => Native.fsm_on_host_event(Handle, Callbacks.Act, user),
                 _ => Native.fsm_on_log(Handle, Callbacks.Log, user),
             };
             if (Native.IsError(id)) _callables.Remove(slot);

@@ -59,6 +59,9 @@ namespace LibFsm
         /// <summary>Whether a statement of its chart raises or sends an event with data.</summary>
         public bool SendsData => Check(Native.fsm_sends_data(Handle)) != 0;
 
+        /// <summary>Whether a call of its chart has arguments.</summary>
+        public bool PassesArgs => Check(Native.fsm_passes_args(Handle)) != 0;
+
         /// <summary>A variable's value; 1 or 0 for a <c>bool</c>.</summary>
         public double Get(string variable) => Get((VariableId)VariableOf(variable));
 
