@@ -24,6 +24,15 @@ std::optional<PartArgument> read_argument(const Element& param) {
   return argument.location.empty() ? std::nullopt : std::optional(argument);
 }
 
+/// What a written chart keeps of the parameters of a part that is expanded already.
+Locations read_locations(const Element& state) {
+  const std::vector<std::string> words = state.words("fsm:locations");
+  if (words.size() % 2 != 0) state.report("fsm:locations needs pairs of names");
+  Locations locations;
+  for (std::size_t i = 0; i + 1 < words.size(); i += 2) locations.emplace(words[i], words[i + 1]);
+  return locations;
+}
+
 }  // namespace
 
 PartUses::PartUses(Definition& user, ChartFile& file, PartFiles& files, Read read)
@@ -36,6 +45,7 @@ void PartUses::add_state(const Element& element, StateDef state, std::size_t dep
       if (child.name() == "fsm:param" && element.name() == "state")
         child.report("<fsm:param> needs a <state> with fsm:src");
     });
+    state.locations = read_locations(element);
     user_.add_state(std::move(state));
     return;
   }

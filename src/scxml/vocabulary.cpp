@@ -20,7 +20,7 @@ std::vector<ElementRule> make_rules() {
   const Words hooks{"onentry", "onexit", "fsm:onupdate"};
   const Words state_attributes{"id", "fsm:exitwhen", "fsm:allow"};
   return {
-      {"state", state_attributes + Words{"initial", "fsm:src"},
+      {"state", state_attributes + Words{"initial", "fsm:src", "fsm:locations"},
        contents + hooks + Words{"final", "history", "initial", "fsm:param"}},
       {"transition",
        {"event", "cond", "target", "type", "fsm:after", "fsm:afterexpr", "fsm:any", "fsm:reenter",

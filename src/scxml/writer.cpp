@@ -103,6 +103,10 @@ class Writer {
     write_initial(element, state);
     set_formula(element, "fsm:exitwhen", state.exit_when);
     if (state.allow) set_names(element, "fsm:allow", *state.allow);
+    std::vector<std::string_view> pairs;
+    for (const auto& [name, location] : state.locations)
+      pairs.insert(pairs.end(), {name, location});
+    if (!pairs.empty()) set_names(element, "fsm:locations", pairs);
     for (const Block& block : state.on_enter) write_block(element.append_child("onentry"), block);
     for (const Block& block : state.on_update) {
       write_block(element.append_child("fsm:onupdate"), block);

@@ -55,6 +55,7 @@ TEST(Mounting, TheHandleSpeaksThePartsNames) {
 TEST(Mounting, AFilesPartsHaveHandlesToo) {
   const fsm::Chart ogre = fsm::Chart::load(FSM_SOURCE_DIR "/examples/charts/parts/ogre.scxml");
   EXPECT_EQ(ogre.part_variable("Slam", "stamina"), "energy");
+  EXPECT_EQ(fsm::Chart::parse(fsm::to_scxml(ogre)).part_variable("Slam", "stamina"), "energy");
   FSMSystem machine;
   const fsm::Part inner = machine.mount("Ogre", ogre).part("Slam");
   EXPECT_EQ(inner.state_name(Swing::Windup), "Ogre/Slam/Windup");

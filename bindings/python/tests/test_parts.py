@@ -29,7 +29,7 @@ def test_the_handle_speaks_the_parts_names(swing):
     ogre.update(0.25)
     assert [change.to for change in strikes] == [slam.state_name("Strike")] == ["Slam/Strike"]
     assert (slam["hits"], slam["stamina"], ogre["energy"]) == (5, 90, 90)
-    assert pickle.loads(pickle.dumps(ogre))["Slam/hits"] == 5
+    assert pickle.loads(pickle.dumps(slam))["stamina"] == 90
 
 
 def test_parameters_and_options(scxml):
