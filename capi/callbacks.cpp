@@ -171,14 +171,15 @@ Callback<void> change_callback(fsm_change_hook hook, const char* name, void* use
 
 const EventData& running_event(const Machine& machine) {
   if (machine.event_data == nullptr) {
-    if (machine.calm.is_walked()) return no_event_data;
+    if (machine.calm.is_in_any_walk()) return no_event_data;
     throw Error(ErrorCode::wrong_moment, "an event's data can only be read from inside a hook");
   }
   return *machine.event_data;
 }
 
 void* to_pointer(const std::any& object) {
-  return object.has_value() ? std::any_cast<void*>(object) : nullptr;
+  void* const* pointer = object.has_value() ? std::any_cast<void*>(&object) : nullptr;
+  return pointer != nullptr ? *pointer : nullptr;
 }
 
 }  // namespace
@@ -327,6 +328,14 @@ int32_t fsm_event_fields(fsm_machine machine, fsm_field* fields, int32_t capacit
 int32_t fsm_event_object(fsm_machine machine, void** object) {
   return with_calm(machine, [=](const Machine& self) {
     output(object, "object") = to_pointer(running_event(self).object);
+  });
+}
+
+int32_t fsm_event_bytes(fsm_machine machine, const void** bytes) {
+  return with_calm(machine, [=](const Machine& self) {
+    const EventBytes* const carried = EventBytes::of(running_event(self));
+    output(bytes, "bytes") = carried != nullptr ? carried->view.data() : nullptr;
+    return carried != nullptr ? carried->view.size() : 0;
   });
 }
 

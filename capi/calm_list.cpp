@@ -33,9 +33,6 @@ std::atomic<std::int32_t>& as_atomic(std::int32_t& number) noexcept {
   return reinterpret_cast<std::atomic<std::int32_t>&>(number);
 }
 
-/// What a joined walk's callbacks carry. Its address tells them from those that the library calls.
-const EventData walk_data{};
-
 HookFailed failure_of(FSMSystem& system, const Step& step, std::int32_t result) {
   if (step.kind == Step::Kind::guard)
     return hook_failure(Role::guard, calm::guard_of(system, step).text(), result);
@@ -52,15 +49,27 @@ double CalmList::dt() const noexcept {
   return shared_.dt >= 0 && shared_.dt < 4e9 ? shared_.dt : 0;
 }
 
-void CalmList::catch_up(FSMSystem& system) noexcept {
-  if (phase_ != Phase::lent) return;
-  const std::int64_t left = std::clamp<std::int64_t>(shared_.ticks_left, 1, ticks_left_);
-  calm::advance(system, std::exchange(ticks_left_, left) - left);
+void CalmList::catch_up(Machine& machine) noexcept {
+  if (phase_ == Phase::lent) {
+    const std::int64_t left = std::clamp<std::int64_t>(shared_.ticks_left, 1, ticks_left_);
+    calm::advance(machine.system, std::exchange(ticks_left_, left) - left);
+  }
+  // An event ends the list, so every update that was walked came before the first.
+  if (has_events_ && events_->catch_up(machine)) enter(Phase::stale, FSM_CALM_STALE);
 }
+
+CalmEvents& CalmList::events() {
+  if (!has_events_) events_ = std::make_unique<CalmEvents>();
+  has_events_ = true;
+  return *events_;
+}
+
+void CalmList::lend_any_events(Machine& machine) noexcept { events_->lend(machine.system); }
 
 void CalmList::take_back(Machine& machine) noexcept {
   if (phase_ == Phase::joined) return;
-  catch_up(machine.system);
+  catch_up(machine);
+  if (has_events_) events_->take_back();
   if (!is_walked()) return enter(Phase::stale, FSM_CALM_STALE);
   calm::join(machine.system, dt());
   machine.event_data = &walk_data;
@@ -73,6 +82,7 @@ void CalmList::note_post() noexcept {
 
 std::int32_t CalmList::refresh(Machine& machine) noexcept {
   is_used_ = true;
+  if (has_events_) catch_up(machine);
   if (phase_ != Phase::stale || machine.system.is_stepping()) return shared_.status;
   // A post that this does not see sets it again.
   std::atomic<std::int32_t>& has_posts = as_atomic(shared_.has_posts);
@@ -87,10 +97,12 @@ std::int32_t CalmList::refresh(Machine& machine) noexcept {
   shared_.steps = reinterpret_cast<const fsm_calm_step*>(steps_.data());
   shared_.count = is_ready ? static_cast<std::int32_t>(steps_.size()) : 0;
   enter(is_ready ? Phase::lent : Phase::none, is_ready ? FSM_CALM_READY : FSM_CALM_NONE);
+  lend_events(machine);
   return shared_.status;
 }
 
 void CalmList::finish(Machine& machine, std::int32_t step, std::int32_t result) {
+  catch_up(machine);
   if (!is_walked() || (machine.event_data != nullptr && machine.event_data != &walk_data))
     throw Error(ErrorCode::wrong_moment, "fsm_calm_finish can only end a walk of the calm list");
   if (step < 0 || static_cast<std::size_t>(step) >= steps_.size())
@@ -103,7 +115,7 @@ void CalmList::finish(Machine& machine, std::int32_t step, std::int32_t result) 
   } catch (...) {
     failure = std::current_exception();
   }
-  catch_up(machine.system);
+  if (has_events_) events_->take_back();
   machine.event_data = nullptr;
   enter(Phase::stale, FSM_CALM_STALE);
   calm::finish(machine.system, dt(), last, result > 0, failure);

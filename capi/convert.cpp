@@ -1,5 +1,7 @@
 #include "convert.hpp"
 
+#include <utility>
+
 #include "utf8.hpp"
 
 namespace fsm::capi {
@@ -82,7 +84,8 @@ std::size_t checked_size(const void* sized, std::size_t alignment, const char* n
 void EventArgument::read(const fsm_event_data& given) {
   const fsm_event_data data = read_sized(&given, "data");
   const std::span fields = to_span(data.fields, data.field_count, "fields");
-  std::span<Field> named = few_fields_.emplace();
+  std::span<Field> named;
+  if (!fields.empty()) named = few_fields_.emplace();
   if (fields.size() > named.size()) {
     many_fields_.resize(fields.size());
     named = many_fields_;
@@ -97,6 +100,15 @@ void EventArgument::read(const fsm_event_data& given) {
   }
   data_.fields = named.first(count);
   if (data.object != nullptr) data_.object = data.object;
+  if (data.byte_count == 0) return;
+  if (data.object != nullptr) reject("data", "has both an object and bytes");
+  if (data.byte_count > limits::event_bytes) {
+    throw Error(ErrorCode::limit,
+                "an event can carry at most " + std::to_string(limits::event_bytes) + " bytes");
+  }
+  bytes_.view = {static_cast<const std::byte*>(required(data.bytes, "bytes")),
+                 static_cast<std::size_t>(data.byte_count)};
+  data_.object = &std::as_const(bytes_);
 }
 
 std::size_t write_waiting(const std::vector<WaitingChange>& waiting, fsm_waiting_change* buffer,

@@ -108,6 +108,7 @@ class EventArgument {
 
   std::optional<std::array<Field, 16>> few_fields_;
   std::vector<Field> many_fields_;
+  EventBytes bytes_;
   EventData data_;
 };
 

@@ -114,7 +114,7 @@ std::int32_t with_machine(Handle handle, const Call& call) noexcept {
 template <class Call>
 std::int32_t with_query(Handle handle, const Call& call) noexcept {
   return with_calm(handle, [call](Machine& machine) {
-    if (machine.calm.is_out()) machine.calm.catch_up(machine.system);
+    if (machine.calm.is_out()) machine.calm.catch_up(machine);
     return call(std::as_const(machine.system));
   });
 }

@@ -33,8 +33,11 @@ namespace {
 FSM_NOINLINE std::int32_t fire_guarded(fsm_machine handle, std::int32_t event,
                                        Machine& machine) noexcept {
   if (machine.calm.is_out()) machine.calm.take_back(machine);
-  return with_found(machine, handle,
-                    [=](Machine& self) { return self.system.fire(to_event(event)); });
+  return with_found(machine, handle, [=](Machine& self) {
+    const Outcome outcome = self.system.fire(to_event(event));
+    self.calm.lend_events(self);
+    return outcome;
+  });
 }
 
 }  // namespace
@@ -54,8 +57,10 @@ fsm_fire(fsm_machine machine, int32_t event) {
 }
 
 int32_t fsm_fire_with(fsm_machine machine, int32_t event, const fsm_event_data* data) {
-  return with_system(machine, [=](FSMSystem& self) {
-    return self.fire(to_event(event), EventArgument(data).data());
+  return with_machine(machine, [=](Machine& self) {
+    const Outcome outcome = self.system.fire(to_event(event), EventArgument(data).data());
+    self.calm.lend_events(self);
+    return outcome;
   });
 }
 
@@ -89,6 +94,7 @@ int32_t fsm_update(fsm_machine machine, double dt) {
   return with_machine(machine, [=](Machine& self) {
     self.system.update(dt);
     if (self.calm.is_used()) self.calm.refresh(self);
+    self.calm.lend_events(self);
   });
 }
 
@@ -130,6 +136,13 @@ int32_t fsm_current(fsm_machine machine) {
 int32_t fsm_active(fsm_machine machine, int32_t* states, int32_t capacity) {
   return with_query(
       machine, [=](const FSMSystem& self) { return write_ids(self.active(), states, capacity); });
+}
+
+int32_t fsm_running_states(fsm_machine machine, int32_t* states, int32_t capacity) {
+  return with_query(machine, [=](const FSMSystem& self) {
+    const std::span<int32_t> room = to_span(states, capacity, "buffer");
+    return self.running_states({reinterpret_cast<StateId*>(room.data()), room.size()});
+  });
 }
 
 int32_t fsm_previous(fsm_machine machine) {
@@ -178,7 +191,7 @@ int32_t fsm_is_paused(fsm_machine machine) {
 
 int32_t fsm_is_stepping(fsm_machine machine) {
   return with_calm(machine, [](const Machine& self) {
-    return self.system.is_stepping() || self.calm.is_walked();
+    return self.system.is_stepping() || self.calm.is_in_any_walk();
   });
 }
 

@@ -107,7 +107,7 @@ test:csharp() {
   check_native_aot
 }
 
-# Arguments choose among fire, sentry, snapshot, and enemies or one of its kinds: enemies/update.
+# Arguments choose among fire, sentry, everyday, snapshot, and enemies or a kind: enemies/update.
 bench:csharp() {
   build_csharp tests/bench/csharp LibFsm.Bench
   on_dotnet LibFsm.Bench "$@"

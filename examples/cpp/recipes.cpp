@@ -1,6 +1,7 @@
 // Five things that games ask of a state machine. docs/recipes.md explains them.
 #include <fsm/fsm.hpp>
 
+#include <algorithm>
 #include <iomanip>
 #include <iostream>
 #include <string_view>
@@ -84,20 +85,36 @@ void combo() {
   play(hero, "attack", "xx.....x.......x......");
 }
 
+struct Physics {
+  virtual ~Physics() = default;
+  virtual void tick(double& speed, double dt) = 0;
+};
+
+struct Air : fsm::Implements<Physics> {
+  void tick(double& speed, double dt) override { speed += 10 * dt; }
+};
+
+struct Glide : fsm::Implements<Physics> {
+  void tick(double& speed, double /*dt*/) override { speed = std::min(speed, 2.0); }
+};
+
 void physics_tick() {
   fsm::FSMSystem hero;
-  hero.add_variable("speed");
-  hero.add_state("Fall").add_transition("open", "Glide");
-  hero.add_state("Glide");
-  hero.add_transition({.from = "Fall", .on = "physics", .action = "speed += 10 * _event.data"});
-  hero.add_transition({.from = "Glide", .on = "physics", .action = "speed = Math.min(speed, 2)"});
+  hero.add_state<Air>("Air");
+  hero.add_state("Fall", {.parent = "Air"}).add_transition("open", "Glide");
+  hero.add_state<Glide>("Glide", {.parent = "Air"});
+  hero.start();
 
-  std::cout << "Physics tick: each state integrates in its own way\n";
-  for (int i = 0; i < 50; ++i) hero.fire("physics", 0.02);
-  std::cout << "  " << hero.current() << " at " << hero.get("speed") << " m/s\n";
+  double speed = 0;
+  const auto tick = [&] {
+    hero.each_active<Physics>([&](Physics& state) { state.tick(speed, 0.02); });
+  };
+  std::cout << "Physics tick: gravity from the parent, drag from the child\n";
+  for (int i = 0; i < 5; ++i) tick();
+  std::cout << "  " << hero.current() << " at " << speed << " m/s\n";
   hero.fire("open");
-  hero.fire("physics", 0.02);
-  std::cout << "  " << hero.current() << " at " << hero.get("speed") << " m/s\n";
+  for (int i = 0; i < 50; ++i) tick();
+  std::cout << "  " << hero.current() << " at " << speed << " m/s\n";
 }
 
 }  // namespace

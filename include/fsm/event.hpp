@@ -5,6 +5,7 @@
 
 #include <any>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
@@ -66,6 +67,19 @@ struct EventData {
   double value = missing;  ///< `_event.data`
   std::span<const Field> fields;
   std::any object;
+};
+
+/// For bindings: a value as plain bytes. Where an event's object is a `const EventBytes*`, the
+/// library copies the bytes to keep the event, and saves them with it.
+struct EventBytes {
+  std::span<const std::byte> view;
+
+  /// Null unless the event carries any.
+  [[nodiscard]] static const EventBytes* of(const EventData& data) noexcept {
+    if (!data.object.has_value()) return nullptr;
+    const auto* bytes = std::any_cast<const EventBytes*>(&data.object);
+    return bytes != nullptr ? *bytes : nullptr;
+  }
 };
 
 /// What a hook is told. `data` is valid until the hook returns.

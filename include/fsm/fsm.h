@@ -432,6 +432,10 @@ typedef struct fsm_event_data {
   /** The host's, for hooks to read; the library never looks at it or releases it. Keep it alive
    * for the call, and then while fsm_held_objects lists it. Not for crowds. */
   void* object;
+  /** In place of an object: a value as plain bytes, which are copied when the event is kept, and
+   * saved with it. Not for crowds. */
+  const void* bytes;
+  uint64_t byte_count;
 } fsm_event_data;
 
 /* What the event of the running hook carries. Outside a hook: FSM_ERROR_WRONG_MOMENT. */
@@ -442,6 +446,8 @@ FSM_C_API int32_t fsm_event_number(fsm_machine machine, const char* name, double
 FSM_C_API int32_t fsm_event_fields(fsm_machine machine, fsm_field* fields, int32_t capacity);
 /** Null if there is none. */
 FSM_C_API int32_t fsm_event_object(fsm_machine machine, void** object);
+/** Returns their count, which is 0 if there are none. They last until the hook returns. */
+FSM_C_API int32_t fsm_event_bytes(fsm_machine machine, const void** bytes);
 
 /** The objects of the events that the machine still keeps: queued, posted, delayed or waiting. */
 FSM_C_API int32_t fsm_held_objects(fsm_machine machine, void** objects, int32_t capacity);
@@ -582,6 +588,81 @@ FSM_C_API int32_t fsm_calm_refresh(fsm_machine machine);
 /** Ends a walk: does the rest of the update after `steps[step]`, whose callback gave `result`. */
 FSM_C_API int32_t fsm_calm_finish(fsm_machine machine, int32_t step, int32_t result);
 
+/* ---- Machines: calm events, for bindings ----------------------------------------------------- */
+
+/* Likewise, most events are ignored, or take a route that no guard decides and on which only the
+ * host's code runs. A binding can follow those itself. It notes each event that it takes, and the
+ * library catches up at the next call. Its `fire` must equal this:
+ *
+ *     if (events->status != FSM_CALM_READY || event < 0 || event >= events->event_count ||
+ *         calm->status == FSM_CALM_WALKING) return fsm_fire(machine, event);
+ *     const fsm_calm_route* route = &events->row[event];
+ *     if ((route->involves & events->bars) != 0) return fsm_fire(machine, event);
+ *     if (route->visit_count == 0) return FSM_IGNORED;
+ *     if (events->taken_count == FSM_CALM_MOST_TAKEN) return fsm_fire(machine, event);
+ *     events->taken[events->taken_count] = event;
+ *     events->status = FSM_CALM_WALKING;
+ *     calm->status = FSM_CALM_STALE;
+ *     for (int32_t at = 0; at < 2 * route->visit_count; ++at) {
+ *       events->at = at;
+ *       int32_t result = at % 2 == 0 ? call_hook(route->visits[at / 2])
+ *                                    : call_only_listener(route->visits[at / 2]);
+ *       if (result < 0 || events->status != FSM_CALM_WALKING ||
+ *           (at % 2 == 0 && has_several_listeners(route->visits[at / 2])))
+ *         return fsm_calm_events_finish(machine, result);
+ *     }
+ *     events->row = route->next_row;
+ *     events->taken_count += 1;
+ *     events->status = FSM_CALM_READY;
+ *     return FSM_HANDLED;
+ *
+ * Both calls give 0 where there is no such callback. A binding that walks no calm updates leaves
+ * `calm` out. A callback may call the library, and finds the machine in the middle of the
+ * transition. The chart cannot read the event's data, so the binding keeps that to itself. */
+
+/** Kinds of visit. */
+enum {
+  FSM_VISIT_EXIT = 0,   /**< A state's `on_exit`, then its listeners of fsm_on_exit. */
+  FSM_VISIT_ENTRY = 1,  /**< Its `on_enter`, then those of fsm_on_enter. */
+  FSM_VISIT_CHANGE = 2, /**< No hook, then those of fsm_on_change. */
+  FSM_VISIT_ACTION = 3  /**< No hook, then what fsm_bind_action has bound. */
+};
+
+enum { FSM_CALM_MOST_TAKEN = 24 };
+
+typedef struct fsm_calm_visit {
+  int32_t kind;    /**< An FSM_VISIT_ kind. */
+  int32_t subject; /**< The id of a state, or of an action. */
+} fsm_calm_visit;
+
+/** What one event does in one leaf. */
+typedef struct fsm_calm_route {
+  const void* next_row;
+  const fsm_calm_visit* visits;
+  int32_t visit_count;
+  uint32_t involves;
+  int32_t from; /**< What its callbacks are told. */
+  int32_t to;
+} fsm_calm_route;
+
+/** The binding writes to it only as above. */
+typedef struct fsm_calm_events {
+  int32_t status; /**< An FSM_CALM_ status. */
+  int32_t event_count;
+  const fsm_calm_route* row;
+  uint32_t bars;
+  int32_t at;
+  int32_t taken_count;
+  uint8_t* taken;
+} fsm_calm_events;
+
+/** It lasts until the machine is destroyed. From now on fsm_fire, fsm_fire_with, fsm_update and the
+ * fsm_calm_ calls leave it ready, unless they fail or the machine is not at rest. */
+FSM_C_API int32_t fsm_calm_events_get(fsm_machine machine, fsm_calm_events** events);
+/** Ends a walk: does the rest of the event after `at`, whose callback gave `result`. For the
+ * remaining callbacks of that event, fsm_event_object gives the address of the fsm_calm_events. */
+FSM_C_API int32_t fsm_calm_events_finish(fsm_machine machine, int32_t result);
+
 /* ---- Machines: queries ----------------------------------------------------------------------- */
 
 /** A transition or a direct change that waits for a state to finish. */
@@ -596,6 +677,8 @@ typedef struct fsm_waiting_change {
 FSM_C_API int32_t fsm_current(fsm_machine machine);
 /** The active leaves, in document order. */
 FSM_C_API int32_t fsm_active(fsm_machine machine, int32_t* states, int32_t capacity);
+/** The same with their parents, so the outermost comes first; none while paused or finished. */
+FSM_C_API int32_t fsm_running_states(fsm_machine machine, int32_t* states, int32_t capacity);
 /** The leaf that was active before the last change, or FSM_NONE. */
 FSM_C_API int32_t fsm_previous(fsm_machine machine);
 /** Whether the state, a leaf or a parent, is active. */

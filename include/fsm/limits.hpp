@@ -42,6 +42,8 @@ inline constexpr std::uint64_t crowd_bytes = std::uint64_t{16} << 30;
 inline constexpr std::size_t crowd_threads = 256;
 /// Events waiting in one queue, or posted between two updates.
 inline constexpr std::size_t queued_events = 1'000'000;
+/// The bytes of a struct that a binding gives an event.
+inline constexpr std::size_t event_bytes = 65'536;
 /// Delayed events that one machine or agent has outstanding.
 inline constexpr std::size_t delayed_events = 10'000;
 /// Steps that a chart may take by itself in answer to one event, plus one for each of its states.

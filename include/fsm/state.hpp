@@ -4,6 +4,7 @@
 #include <fsm/event.hpp>
 #include <fsm/options.hpp>
 #include <fsm/snapshot.hpp>
+#include <fsm/type_key.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -68,6 +69,20 @@ class FSM_API FSMState {
   template <class Owner>
   [[nodiscard]] Owner& owner() const;
 
+  /// Null unless the object is an `Interface`. Without RTTI, only those named in Implements count.
+  template <class Interface>
+  [[nodiscard]] Interface* as() noexcept {
+    if constexpr (std::derived_from<FSMState, Interface>) {
+      return this;
+    } else {
+      void* const named = find_interface(detail::key_of_type<const Interface>);
+#ifdef __cpp_rtti
+      if (named == nullptr) return dynamic_cast<Interface*>(this);
+#endif
+      return static_cast<Interface*>(named);
+    }
+  }
+
   /// Hooks, as bits. Those that a subclass does not override are never called.
   enum Hooks : std::uint8_t {
     enter_hook = 1,
@@ -86,6 +101,8 @@ class FSM_API FSMState {
  private:
   friend class detail::Machine;
 
+  virtual void* find_interface(detail::TypeKey /*type*/) noexcept { return nullptr; }
+
   /// What it has to hand to its machine.
   struct Unregistered {
     unsigned hooks = all_hooks;
@@ -98,6 +115,17 @@ class FSM_API FSMState {
     detail::Machine* machine_;
   };
   StateName name_;
+};
+
+/// A state that has these interfaces. FSMSystem::each_active finds them quickly, and without RTTI.
+template <class... Interfaces>
+class Implements : public FSMState, public Interfaces... {
+  void* find_interface(detail::TypeKey type) noexcept final {
+    void* found = nullptr;
+    const auto offer = [&](detail::TypeKey own, void* self) { found = own == type ? self : found; };
+    (offer(detail::key_of_type<const Interfaces>, static_cast<Interfaces*>(this)), ...);
+    return found;
+  }
 };
 
 namespace detail {

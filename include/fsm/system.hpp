@@ -218,6 +218,18 @@ class FSM_API FSMSystem final : public Catalog {
   FSM_HOT void update(double dt);
   void update(Seconds dt) { update(dt.count()); }
 
+  /// Calls `visit(Interface&)` for each active state whose object is one, the outermost first, and
+  /// for none while paused. It is no step: what `visit` fires is handled at once, and a state that
+  /// this exits is passed over. `visit` must not destroy the machine or the object that it is
+  /// given.
+  template <class Interface, std::invocable<Interface&> Visit>
+  void each_active(Visit visit) {
+    const auto offer = [](FSMState& state, void* given) {
+      if (auto* found = state.as<Interface>()) std::invoke(*static_cast<Visit*>(given), *found);
+    };
+    each_active_object(offer, &visit);
+  }
+
   /// Goes to a state without a declared transition.
   Outcome change_state(const StateRef& target, Force force = Force::no);
   /// Changes back to `previous()`.
@@ -251,6 +263,9 @@ class FSM_API FSMSystem final : public Catalog {
   [[nodiscard]] StateName current() const noexcept;
   /// The active leaves, in document order.
   [[nodiscard]] std::vector<StateName> active() const;
+  /// The same with their parents, but none while paused or finished. It writes those that fit, and
+  /// returns how many there are.
+  std::size_t running_states(std::span<StateId> states) const noexcept;
   /// The leaf that was active before the last change.
   [[nodiscard]] StateName previous() const noexcept;
   /// Whether the state, a leaf or a parent, is active.
@@ -303,6 +318,7 @@ class FSM_API FSMSystem final : public Catalog {
   FSMState& attach_object(const StateRef& state, std::unique_ptr<FSMState> object, unsigned hooks);
   [[nodiscard]] static Args args_of(const detail::Machine& machine) noexcept;
   FSMState& object_of(const StateRef& state);
+  void each_active_object(void (*visit)(FSMState&, void*), void* context);
   [[noreturn]] void throw_wrong_class(const StateRef& state) const;
   template <class State>
   State& of_class(FSMState& object) {

@@ -57,6 +57,8 @@ struct Move {
   /// It only takes one lane along its route, or stays: the chart runs nothing before or after it.
   bool is_bare = false;
   bool is_jump = false;  ///< Bare, and `jump` is all that changes.
+  /// It would be bare, or stay where it is, but that its edge's action is one call of the host.
+  bool only_calls = false;
   /// `jump` is all that changes for a settled agent that keeps only the timers that the chart
   /// reads.
   bool is_crowd_jump = false;
@@ -186,6 +188,10 @@ struct Programs {
 
   bool is_complete = false;  ///< The compiler had time for every leaf.
   bool has_searches = false;
+  /// Several regions come to one guard that reads a variable. It must give all the same answer, but
+  /// each region's comparisons read the variable anew, after the host may have set it.
+  bool shares_comparisons = false;
+  bool has_host_guards = false;
   Decisions guarded;
   std::vector<const Move*> stays;  ///< By node.
   /// By node: a bit for each of the first 64 events that a machine there ignores with nothing to

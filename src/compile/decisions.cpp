@@ -65,7 +65,18 @@ DecisionCompiler::DecisionCompiler(CompiledChart& chart)
       derived_(chart),
       reader_(chart, derived_),
       moves_(chart, chart.programs),
-      budget_(20'000'000 + 600 * (chart.states.size() + chart.edges.size())) {}
+      budget_(20'000'000 + 600 * (chart.states.size() + chart.edges.size())) {
+  const auto is_shared = [&](Node state, Expr guard) {
+    return chart.states[state].lane_count > 1 &&
+           any_operation(chart, guard,
+                         [](const Operation& each) { return each.op == Op::variable; });
+  };
+  bool& shares = chart.programs.shares_comparisons;
+  for (const Edge& edge : chart.edges) shares |= is_shared(edge.source, edge.guard);
+  for (std::size_t node = 0; node < chart.states.size(); ++node)
+    shares |= is_shared(static_cast<Node>(node), chart.states[node].exit_when);
+  chart.programs.has_host_guards = std::ranges::any_of(chart.host_calls, &HostCall::is_guard);
+}
 
 void DecisionCompiler::stand_at(Node leaf) {
   leaf_ = leaf;

@@ -12,6 +12,11 @@ constexpr std::size_t work_per_move = 100;
 /// The most moves that one transition to a history may take, from all its leaves together.
 constexpr std::size_t max_recalled = std::size_t{1} << 14;
 
+bool is_lone_call(const Routine& routine) noexcept {
+  const auto* call = routine.size() == 1 ? std::get_if<Command::Call>(&routine[0].what) : nullptr;
+  return call != nullptr && call->arguments.empty();
+}
+
 /// Takes a route with no agent, and notes what that would do.
 class Effects {
  public:
@@ -32,7 +37,7 @@ class Effects {
     unsettles |= std::ranges::any_of(state.edges, &Edge::immediate);
   }
   void run(const Routine& routine, Node /*state*/) {
-    runs_code = true;
+    (&routine == lone_call ? calls : runs_code) = true;
     unsettles |= unsettlers_.includes(routine);
   }
   void clear_delay(const Edge& /*edge*/) noexcept {}
@@ -41,6 +46,8 @@ class Effects {
 
   std::vector<Timer> timers;
   std::size_t leaves = 0;
+  const Routine* lone_call = nullptr;  ///< Running it counts as `calls`, and not as `runs_code`.
+  bool calls = false;
   bool runs_code = false;
   bool unsettles = false;
 
@@ -188,6 +195,8 @@ const Move* MoveCompiler::describe(Route route, bool is_start) {
   route.exits = programs_.exits.emplace_back(route.exits.begin(), route.exits.end());
   route.entries = programs_.entries.emplace_back(route.entries.begin(), route.entries.end());
   Effects effects(chart_, unsettlers_);
+  if (route.edge != nullptr && is_lone_call(route.edge->action))
+    effects.lone_call = &route.edge->action;
   if (is_start) enter_machine(effects);
   exit_states(effects, route);
   cross(effects, route);
@@ -223,10 +232,13 @@ const Move* MoveCompiler::describe(Route route, bool is_start) {
                     !(is_start || effects.unsettles || unsettlers_.is_volatile());
   const bool is_inert = has_own_lane && !effects.runs_code;
   const bool all_fit = timers.size() <= room;
+  move.only_calls = effects.calls && move.is_bare && !effects.runs_code && !route.domain;
   move.is_bare &= is_inert && !arrival.immediate && !move.finishes;
+  if (effects.calls) move.only_calls |= std::exchange(move.is_bare, false);
   move.is_jump = move.is_bare && fits && all_fit && !route.records_history;
   move.is_hop = move.is_jump && route.exits.size() == 1 && route.entries.size() == 1;
-  move.is_crowd_jump = is_inert && move.is_settled && fits && !route.records_history &&
+  move.is_crowd_jump = is_inert && !effects.calls && move.is_settled && fits &&
+                       !route.records_history &&
                        (all_fit || timers[room] >= chart_.observed_timers);
   return keep(move);
 }

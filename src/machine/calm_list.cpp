@@ -174,7 +174,8 @@ class Lister {
       }
     }
     if (edge.guard == no_expr) return {.if_true = ways};
-    const bool is_shared = rule.is_shared && chart_.states[leaf].scope.parallel;
+    const bool is_shared = (rule.is_shared || chart_.programs.shares_comparisons) &&
+                           chart_.states[leaf].scope.parallel;
     if (is_shared || !can_be_walked(chart_, edge.guard) ||
         steps_.size() - first_guard_ + count_calls(chart_, edge.guard) > max_guards) {
       return {};

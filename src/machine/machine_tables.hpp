@@ -128,6 +128,7 @@ class MachineTables final : public Box {
   std::vector<LeafUpdate> leaves;  ///< By node.
   involves::Bits leaf_bits = 0;
   const MachineShape* shape = nullptr;  ///< If the chart is that of one.
+  LazyBox calm_routes;                  ///< Made only for bindings that ask.
 
  private:
   struct NamedEvent {

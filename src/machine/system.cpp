@@ -347,7 +347,8 @@ std::vector<std::any> FSMSystem::held_objects() const {
   std::vector<std::any> objects;
   const auto note = [&](const auto& holder) {
     const std::any& object = holder.data.view().object;
-    if (object.has_value()) objects.push_back(object);
+    if (object.has_value() && EventBytes::of(holder.data.view()) == nullptr)
+      objects.push_back(object);
   };
   machine_->stepper.state.progress.internal.each(note);
   machine_->stepper.state.progress.external.each(note);

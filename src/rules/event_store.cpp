@@ -14,7 +14,15 @@ const EventData no_data;
 void OwnedData::assign(const EventData& data) {
   assign(data.value);
   for (const Field& field : data.fields) add_field(field.name, field.value);
+  if (const EventBytes* bytes = EventBytes::of(data)) return set_bytes(bytes->view);
   if (data.object.has_value()) data_.object = data.object;
+}
+
+void OwnedData::set_bytes(std::span<const std::byte> bytes) {
+  if (!fields_) fields_ = std::make_unique<Fields>();
+  fields_->bytes.assign(bytes.begin(), bytes.end());
+  fields_->bytes_view = {fields_->bytes};
+  data_.object = &std::as_const(fields_->bytes_view);
 }
 
 void OwnedData::assign(double value) {
@@ -25,7 +33,8 @@ void OwnedData::assign(double value) {
 
 void OwnedData::add_field(std::string_view name, double value) {
   if (!fields_) fields_ = std::make_unique<Fields>();
-  auto& [views, names] = *fields_;
+  std::vector<Field>& views = fields_->views;
+  std::vector<std::string>& names = fields_->names;
   const std::size_t position = data_.fields.size();
   if (position == names.size()) {
     views.reserve(2 * position + 1);

@@ -36,6 +36,7 @@ class OwnedData {
   void assign(const EventData& data);
   void assign(double value);
   void add_field(std::string_view name, double value);
+  void set_bytes(std::span<const std::byte> bytes);
   void drop_object() noexcept { data_.object.reset(); }
   [[nodiscard]] const EventData& view() const noexcept { return data_; }
 
@@ -48,6 +49,8 @@ class OwnedData {
   struct Fields {
     std::vector<Field> views;
     std::vector<std::string> names;
+    std::vector<std::byte> bytes;
+    EventBytes bytes_view;
   };
 
   EventData data_;

@@ -32,6 +32,10 @@ static_assert(sizeof(Header) == 40);
 
 enum class RecordTag : std::uint8_t { delayed, waiting, posted, object, posted_values };
 
+/// The flags of a saved event.
+inline constexpr std::uint8_t event_was_heard = 1;
+inline constexpr std::uint8_t event_has_bytes = 2;
+
 /// Finds the parts of a snapshot, and checks only that they lie within it.
 class SnapshotParts {
  public:

@@ -196,12 +196,14 @@ void Restoration::read_object(Reader& in) {
 
 std::optional<Restoration::SavedEvent> Restoration::read_event(Reader& in, OwnedData& data) {
   std::string_view name = in.text();
-  const bool was_heard = in.number<std::uint8_t>() != 0;
+  const auto flags = in.number<std::uint8_t>();
+  const bool was_heard = (flags & event_was_heard) != 0;
   data.assign(in.number<double>());
   for (auto fields = in.number<std::uint32_t>(); fields > 0; --fields) {
     const std::string_view field = in.text();
     data.add_field(field, in.number<double>());
   }
+  if ((flags & event_has_bytes) != 0) data.set_bytes(in.counted());
   if (name.empty()) return SavedEvent{};
   if (!is_event_name(name)) throw_damaged("an event has an impossible name");
 

@@ -92,19 +92,23 @@ void Saver::write_object(Node state, SnapshotView bytes) {
 }
 
 void Saver::write_event(std::string_view name, const EventData& data) {
-  if (is_kept_ && data.object.has_value()) {
+  const EventBytes* const bytes = EventBytes::of(data);
+  if (is_kept_ && data.object.has_value() && bytes == nullptr) {
     fail(ErrorCode::wrong_moment,
          "the machine cannot be saved while it keeps the event {}, which carries a host object",
          quote(name));
   }
   out_.text(name);
-  out_.number(static_cast<std::uint8_t>(!name.empty() && chart_.definition.listens_for(name)));
+  const bool is_heard = !name.empty() && chart_.definition.listens_for(name);
+  out_.number(static_cast<std::uint8_t>((is_heard ? event_was_heard : 0) |
+                                        (bytes != nullptr ? event_has_bytes : 0)));
   out_.number(data.value);
   out_.number(static_cast<std::uint32_t>(data.fields.size()));
   for (const Field& field : data.fields) {
     out_.text(field.name);
     out_.number(field.value);
   }
+  if (bytes != nullptr) out_.counted(bytes->view);
 }
 
 }  // namespace fsm::detail

@@ -1,8 +1,9 @@
-// On random charts whose callbacks fire, edit, refuse and fail, walking the calm list and
-// calling fsm_update both equal the plain step.
+// On random charts whose callbacks fire, edit, refuse and fail, walking the calm lists and
+// calling the library both equal the plain step.
 #include <fmt/format.h>
 
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "calm_walk.hpp"
@@ -47,7 +48,8 @@ class Host {
            return fsm_actions(machine_, ids, room);
          })) {
       bind_guard(name);
-      ok(fsm_bind_action(machine_, name.c_str(), on_change, user(name)));
+      const int32_t action = fsm_action_id(machine_, name.c_str());
+      ok(fsm_bind_action(machine_, name.c_str(), on_change, listener(FSM_VISIT_ACTION, action)));
     }
     // A machine takes other paths if only its leaves have hooks, or none has.
     const std::size_t hooked = dice_.pick<std::size_t>({0, 30, 100, 100});
@@ -59,8 +61,9 @@ class Host {
         continue;
       if (dice_.chance(50)) attach(state.name);
       while (dice_.chance(35)) listen(state.name);
+      while (dice_.chance(30)) listen_to_changes(state.name);
     }
-    if (dice_.chance(50)) ok(fsm_on_change(machine_, on_change, user("change")));
+    if (dice_.chance(50)) ok(fsm_on_change(machine_, on_change, listener(FSM_VISIT_CHANGE, 0)));
   }
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
@@ -82,6 +85,7 @@ class Host {
   }
 
   std::size_t walked_steps = 0;
+  std::size_t walked_visits = 0;
 
  private:
   struct User {
@@ -118,6 +122,15 @@ class Host {
                                        .can_exit = dice_.chance(refusers_) ? can_exit : nullptr,
                                        .on_exit = on_change});
     ok(fsm_attach(machine_, state(name), &hooks));
+    objects_[state(name)] = hooks.user;
+  }
+  void* listener(int32_t kind, int32_t subject) {
+    return heard_[{kind, subject}].emplace_back(user("listener"));
+  }
+  void listen_to_changes(const std::string& name) {
+    const int32_t id = state(name);
+    ok(dice_.chance(50) ? fsm_on_enter(machine_, id, on_change, listener(FSM_VISIT_ENTRY, id))
+                        : fsm_on_exit(machine_, id, on_change, listener(FSM_VISIT_EXIT, id)));
   }
   void listen(const std::string& name) {
     listeners_.push_back(ok(fsm_on_update(machine_, state(name), on_update, user(name))));
@@ -132,6 +145,21 @@ class Host {
     });
   }
 
+  int32_t fire(int32_t id) {
+    if (way_ == Way::calling) return fsm_fire(machine_, id);
+    const auto listeners = [&](const fsm_calm_visit& visit) -> std::vector<void*>& {
+      return heard_[{visit.kind, visit.kind == FSM_VISIT_CHANGE ? 0 : visit.subject}];
+    };
+    const auto call = [&](const fsm_calm_route& route, const fsm_calm_visit& visit, bool listens) {
+      ++walked_visits;
+      void* user = visit.kind <= FSM_VISIT_ENTRY ? objects_[visit.subject] : nullptr;
+      if (listens) user = listeners(visit).empty() ? nullptr : listeners(visit).front();
+      return user != nullptr ? on_change(user, route.from, route.to, id) : 0;
+    };
+    return calm_fire(machine_, id, call,
+                     [&](const fsm_calm_visit& visit) { return listeners(visit).size() > 1; });
+  }
+
   int32_t apply(const Call& call) {
     const auto force = static_cast<int32_t>(call.force);
     switch (call.kind) {
@@ -139,7 +167,7 @@ class Host {
         fsm_post(machine_, event(call.name), nullptr);
         return update(call.seconds);
       case Call::Kind::update: return update(call.seconds);
-      case Call::Kind::fire: return fsm_fire(machine_, event(call.name));
+      case Call::Kind::fire: return fire(event(call.name));
       case Call::Kind::send:
         return fsm_send(machine_, event(call.name), call.seconds, "id", nullptr);
       case Call::Kind::cancel: return fsm_cancel(machine_, "id");
@@ -182,11 +210,9 @@ class Host {
             fsm_add_transition(machine_, some.c_str(), nullptr, some_state().c_str(), &options));
         break;
       }
-      case 3:
-        if (!is_guard_among_regions(who)) set("v0", make_value(dice_, plan_.variables[0]));
-        break;
+      case 3: set("v0", make_value(dice_, plan_.variables[0])); break;
       case 4: note_result(fsm_can_fire(machine_, event(dice_.pick(plan_.events)), nullptr)); break;
-      case 5:
+      case 5: listen_to_changes(dice_.chance(50) ? some : current_or(some)); break;
       case 6: listen(dice_.chance(50) ? some : current_or(some)); break;
       case 7:
         if (!listeners_.empty()) note_result(fsm_remove_listener(machine_, dice_.pick(listeners_)));
@@ -196,11 +222,6 @@ class Host {
       default: note_result(apply(make_call(dice_, plan_)));
     }
     return true;
-  }
-  /// Each region compares variables anew, where the plain step remembers a parent's guard.
-  [[nodiscard]] bool is_guard_among_regions(const std::string& who) const {
-    return (who.find('(') != std::string::npos || who.ends_with('!')) &&
-           fsm_active(machine_, nullptr, 0) > 1;
   }
   std::string some_state() {
     const random_chart::StatePlan picked = dice_.pick(plan_.states);
@@ -220,11 +241,14 @@ class Host {
   fsm_machine machine_ = 0;
   std::deque<User> users_;
   std::vector<int32_t> listeners_;
+  std::map<int32_t, void*> objects_;
+  std::map<std::pair<int32_t, int32_t>, std::vector<void*>> heard_;  // By a visit's fields.
   std::string trace_;
 };
 
 TEST(RandomCharts, WalkingTheCalmListMeetsThePlainStep) {
   std::size_t walked_steps = 0;
+  std::size_t walked_visits = 0;
   random_chart::for_each_seed(250, [&](std::uint64_t seed) {
     Dice dice(seed + 7'000'000);
     const Style style = dice.pick({Style::polled, Style::guards, Style::full});
@@ -246,7 +270,8 @@ TEST(RandomCharts, WalkingTheCalmListMeetsThePlainStep) {
         for (Host* each : {&plain, &calling, &walking}) each->set(variable.name, value);
       }
       Call call = make_call(dice, plan);
-      if (dice.chance(70)) call = {.seconds = dice.pick({1.0 / 60, 0.125, 0.03, 0.0})};
+      if (dice.chance(seed % 2 == 0 ? 70 : 20))
+        call = {.seconds = dice.pick({1.0 / 60, 0.125, 0.03, 0.0})};
       const std::string expected = plain.perform(call);
       ASSERT_EQ(calling.perform(call), expected) << turn << ": " << call.describe();
       ASSERT_EQ(walking.perform(call), expected) << turn << ": " << call.describe();
@@ -256,10 +281,12 @@ TEST(RandomCharts, WalkingTheCalmListMeetsThePlainStep) {
         ASSERT_EQ(walking.hash(), hash);
       }
     }
-    EXPECT_EQ(plain.walked_steps, 0);
+    EXPECT_EQ(plain.walked_steps + plain.walked_visits, 0);
+    walked_visits += walking.walked_visits;
     walked_steps += walking.walked_steps;
   });
   EXPECT_GT(walked_steps, 0);
+  EXPECT_GT(walked_visits, 0);
 }
 
 }  // namespace

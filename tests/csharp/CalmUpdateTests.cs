@@ -1,5 +1,6 @@
-// Updates that C# runs by the library's list equal those that the library runs.
+// Updates and events that C# runs by the library's list equal those that the library runs.
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using LibFsm;
 using NUnit.Framework;
@@ -34,6 +35,17 @@ public class CalmUpdateTests
         string stack = null;
         using FSMSystem machine = Walked(_ => stack = new StackTrace().ToString());
         Assert.That(stack, Does.Contain("LibFsm.FSMSystem").And.Not.Contain("Callbacks"));
+    }
+
+    [Test]
+    public void NorDoesACalmEvent()
+    {
+        using FSMSystem machine = Toggle();
+        var stacks = new List<string>();
+        machine.From("A").On("poke").Do(() => stacks.Add(new StackTrace().ToString())).Stay();
+        machine.OnEnter("B", _ => stacks.Add(new StackTrace().ToString()));
+        foreach (string name in new[] { "poke", "poke", "poke", "go" }) machine.Fire(name);
+        Assert.That(stacks.GetRange(2, 2), Has.None.Contains("Callbacks"));
     }
 
     [Test]

@@ -51,6 +51,7 @@ expect(Components/ChartAsset.cs.meta "guid: e60e18d2c288c48f532a3b4996d59672")
 expect(Editor/ScxmlImporter.cs.meta "guid: 74dd38d5cd46dcd9a3b3e71876a4edc9")
 
 expect(Runtime/LibFsm.Core.asmdef "\"noEngineReferences\": true")
+expect(Tests/LibFsm.Unity.Tests.asmdef "UNITY_INCLUDE_TESTS")
 expect(Samples~/Patrol/Guard.cs "class Guard")
 expect(Samples~/Crowd/sentry.scxml "<scxml")
 file(REMOVE_RECURSE ${TARBALL}.unpacked)

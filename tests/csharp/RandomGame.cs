@@ -13,12 +13,13 @@ sealed class RandomGame
 
     readonly Random _random;
     readonly FSMSystem _machine;
-    readonly double _mischief;
+    readonly double _mischief, _firing;
     readonly List<string> _log = new(), _states = new();
     readonly List<ListenerId> _listeners = new();
     readonly List<TransitionId> _transitions = new();
     readonly List<FSMState> _objects = new();
     int _names;
+    bool _hasRunAway; // It would again in each call, which takes long.
 
     public RandomGame(int seed, bool plainStep)
     {
@@ -29,8 +30,10 @@ sealed class RandomGame
         foreach (string name in s_events) _machine.AddEvent(name);
         Bind();
         for (int i = _random.Next(2, 8); i > 0; i--) AddState();
-        for (int i = _random.Next(2, 13); i > 0; i--) Attempt(AddTransition);
-        for (int i = _random.Next(4); i > 0; i--) Listen();
+        for (int i = _random.Next(2, 13); i > 0; i--) Attempt(() => AddTransition());
+        for (int i = _random.Next(8); i > 0; i--) Listen();
+        _firing = Any(0, 0.1, 0.9);
+        for (int i = (int)(10 * _firing); i > 0; i--) Attempt(() => AddTransition(onEvent: true));
     }
 
     string AnyState => Any(_states.ToArray());
@@ -38,10 +41,11 @@ sealed class RandomGame
     public List<string> Play()
     {
         double dt = 0.125;
-        for (int frame = 0; frame < 120; frame++)
+        for (int frame = 0; frame < 120 && !_hasRunAway; frame++)
         {
             if (Chance(0.1)) dt = Any(0, 1f / 60, 0.125, 0.3, 1);
             Attempt(() => _machine.Update(dt));
+            while (Chance(_firing) && !_hasRunAway) Attempt(Fire);
             if (Chance(0.1)) Attempt(Meddle);
             if (Chance(0.02)) Attempt(() => _machine.Restore(_machine.Save()));
         }
@@ -61,7 +65,11 @@ sealed class RandomGame
     {
         try { call(); }
         catch (ObjectDisposedException) { Note("disposed"); }
-        catch (Exception error) when (error is FSMException or HookFailure) { Note(error.Message); }
+        catch (Exception error) when (error is FSMException or HookFailure)
+        {
+            Note(error.Message);
+            _hasRunAway |= error is FSMException { Code: ErrorCode.Runaway };
+        }
     }
 
     /// <summary>It returns true with that probability.</summary>
@@ -116,10 +124,10 @@ sealed class RandomGame
         _states.Add(name);
     }
 
-    void AddTransition()
+    void AddTransition(bool onEvent = false)
     {
         TransitionBuilder from = _machine.From(AnyState);
-        TransitionBuilder begun = _random.Next(12) switch
+        TransitionBuilder begun = (onEvent ? 4 : _random.Next(12)) switch
         {
             0 => _machine.FromAny(AnyState).When(Guard()),
             1 => from.When(Guard()).After(0.5),
@@ -129,16 +137,32 @@ sealed class RandomGame
             _ => from.When(Guard()),
         };
         Func<object, bool> run = Hook();
-        _transitions.Add((Chance(0.2) ? begun.Do(() => run("")) : begun).To(AnyState));
+        if (Chance(0.3))
+        {
+            begun = Chance(0.5) ? begun.Do(() => run("")) : begun.Do(change => run(Told(change)));
+        }
+        _transitions.Add(Chance(0.1) ? begun.Stay() : begun.To(AnyState));
     }
+
+    void Fire() => Note(_random.Next(4) switch
+    {
+        0 => _machine.Fire(Any(s_events), (_random.Next(9), 0.5)),
+        1 => _machine.Fire(Any(s_events), _random.Next(9)),
+        _ => _machine.Fire(Any(s_events)),
+    });
+
+    static object Told(Change change) =>
+        (change, change.Event, change.TryGetData(out (int, double) pair), pair, change.Value);
 
     void Listen()
     {
         Func<object, bool> run = Hook();
-        _listeners.Add(_random.Next(5) switch
+        if (Chance(0.1)) _machine.OnChange += change => run(Told(change));
+        if (Chance(0.03)) _machine.OnIgnored += change => run(Told(change));
+        _listeners.Add(_random.Next(4) switch
         {
-            0 => _machine.OnEnter(AnyState, change => run(change)),
-            1 => _machine.OnExit(AnyState, change => run(change)),
+            0 => _machine.OnEnter(AnyState, change => run(Told(change))),
+            1 => _machine.OnExit(AnyState, change => run(Told(change))),
             _ => _machine.OnUpdate(AnyState, dt => run(dt)),
         });
     }
@@ -151,7 +175,15 @@ sealed class RandomGame
 
     void Look() => Note((
         Support.Join(_machine.Active), _machine.Previous, _machine.Clock, _machine.IsStepping,
-        _machine.Get("x"), Support.Join(_objects.Select(state => state.TimeInState))));
+        _machine.Get("x"), Reached(),
+        Support.Join(_objects.Select(state => state.TimeInState))));
+
+    string Reached()
+    {
+        string names = "";
+        foreach (Acting state in _machine.EachActive<Acting>()) names += state.Name;
+        return names;
+    }
 
     void Meddle()
     {
@@ -193,7 +225,7 @@ sealed class RandomGame
     {
         public Func<object, bool> Run, Allow;
 
-        public override void OnEnter(Change change) => Run($"enter {change}");
+        public override void OnEnter(Change change) => Run($"enter {Told(change)}");
 
         public override void OnUpdate(float dt) => Run(dt);
     }

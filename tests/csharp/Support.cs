@@ -59,6 +59,15 @@ static class Support
         return failure.Message;
     }
 
+    /// <summary>The bytes that a call allocates once it has been made before.</summary>
+    public static long GarbageOf(Action call)
+    {
+        for (int i = 0; i < 100; i++) call();
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int i = 0; i < 100; i++) call();
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }
+
     public static void Collect()
     {
         GC.Collect();

@@ -23,6 +23,7 @@ public abstract class UnityFixture
     public void OpenEditor()
     {
         TypeCache.Scripts.Clear();
+        SetClock(frame: 1, physicsStep: 0.5f);
         LoadScripts();
         Debug.Lines.Clear();
     }

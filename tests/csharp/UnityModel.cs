@@ -15,6 +15,8 @@ using static Support;
 
 static class UnityModel
 {
+    static double s_physicsDebt;
+
     /// <summary>Calls only the most derived method of that name, if there is one.</summary>
     public static void Send(object target, string message)
     {
@@ -40,23 +42,19 @@ static class UnityModel
 
     public static void Frames(Behaviour any, int count = 1)
     {
-        void Broadcast(string message)
-        {
-            var ordered = any.GetComponents<Behaviour>().OrderBy(component =>
-                component.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0);
-            foreach (Behaviour component in ordered)
-            {
-                if (component.isActiveAndEnabled) Send(component, message);
-            }
-        }
-        for (int frame = 0; frame < count; frame++)
-        {
-            Time.frameCount++;
-            Broadcast("Update");
-            foreach (var host in any.GetComponents<MonoBehaviour>()) host.ResumeCoroutines();
-            Broadcast("LateUpdate");
-        }
+        for (int frame = 0; frame < count; frame++) Frame(new[] { any.gameObject }, Send);
     }
+
+    /// <summary>For all objects. An exception is only logged, as in Unity.</summary>
+    public static void SceneFrame() => Frame(GameObject.Scene.ToArray(), (component, message) =>
+    {
+        try { Send(component, message); }
+        catch (Exception exception) { Debug.LogException(exception, component); }
+    });
+
+    public static void SetClock(float frame, float physicsStep) =>
+        (Time.timeScale, Time.unscaledDeltaTime, Time.fixedDeltaTime, s_physicsDebt) =
+            (1, frame, physicsStep, 0);
 
     /// <summary>Sets the fields that a saved scene names, by present or former name.</summary>
     public static T LoadFromScene<T>(T component, Dictionary<string, object> saved)
@@ -104,6 +102,33 @@ static class UnityModel
     public static void Reimport(ChartAsset asset, string scxml) =>
         CopySerialized(Import(scxml), asset);
 
+    static void Frame(GameObject[] objects, Action<Behaviour, string> send)
+    {
+        List<Behaviour> All() => objects.SelectMany(each => each.Components)
+            .OrderBy(each => each.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0)
+            .ToList();
+        void Broadcast(string message)
+        {
+            foreach (Behaviour component in All().Where(each => each.isActiveAndEnabled))
+            {
+                if (message == "Start" && component.HasStarted) continue;
+                component.HasStarted = true;
+                send(component, message);
+            }
+        }
+
+        Time.frameCount++;
+        Broadcast("Start");
+        for (s_physicsDebt += Time.deltaTime; s_physicsDebt >= Time.fixedDeltaTime;)
+        {
+            s_physicsDebt -= Time.fixedDeltaTime;
+            Broadcast("FixedUpdate");
+        }
+        Broadcast("Update");
+        foreach (MonoBehaviour host in All().OfType<MonoBehaviour>()) host.ResumeCoroutines();
+        Broadcast("LateUpdate");
+    }
+
     static IEnumerable<Type> Lineage(Type type)
     {
         for (; type != null; type = type.BaseType) yield return type;
@@ -112,8 +137,9 @@ static class UnityModel
     /// <summary>As for a reload: private fields too, but no delegates or plain objects.</summary>
     static List<FieldInfo> SerializedFields(Type script)
     {
-        static bool IsKept(Type type) => type.IsPrimitive || type == typeof(string)
-            || type == typeof(byte[]) || type.IsSubclassOf(typeof(UnityEngine.Object));
+        static bool IsKept(Type type) => type.IsPrimitive || type.IsEnum
+            || type == typeof(string) || type == typeof(byte[])
+            || type.IsSubclassOf(typeof(UnityEngine.Object));
 
         var fields = Lineage(script).SelectMany(type => type.GetFields(Any))
             .Where(info => !info.IsStatic && !info.IsInitOnly && IsKept(info.FieldType)

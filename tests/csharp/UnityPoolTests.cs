@@ -9,19 +9,13 @@ using static UnityModel;
 
 public class UnityPoolTests : UnityFixture
 {
-    static Scripted Pooled()
-    {
-        Scripted sentry = Attacker();
-        sentry.IsPooled = true;
-        return sentry;
-    }
-
     [Test]
     public void EachLifeBeginsAfreshOnTheSameMachine()
     {
-        Scripted sentry = Pooled();
+        List<string> log = null;
+        Scripted sentry = Attacker(built => log = Record(built));
         FSMSystem machine = sentry.Machine;
-        List<string> log = Record(machine);
+        log.Clear();
         int restores = 0;
         sentry.Restored += () => restores++;
         sentry.enabled = false;
@@ -37,9 +31,8 @@ public class UnityPoolTests : UnityFixture
     [Test]
     public void WhatIsDoneToItInThePoolIsForgotten()
     {
-        Scripted sentry = Pooled();
+        Scripted sentry = Attacker(built => built.AddTransition("Idle", "hit", "Flee"));
         FSMSystem machine = sentry.Machine;
-        machine.AddTransition("Idle", "hit", "Flee");
         sentry.enabled = false;
         machine.Set("health", 0);
         machine.Post("hit");
@@ -52,14 +45,17 @@ public class UnityPoolTests : UnityFixture
     {
         static IEnumerator Fade() { yield return null; }
 
-        Scripted sentry = Pooled();
-        FSMSystem machine = sentry.Machine;
-        machine.Attach("Dead", new CoroutineState(sentry, Fade));
-        machine.OnExit("Attack", _ =>
+        Scripted sentry = Attacker(built =>
         {
-            sentry.gameObject.SetActive(false);
-            if (takesItOut) sentry.gameObject.SetActive(true);
+            var host = (FSMBehaviour)built.Owner;
+            built.Attach("Dead", new CoroutineState(host, Fade));
+            built.OnExit("Attack", _ =>
+            {
+                host.gameObject.SetActive(false);
+                if (takesItOut) host.gameObject.SetActive(true);
+            });
         });
+        FSMSystem machine = sentry.Machine;
         machine.Set("health", 0);
         Frames(sentry);
         sentry.gameObject.SetActive(true);
@@ -69,9 +65,79 @@ public class UnityPoolTests : UnityFixture
     }
 
     [Test]
+    public void AMachineThatStoppingWouldNotMakeNewIsBuiltAgain(
+        [Values("set", "started", "posted", "heard", "edited", "asked")] string cause)
+    {
+        int builds = 0;
+        Scripted sentry = Attacker(built =>
+        {
+            builds++;
+            built.AddEvent("hit");
+            if (cause == "set") built.Set("health", 50);
+            if (cause == "started") built.Start();
+            if (cause == "posted") built.Post("hit");
+        });
+        if (cause == "heard") sentry.Machine.OnChange += _ => { };
+        if (cause == "edited") sentry.Machine.AddVariable("ammo");
+        if (cause == "asked") sentry.WhenDisabled = WhenDisabled.Rebuild;
+        FSMSystem old = sentry.Machine;
+        sentry.enabled = false;
+        Play(sentry, 1);
+        Equal((builds, old.IsDisposed), (2, true));
+    }
+
+    [Test]
+    public void AKeptStateGoesOnAndOutlastsAReload([Values] bool reloads)
+    {
+        Scripted sentry = Attacker();
+        sentry.WhenDisabled = WhenDisabled.KeepState;
+        FSMSystem machine = sentry.Machine;
+        List<string> log = Record(machine);
+        sentry.enabled = false;
+        Frames(sentry, 3);
+        if (reloads) sentry = ReloadScripts(sentry);
+        Play(sentry, 1);
+        Equal((sentry.Machine.Current.Text, sentry.Machine.Clock), ("Attack", 3));
+        Equal((log.Count, machine.IsDisposed), (0, reloads));
+
+        machine = sentry.Machine;
+        Object.Destroy(sentry.gameObject);
+        Assert.That(machine.IsDisposed);
+    }
+
+    [Test]
+    public void AKeptStateStartsItsCoroutineAgain()
+    {
+        int starts = 0;
+        IEnumerator Swing()
+        {
+            starts++;
+            while (true) yield return null;
+        }
+        Scripted sentry = Attacker(built =>
+            built.Attach("Attack", new CoroutineState((MonoBehaviour)built.Owner, Swing)));
+        sentry.WhenDisabled = WhenDisabled.KeepState;
+        sentry.gameObject.SetActive(false);
+        Frames(sentry, 5);
+        sentry.gameObject.SetActive(true);
+        Frames(sentry, 5);
+        Equal(starts, 2);
+    }
+
+    [Test]
+    public void ACrowdCanKeepItsStateAndRunOnFixedTime()
+    {
+        var many = new CrowdBehaviour { Chart = Import(Sentry), Size = 2 };
+        (many.WhenDisabled, many.UpdateMode) = (WhenDisabled.KeepState, UpdateMode.Fixed);
+        Time.fixedDeltaTime = 0.75f;
+        Play(many, 1).enabled = false;
+        Equal(Play(many, 1).Crowd.Clock, 1.5);
+    }
+
+    [Test]
     public void AnEditedChartGetsANewMachine()
     {
-        Scripted sentry = Pooled();
+        Scripted sentry = Attacker();
         FSMSystem old = sentry.Machine;
         sentry.enabled = false;
         Reimport(sentry.Chart, Sentry.Replace("Idle", "Rest"));
@@ -82,7 +148,7 @@ public class UnityPoolTests : UnityFixture
     [Test]
     public void DestroyingItOrReloadingScriptsFreesTheMachine([Values] bool reloads)
     {
-        Scripted sentry = Pooled();
+        Scripted sentry = Attacker();
         FSMSystem machine = sentry.Machine;
         if (reloads) ReloadScripts(sentry);
         else Object.Destroy(sentry);

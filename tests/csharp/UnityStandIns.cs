@@ -26,6 +26,14 @@ namespace UnityEngine
 
         public static void Destroy(Object obj)
         {
+            if (obj is GameObject whole)
+            {
+                whole.SetActive(false);
+                whole.Components.ToList().ForEach(Destroy);
+                GameObject.Scene.Remove(whole);
+                obj.IsDestroyed = true;
+                return;
+            }
             var behaviour = (Behaviour)obj;
             behaviour.enabled = false;
             UnityModel.Send(behaviour, "OnDestroy");
@@ -46,7 +54,18 @@ namespace UnityEngine
 
     public sealed class GameObject : Object
     {
+        /// <summary>Those with a name. The others run only when a test says so.</summary>
+        internal static readonly List<GameObject> Scene = new();
+
         internal readonly List<Behaviour> Components = new();
+
+        public GameObject(string name)
+        {
+            this.name = name;
+            Scene.Add(this);
+        }
+
+        internal GameObject() { }
 
         public bool activeInHierarchy { get; private set; } = true;
 
@@ -80,6 +99,8 @@ namespace UnityEngine
 
         public T[] GetComponents<T>() => gameObject.Components.OfType<T>().ToArray();
 
+        public T GetComponent<T>() => GetComponents<T>().FirstOrDefault();
+
         public bool TryGetComponent<T>(out T component) =>
             (component = GetComponents<T>().FirstOrDefault()) != null;
     }
@@ -87,6 +108,7 @@ namespace UnityEngine
     /// <summary>A new one is disabled, on an object of its own.</summary>
     public class Behaviour : Component
     {
+        [NonSerialized] internal bool HasStarted;
         [NonSerialized] bool _isEnabled;
 
         public Behaviour() => gameObject = new GameObject { Components = { this } };
@@ -175,9 +197,9 @@ namespace UnityEngine
         {
             object awaited = coroutine.Steps.Current;
             if (awaited is IEnumerator nested) awaited = StartCoroutine(nested);
-            float seconds = (awaited as WaitForSeconds)?.Seconds ?? Time.deltaTime;
+            int frames = awaited is WaitForSeconds wait ? (int)(wait.Seconds / Time.deltaTime) : 1;
             if (awaited is Coroutine other) other.Waiter = coroutine;
-            else coroutine.DueFrame = Time.frameCount + (int)(seconds / Time.deltaTime);
+            else coroutine.DueFrame = Time.frameCount + frames;
         }
     }
 
@@ -214,7 +236,13 @@ namespace UnityEngine
 
     public class Time
     {
-        public static float deltaTime => 1;
+        public static float timeScale { get; set; } = 1;
+
+        public static float unscaledDeltaTime { get; internal set; } = 1;
+
+        public static float fixedDeltaTime { get; set; } = 0.5f;
+
+        public static float deltaTime => timeScale * unscaledDeltaTime;
 
         public static int frameCount { get; internal set; }
     }
@@ -232,7 +260,11 @@ namespace UnityEngine
         public static void OpenURL(string url) => OpenedURL = url;
 
         internal static void Announce(Exception exception, string stackTrace) =>
-            logMessageReceived?.Invoke(exception.Message, stackTrace, LogType.Exception);
+            Announce(
+                $"{exception.GetType().Name}: {exception.Message}", stackTrace, LogType.Exception);
+
+        internal static void Announce(string message, string stackTrace, LogType type) =>
+            logMessageReceived?.Invoke(message, stackTrace, type);
     }
 
     public class Debug
@@ -244,7 +276,11 @@ namespace UnityEngine
 
         public static void LogWarning(object message, Object context) => Log($"Warning: {message}");
 
-        public static void LogError(object message) => Log($"Error: {message}");
+        public static void LogError(object message)
+        {
+            Log($"Error: {message}");
+            Application.Announce($"{message}", "", LogType.Error);
+        }
 
         public static void LogError(object message, Object context) => LogError(message);
 

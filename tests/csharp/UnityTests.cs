@@ -14,7 +14,7 @@ public class UnityTests : UnityFixture
     [Test]
     public void AGuardIsAnimatedAndStartsAfreshInEveryPlay()
     {
-        var guard = new Guard { SeesPlayer = true };
+        var guard = new Guard { SeesPlayer = true, WhenDisabled = WhenDisabled.Rebuild };
         Animator animator = Animate(guard, "Base.Patrol", "Base.Chase");
         for (int play = 1; play <= 2; play++)
         {

@@ -1,4 +1,6 @@
 #nullable enable
+using System;
+
 namespace LibFsm
 {
     /// <summary>
@@ -21,7 +23,14 @@ namespace LibFsm
         /// <summary>
         /// Kept alive for as long as the machine keeps the event. Not for crowds.
         /// </summary>
-        public object? Object { get; set; }
+        public object? Object { readonly get; set; }
+
+        /// <summary>A plain struct, in the scratch memory of the call.</summary>
+        internal IntPtr Bytes { readonly get; set; }
+
+        internal int ByteCount { readonly get; set; }
+
+        internal readonly bool IsOnlyValue => _only is (null, _) && Object == null;
 
         internal readonly int NumberCount => _only.HasValue ? 1 : _fields?.Length ?? 0;
 

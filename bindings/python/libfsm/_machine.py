@@ -3,7 +3,7 @@
 import copy
 import math
 import os
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence, Set
 from ctypes import byref, c_uint64
 from enum import Enum
 from types import EllipsisType
@@ -60,6 +60,7 @@ _OnChange = TypeVar("_OnChange", bound=Callback)
 _OnUpdate = TypeVar("_OnUpdate", bound=Callable[[float], object] | Callable[[], object])
 _Action = TypeVar("_Action", bound=Callable[..., object])
 _OnLog = TypeVar("_OnLog", bound=Callable[[str], object])
+_Kind = TypeVar("_Kind")
 _Work = TypeVar("_Work", bound=Callable[..., Awaitable[object]])
 
 _fire = undeclared("fsm_fire")
@@ -249,6 +250,19 @@ class Machine(Catalog):
             self._handle.call(native.fsm_state_kind, id)  # It may have been removed.
             hook = self._hooks.objects.get(id)
             return self.attach(name, State()) if hook is None else cast("State", hook.call)
+
+    def each_active(self, kind: type[_Kind]) -> Iterator[_Kind]:
+        """The objects of the active states that are a `kind`, the outermost first.
+
+        There are none while the machine is paused. What the loop fires is handled at once, and a
+        state that this exits is passed over.
+        """
+        for turn, id in enumerate(self._running_states()):
+            hook = self._hooks.objects.get(id)
+            if hook is None or not isinstance(hook.call, kind):
+                continue
+            if turn == 0 or id in self._running_states():
+                yield hook.call
 
     def remove_state(self, name: NameLike) -> None:
         """Remove an inactive state, its descendants, and the transitions to and from them."""
@@ -817,6 +831,10 @@ class Machine(Catalog):
                 " and none in first"
             )
         self.add_transition(None if row[0] is None else sources, events, row[2])
+
+    def _running_states(self) -> list[int]:
+        with self._lock:
+            return list(self._handle.ids(native.fsm_running_states))
 
     def _existing(self, state: NameLike) -> Name:
         with self._lock:

@@ -72,6 +72,11 @@ CALM_NONE = 1
 CALM_READY = 2
 CALM_WALKING = 3
 CALM_JOINED = 4
+VISIT_EXIT = 0
+VISIT_ENTRY = 1
+VISIT_CHANGE = 2
+VISIT_ACTION = 3
+CALM_MOST_TAKEN = 24
 ALL_AGENTS = -1
 DIAGRAM_MERMAID = 0
 DIAGRAM_DOT = 1
@@ -199,6 +204,8 @@ class EventData(Sized):
         ("field_count", c_int32),
         ("fields", POINTER(Field)),
         ("object", c_void_p),
+        ("bytes", c_void_p),
+        ("byte_count", c_uint64),
     )
 
 
@@ -223,6 +230,33 @@ class Calm(Structure):
         ("dt", c_double),
         ("steps", POINTER(CalmStep)),
         ("count", c_int32),
+    )
+
+
+class CalmVisit(Structure):
+    _fields_ = (("kind", c_int32), ("subject", c_int32))
+
+
+class CalmRoute(Structure):
+    _fields_ = (
+        ("next_row", c_void_p),
+        ("visits", POINTER(CalmVisit)),
+        ("visit_count", c_int32),
+        ("involves", c_uint32),
+        ("from_", c_int32),
+        ("to", c_int32),
+    )
+
+
+class CalmEvents(Structure):
+    _fields_ = (
+        ("status", c_int32),
+        ("event_count", c_int32),
+        ("row", POINTER(CalmRoute)),
+        ("bars", c_uint32),
+        ("at", c_int32),
+        ("taken_count", c_int32),
+        ("taken", POINTER(c_uint8)),
     )
 
 

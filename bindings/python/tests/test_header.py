@@ -55,4 +55,6 @@ def test_every_function_is_used():
     unused |= {"fsm_crowd_fire", "fsm_crowd_send", "fsm_crowd_post_named"}
     # That is for native hosts.
     unused |= {"fsm_set_allocator"}
+    # It calls the library for each event, and its events carry objects instead of bytes.
+    unused |= {"fsm_calm_events_get", "fsm_calm_events_finish", "fsm_event_bytes"}
     assert functions - set(re.findall(r"fsm_\w+", source)) == unused

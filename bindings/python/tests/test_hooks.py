@@ -167,3 +167,28 @@ def test_a_callable_can_give_a_delay_or_any_other_number():
     assert machine.current == "A"
     machine.update(0.25)
     assert (machine.current, machine["paid"]) == ("B", 3.5)
+
+
+def test_each_active_goes_inward_and_passes_over_what_it_exits():
+    class Body(libfsm.State):
+        pass
+
+    def reached(event=None):
+        names = []
+        for state in machine.each_active(Body):
+            names.append(state.name)
+            if event:
+                machine.fire(event)
+        return names
+
+    machine = libfsm.Machine()
+    machine.add_state("Air", Body())
+    machine.add_state("Plain", libfsm.State(), parent="Air")
+    machine.add_state("Fall", Body(), parent="Plain")
+    machine.add_state("Ground", Body())
+    machine.add_transition("Air", "land", "Ground")
+    assert reached() == []
+    machine.start()
+    assert (reached(), reached("land"), reached()) == (["Air", "Fall"], ["Air"], ["Ground"])
+    machine.pause()
+    assert reached() == []

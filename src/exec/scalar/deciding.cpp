@@ -35,6 +35,7 @@ class LiveGuards final : public GuardEvaluator {
     if (!agent_.chart().has_exit_conditions && !step_.host.can_refuse) return true;
     return agent_.each_active_below(domain, [&](Node node) {
       const auto ask = [&] { return consents(node); };
+      if (has_one_leaf) return is_yes(remember_on_path(node, ask));
       return is_yes(selection_ != nullptr ? selection_->remember_consent(node, ask) : ask());
     });
   }
@@ -45,11 +46,21 @@ class LiveGuards final : public GuardEvaluator {
   }
 
   std::optional<Answer> given;  ///< The answer to the next `is_enabled`, if it is known.
+  bool has_one_leaf = false;    ///< It then asks each state once, even without a selection.
 
  private:
   bool is_yes(Answer answer) noexcept {
     has_failed = answer == Answer::failed;
     return answer == Answer::yes;
+  }
+
+  /// States are asked from the leaf outward, and only while they agree.
+  template <class Ask>
+  Answer remember_on_path(Node node, const Ask& ask) {
+    if (outermost_asked_ != root && node >= outermost_asked_)
+      return node == outermost_asked_ ? its_answer_ : Answer::yes;
+    outermost_asked_ = node;
+    return its_answer_ = ask();
   }
 
   Answer consents(Node node) {
@@ -69,6 +80,8 @@ class LiveGuards final : public GuardEvaluator {
   Agent& agent_;
   Event event_;
   Selection* selection_;
+  Node outermost_asked_ = root;
+  Answer its_answer_ = Answer::yes;
 };
 
 /// Whether the host's `can_exit` may have a say in a move that comparisons alone have chosen.
@@ -87,6 +100,19 @@ const Move& look_up(StepState& step, Node leaf, Trigger trigger) noexcept {
   if (!step.uses_programs || has_waiting) return search_the_chart;
   const Move& move = first_move(agent, leaf, trigger);
   return step.host.can_refuse && may_be_refused(step, move) ? search_the_chart : move;
+}
+
+/// Whether the host could set a variable between two regions' comparisons for one guard.
+bool may_meddle_between_regions(StepState& step, Trigger trigger) noexcept {
+  const Programs& programs = step.chart().programs;
+  if (!programs.shares_comparisons || !(programs.has_host_guards || step.host.can_refuse) ||
+      !step.chart().states[step.agent.first_leaf()].scope.parallel)
+    return false;
+  return std::ranges::any_of(step.agent.lanes(), [&](Node leaf) {
+    if (leaf == root) return false;
+    const Move::Kind kind = look_up(step, leaf, trigger).kind;
+    return kind == Move::Kind::rules || kind == Move::Kind::search;
+  });
 }
 
 const Move& follow_rules(const Agent& agent, Node leaf, const Rule* rule, LiveGuards& guards) {
@@ -130,13 +156,15 @@ Outcome select_and_take(StepState& step, Trigger trigger, Decided decided, std::
   selection.clear();
   LiveGuards guards(step, step.progress.event, &selection);
   guards.given = given;
+  const bool must_search = decided.empty() && may_meddle_between_regions(step, trigger);
 
   Outcome outcome = Outcome::ignored;
   for (std::size_t lane = first; lane < chart.lane_count; ++lane) {
     const Node leaf = agent.node(lane);
     if (leaf == root) continue;
-    const Move* move =
-        lane - first < decided.size() ? decided[lane - first] : &look_up(step, leaf, trigger);
+    const Move* move = lane - first < decided.size() ? decided[lane - first]
+                       : must_search                 ? &search_the_chart
+                                                     : &look_up(step, leaf, trigger);
     if (move->kind == Move::Kind::rules) move = &follow_rules(agent, leaf, move->rule, guards);
     const Edge* const edge = move->route.edge;
     Finding finding;
@@ -159,12 +187,12 @@ Outcome select_and_take(StepState& step, Trigger trigger, Decided decided, std::
   return Outcome::handled;
 }
 
-/// For an agent with one leaf, which has no conflicts to settle. Only `can_exit` could be asked
-/// twice.
+/// For an agent with one leaf, which has no conflicts to settle.
 Outcome decide_and_take(StepState& step, Trigger trigger, const Move* move,
                         std::optional<Answer> given = {}) {
-  if (move->kind == Move::Kind::rules && !step.host.can_refuse) {
+  if (move->kind == Move::Kind::rules) {
     LiveGuards guards(step, step.progress.event, nullptr);
+    guards.has_one_leaf = true;
     guards.given = std::exchange(given, std::nullopt);
     move = &follow_rules(step.agent, step.agent.first_leaf(), move->rule, guards);
   }

@@ -14,9 +14,9 @@ static class Pool
     {
         readonly Body _body = new();
 
-        public Pooled(bool isPooled)
+        public Pooled(WhenDisabled whenDisabled)
         {
-            IsPooled = isPooled;
+            WhenDisabled = whenDisabled;
             OnEnable();
             Advance(Sentry.Dt);
         }
@@ -36,8 +36,8 @@ static class Pool
 
     public static void Report()
     {
-        Measure(new Timing("enemies/pool/kept"), () => new Pooled(isPooled: true), 1000);
-        Measure(new Timing("enemies/pool/rebuilt"), () => new Pooled(isPooled: false), 0);
+        Measure(new Timing("enemies/pool/kept"), () => new Pooled(WhenDisabled.Restart), 1000);
+        Measure(new Timing("enemies/pool/rebuilt"), () => new Pooled(WhenDisabled.Rebuild), 0);
     }
 
     static void Measure(Timing timing, Func<Pooled> make, double mostNanoseconds)

@@ -16,6 +16,7 @@ static class Program
         if (Chosen("enemies") || Chosen("enemies/fire")) Enemies.ReportFire();
         if (Chosen("enemies") || Chosen("enemies/build")) Enemies.ReportBuilding();
         if (Chosen("enemies") || Chosen("enemies/pool")) Pool.Report();
+        if (Chosen("everyday")) Everyday.Report();
         if (Chosen("snapshot")) Snapshots.Report();
     }
 }

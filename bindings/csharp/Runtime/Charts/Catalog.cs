@@ -47,6 +47,7 @@ namespace LibFsm
             if (status != (int)ErrorCode.BadHandle) Check(status);
             IsDisposed = true;
             GC.SuppressFinalize(this);
+            AfterDisposal();
         }
 
         /// <summary>Whether there is such a state.</summary>
@@ -180,6 +181,9 @@ namespace LibFsm
 
         /// <summary>Returns the native status. It may run on the finalizer's thread.</summary>
         private protected abstract int Destroy();
+
+        /// <summary>Not called for one that is only finalized.</summary>
+        private protected virtual void AfterDisposal() { }
 
         private string NameOf(ref NameTable table, int id)
         {

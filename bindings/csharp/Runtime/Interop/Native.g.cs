@@ -60,6 +60,11 @@ namespace LibFsm.Interop
         public const int FSM_CALM_READY = 2;
         public const int FSM_CALM_WALKING = 3;
         public const int FSM_CALM_JOINED = 4;
+        public const int FSM_VISIT_EXIT = 0;
+        public const int FSM_VISIT_ENTRY = 1;
+        public const int FSM_VISIT_CHANGE = 2;
+        public const int FSM_VISIT_ACTION = 3;
+        public const int FSM_CALM_MOST_TAKEN = 24;
         public const int FSM_ALL_AGENTS = -1;
         public const int FSM_DIAGRAM_MERMAID = 0;
         public const int FSM_DIAGRAM_DOT = 1;
@@ -357,6 +362,9 @@ namespace LibFsm.Interop
         public static extern int fsm_event_object(ulong machine, void** @object);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_event_bytes(ulong machine, void** bytes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_held_objects(ulong machine, void** objects, int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -438,10 +446,19 @@ namespace LibFsm.Interop
         public static extern int fsm_calm_finish(ulong machine, int step, int result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_calm_events_get(ulong machine, fsm_calm_events** events);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_calm_events_finish(ulong machine, int result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_current(ulong machine);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_active(ulong machine, int* states, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_running_states(ulong machine, int* states, int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_previous(ulong machine);

@@ -76,7 +76,7 @@ namespace LibFsm.Interop
         public fsm_event_data* Data(in EventData data, IntPtr token)
         {
             int count = data.NumberCount;
-            if (count == 0 && token == IntPtr.Zero) return null;
+            if (count == 0 && token == IntPtr.Zero && data.ByteCount == 0) return null;
             fsm_field* fields = Allocate<fsm_field>(count);
             for (int i = 0; i < count; i++)
             {
@@ -90,6 +90,8 @@ namespace LibFsm.Interop
                 field_count = count,
                 fields = fields,
                 @object = (void*)token,
+                bytes = (void*)data.Bytes,
+                byte_count = (ulong)data.ByteCount,
             };
             return result;
         }

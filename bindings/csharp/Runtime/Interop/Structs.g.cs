@@ -132,6 +132,8 @@ namespace LibFsm.Interop
         public int field_count;
         public fsm_field* fields;
         public void* @object;
+        public void* bytes;
+        public ulong byte_count;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -156,6 +158,36 @@ namespace LibFsm.Interop
         public double dt;
         public fsm_calm_step* steps;
         public int count;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct fsm_calm_visit
+    {
+        public int kind;
+        public int subject;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct fsm_calm_route
+    {
+        public void* next_row;
+        public fsm_calm_visit* visits;
+        public int visit_count;
+        public uint involves;
+        public int from;
+        public int to;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct fsm_calm_events
+    {
+        public int status;
+        public int event_count;
+        public fsm_calm_route* row;
+        public uint bars;
+        public int at;
+        public int taken_count;
+        public byte* taken;
     }
 
     [StructLayout(LayoutKind.Sequential)]

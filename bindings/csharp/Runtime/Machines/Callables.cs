@@ -10,6 +10,8 @@ namespace LibFsm
         Enter,
         Exit,
         Update,
+        FixedUpdate,
+        LateUpdate,
         Change,
         Ignored,
         Log,

@@ -50,10 +50,10 @@ namespace LibFsm
         public EventName Event => _machine.EventName((EventId)_serialAndEvent);
 
         /// <summary>The event's number, or NaN.</summary>
-        public double Value => Number(null);
+        public double Value => MachineInHook.WalkedNumber()?.Value ?? Number(null);
 
         /// <summary>The event's object, or null.</summary>
-        public object? Object => MachineInHook.EventObject();
+        public object? Object => Unwrap(MachineInHook.EventObject());
 
         /// <summary>All of the event's named numbers, in a new array.</summary>
         public (string Name, double Value)[] Fields
@@ -78,12 +78,13 @@ namespace LibFsm
             }
         }
 
-        private FSMSystem MachineInHook => _machine.RunningChange == (int)(_serialAndEvent >> 32)
-            ? _machine
-            : throw new FSMException(
-                ErrorCode.WrongMoment,
-                "an event's data can only be read from inside the hook that was given the Change; "
-                + "copy what you need before the hook returns or awaits");
+        private FSMSystem MachineInHook
+        {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => _machine.RunningChange == (int)(_serialAndEvent >> 32)
+                ? _machine
+                : throw OutsideHook();
+        }
 
         /// <summary>One of the event's named numbers, or NaN.</summary>
         public double this[string name] => Number(name);
@@ -98,8 +99,53 @@ namespace LibFsm
             return (uint)index < count ? args[index] : double.NaN;
         }
 
+        /// <summary>The struct, object or number that the event was fired with.</summary>
+        /// <exception cref="FSMException">It carries no <typeparamref name="T"/>.</exception>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public T Data<T>() => TryGetData(out T data) ? data : throw Lacks(typeof(T));
+
+        /// <summary>The same for a hook that several kinds of event come to.</summary>
+        public bool TryGetData<T>(out T data)
+        {
+            object? carried = MachineInHook.EventObject();
+            if (carried is not EventValue<T> exact) return TryConvert(carried, out data);
+            data = exact.Value;
+            return exact.IsStruct || exact.Object != null;
+        }
+
         /// <inheritdoc/>
         public override string ToString() => $"{From} -> {To}".Trim();
+
+        private static object? Unwrap(object? carried) =>
+            carried is EventValue value ? value.Object : carried;
+
+        private static FSMException OutsideHook() => new(
+            ErrorCode.WrongMoment,
+            "an event's data can only be read from inside the hook that was given the Change; "
+            + "copy what you need before the hook returns or awaits");
+
+        private FSMException Lacks(Type type) => new(
+            ErrorCode.InvalidArgument,
+            Event.IsNone
+                ? $"the change {this} has no event, and so no {type.Name}"
+                : $"the event \"{Event}\" carries no {type.Name}");
+
+        private bool TryConvert<T>(object? carried, out T data)
+        {
+            data = default!;
+            if (Unwrap(carried) is T found)
+            {
+                data = found;
+                return true;
+            }
+            if (DataType<T>.FromNumber == null)
+            {
+                return DataType<T>.IsPlain && _machine.TryReadBytes(out data);
+            }
+            double number = Value;
+            if (!double.IsNaN(number)) data = DataType<T>.FromNumber(number);
+            return !double.IsNaN(number);
+        }
 
         private double Number(string? name)
         {

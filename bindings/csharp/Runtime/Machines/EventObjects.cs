@@ -13,7 +13,8 @@ namespace LibFsm
     {
         private Dictionary<long, object> _objects = new();
         private Dictionary<long, object> _spare = new();
-        private int _lastToken;
+        private readonly List<EventValue> _unused = new();
+        private int _lastToken = 1;
         private int _callsUntilSweep;
 
         /// <summary>
@@ -21,11 +22,30 @@ namespace LibFsm
         /// </summary>
         public object Gate => this;
 
+        /// <summary>Tokens are odd, which tells them from the address of the calm events.</summary>
+        public static bool IsToken(IntPtr pointer) => ((long)pointer & 1) != 0;
+
+        /// <summary>An object for a struct, which is used again once its event is gone.</summary>
+        public EventValue<T> Hold<T>(in T value)
+        {
+            lock (Gate)
+            {
+                int last = _unused.Count - 1, at = last;
+                while (at >= 0 && _unused[at] is not EventValue<T>) at--;
+                if (at < 0) return new EventValue<T> { Value = value };
+                var holder = (EventValue<T>)_unused[at];
+                _unused[at] = _unused[last];
+                _unused.RemoveAt(last);
+                holder.Value = value;
+                return holder;
+            }
+        }
+
         public IntPtr Add(object value)
         {
             lock (Gate)
             {
-                do _lastToken = _lastToken % int.MaxValue + 1;
+                do _lastToken = unchecked(_lastToken + 2) & int.MaxValue;
                 while (!_objects.TryAdd(_lastToken, value));
                 return (IntPtr)_lastToken;
             }
@@ -57,6 +77,12 @@ namespace LibFsm
             if (Native.IsError(count)) return true;
 
             for (int i = 0; i < count; i++) _spare[(long)held[i]] = _objects[(long)held[i]];
+            foreach (KeyValuePair<long, object> each in _objects)
+            {
+                if (each.Value is not EventValue value || _spare.ContainsKey(each.Key)) continue;
+                value.GiveBack();
+                _unused.Add(value);
+            }
             (_objects, _spare) = (_spare, _objects);
             _spare.Clear();
             _callsUntilSweep = count;

@@ -72,6 +72,12 @@ namespace LibFsm
         /// <summary>Begins a transition that is taken after this long in the state.</summary>
         public TransitionBuilder After(double seconds) => Begin().After(seconds);
 
+        /// <summary>The same with a delegate, which is called on each entry.</summary>
+        public TransitionBuilder After(Func<double> seconds) => Begin().After(seconds);
+
+        /// <inheritdoc cref="After(Func{double})"/>
+        public TransitionBuilder After(Func<float> seconds) => Begin().After(seconds);
+
         /// <summary>Removes those that name the event, and says whether there was one.</summary>
         public bool RemoveTransitionsOn(Name @event) =>
             _machine?.RemoveTransitionsOn(Name.Id, @event)
@@ -107,6 +113,13 @@ namespace LibFsm
         [MethodImpl(MethodImplOptions.NoInlining)]
         protected Outcome Fire<T>(T @event) where T : unmanaged, Enum => Machine.Fire(@event);
 
+        /// <summary>Fires an event with data at the state's machine.</summary>
+        protected Outcome Fire<TData>(string @event, in TData data) => Machine.Fire(@event, data);
+
+        /// <summary>Fires an event with data at the state's machine.</summary>
+        protected Outcome Fire<T, TData>(T @event, in TData data) where T : unmanaged, Enum =>
+            Machine.Fire(@event, data);
+
         private FSMException NotAdded() =>
             new(ErrorCode.WrongMoment, $"this {GetType().Name} has not been added to a system");
 
@@ -120,6 +133,8 @@ namespace LibFsm
 
             return If<Action<Change>>(Hooks.Enter, OnEnter, base.OnEnter)
                 | If<Action<float>>(Hooks.Update, OnUpdate, base.OnUpdate)
+                | If<Action<float>>(Hooks.FixedUpdate, OnFixedUpdate, base.OnFixedUpdate)
+                | If<Action<float>>(Hooks.LateUpdate, OnLateUpdate, base.OnLateUpdate)
                 | If<Action>(Hooks.Reason, Reason, base.Reason)
                 | If<Func<bool>>(Hooks.CanExit, CanExit, base.CanExit)
                 | If<Action<Change>>(Hooks.Exit, OnExit, base.OnExit)

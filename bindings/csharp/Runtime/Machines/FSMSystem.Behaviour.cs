@@ -45,10 +45,14 @@ namespace LibFsm
         {
             CheckIsFree(state);
             StateId id = ExistingState(name);
-            using Edit edit = Edit.Open(this);
-            edit.AddOwnTransitions(StateName(id), state);
-            Install(id, state);
-            edit.Keep();
+            FSMState? replaced = (int)id < _states.Length ? _states[(int)id] : null;
+            using (Edit edit = Edit.Open(this))
+            {
+                edit.AddOwnTransitions(StateName(id), state);
+                Install(id, state);
+                edit.Keep();
+            }
+            (replaced as AsyncState)?.Cancel();
             return state;
         }
 
@@ -104,7 +108,10 @@ namespace LibFsm
         /// <summary>Removes a state's listener, and says whether it was there.</summary>
         public bool RemoveListener(ListenerId listener)
         {
-            if (Check(Native.fsm_remove_listener(Handle, (int)listener)) == 0) return false;
+            bool isThere = TickListeners.IsOwn(listener)
+                ? TickListeners.Has(_callables, listener)
+                : Check(Native.fsm_remove_listener(Handle, (int)listener)) != 0;
+            if (!isThere) return false;
             RemoveCallables(own => own.Listener == listener);
             return true;
         }
@@ -184,6 +191,10 @@ namespace LibFsm
                 _route = default;
                 if ((used & (Hooks.Update | Hooks.Reason)) != 0) UseCalmList();
             }
+            _routeCalls.Note(id, state, used);
+            UsesFixedUpdate |= (used & Hooks.FixedUpdate) != 0;
+            UsesLateUpdate |= (used & Hooks.LateUpdate) != 0;
+            _hasAsyncStates |= used != 0 && state is AsyncState;
             _states[index]?.Register(null, default);
             _states[index] = state;
             state.Register(this, StateName(id));
@@ -207,6 +218,8 @@ namespace LibFsm
             Check(id);
             if (topic == Topic.Update) UseCalmList();
             _callables[slot].State = state;
+            _routeCalls.Note(_callables[slot], slot);
+            IsAsBuilt = false;
             return _callables[slot].Listener = (ListenerId)id;
         }
 
@@ -229,6 +242,7 @@ namespace LibFsm
             if (Native.IsError(status)) _callables.Remove(slot);
             Check(status);
             if (topic == Topic.Guard) UseCalmList();
+            _routeCalls.Note(_callables[slot], slot);
             if (name != null) ReplaceBound(topic, name, slot);
             return slot;
         }

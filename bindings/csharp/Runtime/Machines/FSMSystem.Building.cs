@@ -18,12 +18,16 @@ namespace LibFsm
             Action<Change>? onEnter = null,
             Action<float>? onUpdate = null,
             Action<Change>? onExit = null,
-            StateOptions? options = null)
+            StateOptions? options = null,
+            Action<float>? onFixedUpdate = null,
+            Action<float>? onLateUpdate = null)
         {
             FSMState state = AddState(name, new FSMState(), options);
             if (onEnter != null) Listen(Topic.Enter, state.Name.Id, onEnter);
             if (onUpdate != null) Listen(Topic.Update, state.Name.Id, onUpdate);
             if (onExit != null) Listen(Topic.Exit, state.Name.Id, onExit);
+            if (onFixedUpdate != null) OnFixedUpdate(name, onFixedUpdate);
+            if (onLateUpdate != null) OnLateUpdate(name, onLateUpdate);
             return state;
         }
 
@@ -109,6 +113,7 @@ namespace LibFsm
         public void SetInitial(params Name[] states)
         {
             using Scratch scratch = Scratch.Open();
+            IsAsBuilt = false;
             Check(Native.fsm_set_initial(Handle, scratch.Texts(StateTexts(states))));
         }
 
@@ -149,6 +154,7 @@ namespace LibFsm
             Name name, double initial = 0, VariableType type = LibFsm.VariableType.Number)
         {
             using Scratch scratch = Scratch.Open();
+            IsAsBuilt = false;
             byte* text = scratch.Text(VariableText(name));
             return (VariableId)Check(Native.fsm_add_variable(Handle, text, initial, (int)type));
         }

@@ -9,6 +9,8 @@ namespace LibFsm
 {
     public sealed unsafe partial class FSMSystem
     {
+        private const int OnRoute = 2; // In the serial of a hook that C# calls by a route.
+
         private int _lastChange = 1; // Serials are odd, so they never wrap to 0.
 
         /// <summary>The serial of the <see cref="Change"/> of the running hook, or 0.</summary>
@@ -16,7 +18,7 @@ namespace LibFsm
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private Change OpenChange(int from, int to, int @event) =>
-            new(this, RunningChange = _lastChange += 2, from, to, @event);
+            new(this, RunningChange = _lastChange += 4, from, to, @event);
 
         /// <summary>All that native code calls. No exception may get past these methods.</summary>
         private static class Callbacks
@@ -175,6 +177,7 @@ namespace LibFsm
                 {
                     Change change = machine.OpenChange(from, to, @event);
                     ref Callable callable = ref machine._callables[IndexOf(user)];
+                    machine._routeCalls.LearnAction(IndexOf(user));
                     if (callable.IsBare) callable.Target.BareAct();
                     else callable.Target.Act(change);
                     return 0;

@@ -125,10 +125,11 @@ namespace LibFsm
         {
             fsm_calm* calm = _calm;
             _route.IsCurrent = false;
-            if (_wasWritten)
+            if (_wasWritten || _abandoned != null)
             {
                 _wasWritten = false;
                 UpdateInLibrary(dt);
+                if (_abandoned != null) ReportAbandoned();
                 return;
             }
             if (calm->status == Native.FSM_CALM_STALE) RefreshList();
@@ -218,7 +219,7 @@ namespace LibFsm
         [MethodImpl(MethodImplOptions.NoInlining)]
         private void UpdateInLibrary(double dt)
         {
-            _stateClock = default;
+            if (_calm != null) _stateClock = default;
             End(Begin(), Native.fsm_update(Handle, dt));
         }
 

@@ -27,6 +27,7 @@ namespace LibFsm
             {
                 Edit edit = s_instance ??= new Edit();
                 edit._machine = machine;
+                machine.IsAsBuilt = false;
                 return edit;
             }
 
@@ -83,6 +84,9 @@ namespace LibFsm
                     string text = action as string ?? Bind(Topic.Action, (Delegate)action);
                     actions = Join(actions, "\n", text);
                 }
+                string? delay = transition.DelayExpression is Func<double> seconds
+                    ? Bind(Topic.Guard, _machine.Giving(seconds))
+                    : (string?)transition.DelayExpression;
 
                 using Scratch scratch = Scratch.Open();
                 var options = new fsm_transition_options
@@ -90,7 +94,7 @@ namespace LibFsm
                     size = (uint)sizeof(fsm_transition_options),
                     flags = (uint)transition.Flags,
                     after = transition.Delay,
-                    after_expr = scratch.Text(transition.DelayExpression),
+                    after_expr = scratch.Text(delay),
                     when = scratch.Text(transition.Guard?.Render(this)),
                     action = scratch.Text(actions),
                     more_targets = scratch.Texts(moreTargets),

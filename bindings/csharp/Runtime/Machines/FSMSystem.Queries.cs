@@ -83,7 +83,7 @@ namespace LibFsm
         /// <inheritdoc cref="Set(string, double)"/>
         public void Set<T>(T variable, double value) where T : unmanaged, Enum
         {
-            _wasWritten = true;
+            _wasWritten = _wasUsed = true;
             Check(Native.fsm_set(Handle, VariableOf(variable), value));
         }
 

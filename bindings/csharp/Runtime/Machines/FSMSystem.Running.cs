@@ -29,16 +29,16 @@ namespace LibFsm
         public void Stop() => End(Begin(), Native.fsm_stop(Handle));
 
         /// <summary>Makes <see cref="Update"/> do nothing. <c>Fire</c> still works.</summary>
-        public void Pause() => Check(Native.fsm_pause(Handle));
+        public void Pause() => End(Begin(), Native.fsm_pause(Handle));
 
         /// <summary>Ends a pause.</summary>
-        public void Resume() => Check(Native.fsm_resume(Handle));
+        public void Resume() => End(Begin(), Native.fsm_resume(Handle));
 
         /// <summary>
         /// Begins the random numbers of a new machine with this seed. Before the start, that
         /// includes the initial values that are random.
         /// </summary>
-        public void Reseed(ulong seed) => Check(Native.fsm_reseed(Handle, seed));
+        public void Reseed(ulong seed) => End(Begin(), Native.fsm_reseed(Handle, seed));
 
         /// <summary>
         /// Advances the clock by <paramref name="dt"/> seconds, runs the active states and takes
@@ -53,33 +53,22 @@ namespace LibFsm
         }
 
         /// <summary>Handles the event and all that follows from it.</summary>
-        public Outcome Fire(string @event) => Fire((EventId)EventOf(@event));
+        public Outcome Fire(string @event) => FireById(EventOf(@event));
 
         /// <inheritdoc cref="Fire(string)"/>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public Outcome Fire<T>(T @event) where T : unmanaged, Enum
-        {
-            int id = EventOf(@event);
-            return (Outcome)End(Begin(), Native.fsm_fire(Handle, id));
-        }
+        public Outcome Fire<T>(T @event) where T : unmanaged, Enum => FireById(EventOf(@event));
 
         /// <inheritdoc cref="Fire(string)"/>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public Outcome Fire(EventId @event) =>
-            (Outcome)End(Begin(), Native.fsm_fire(Handle, (int)@event));
+        public Outcome Fire(EventId @event) => FireById((int)@event);
 
         /// <inheritdoc cref="Fire(string)"/>
-        public Outcome Fire(string @event, in EventData data) =>
-            Fire((EventId)EventOf(@event), data);
+        public Outcome Fire(string @event, in EventData data) => FireById(EventOf(@event), data);
 
         /// <inheritdoc cref="Fire(string)"/>
-        public Outcome Fire<T>(T @event, in EventData data) where T : unmanaged, Enum
-        {
-            int id = EventOf(@event);
-            using Scratch scratch = Scratch.Open();
-            fsm_event_data* packed = Pack(data, scratch);
-            return (Outcome)End(Begin(), Native.fsm_fire_with(Handle, id, packed));
-        }
+        public Outcome Fire<T>(T @event, in EventData data) where T : unmanaged, Enum =>
+            FireById(EventOf(@event), data);
 
         /// <summary>Queues the event for the next update. Safe from any thread.</summary>
         public void Post(string @event, in EventData data = default) =>
@@ -144,7 +133,7 @@ namespace LibFsm
         public double Random()
         {
             double value;
-            _wasWritten = true;
+            _wasWritten = _wasUsed = true;
             Check(Native.fsm_random(Handle, &value));
             return value;
         }
@@ -154,6 +143,7 @@ namespace LibFsm
         /// </summary>
         private void Post(string? name, int id, bool isMember, in EventData data)
         {
+            _wasUsed = true;
             if (data.Object == null) PostNow(name, id, isMember, data);
             else lock (Objects().Gate) PostNow(name, id, isMember, data);
         }

@@ -7,10 +7,16 @@ namespace LibFsm
 {
     public sealed unsafe partial class FSMSystem
     {
+        private Action? _onRestore;
+
         /// <summary>
         /// Raised after the machine has taken a snapshot, which changes states without hooks.
         /// </summary>
-        public event Action? OnRestore;
+        public event Action? OnRestore
+        {
+            add => (_onRestore, IsAsBuilt) = (_onRestore + value, false);
+            remove => (_onRestore, IsAsBuilt) = (_onRestore - value, false);
+        }
 
         /// <summary>
         /// All that decides the future, in bytes that are the same on every platform.
@@ -40,7 +46,8 @@ namespace LibFsm
                     End(Begin(), Native.fsm_restore(Handle, bytes, size, call.Options));
                 }
             }
-            OnRestore?.Invoke();
+            EachAsyncState(state => state.FollowRestore());
+            _onRestore?.Invoke();
         }
 
         /// <summary>Equal for two machines whose snapshots would be.</summary>

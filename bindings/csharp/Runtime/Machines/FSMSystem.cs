@@ -21,6 +21,7 @@ namespace LibFsm
         private EventObjects? _objects;
         private Exception? _failure; // The first that a hook threw in this call.
         private bool _hasRemovals;
+        private bool _wasUsed; // For more than building.
         private bool _isUntidy; // There may be removals or event objects to let go of.
 
         /// <summary>An empty machine, or one that shares a chart until its first edit.</summary>
@@ -66,17 +67,26 @@ namespace LibFsm
         /// <exception cref="ChartException">It does not compile.</exception>
         public Chart Chart() => LibFsm.Chart.Of(this);
 
-        internal object? EventObject()
-        {
-            void* token;
-            Check(Native.fsm_event_object(Handle, &token));
-            return token == null ? null : _objects!.Get((IntPtr)token);
-        }
+        /// <summary>
+        /// For pools: whether <see cref="Stop"/> would leave it as it was at
+        /// <see cref="MarkAsBuilt"/>, apart from its random numbers and the fields of your objects.
+        /// Any edit, and any change of its hooks or listeners, ends that.
+        /// </summary>
+        public bool IsAsBuilt { get; private set; }
+
+        /// <summary>
+        /// Makes <see cref="IsAsBuilt"/> true, unless the machine has been run, set or posted to.
+        /// </summary>
+        public void MarkAsBuilt() => IsAsBuilt = !_wasUsed;
+
+        private protected override void AfterDisposal() => EachAsyncState(state => state.Cancel());
 
         private protected override int Destroy()
         {
             int status = Native.fsm_destroy(Handle);
             _calm = null;
+            _events = null;
+            _knowsRunning = false;
             _stateClock = default;
             _route = default;
             // From a hook, the machine lives on until the outer call returns, and more hooks run.
@@ -90,7 +100,12 @@ namespace LibFsm
         /// with no argument that can throw.
         /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private FSMSystem? Begin() => CallbackContext.Enter(this);
+        private FSMSystem? Begin()
+        {
+            _knowsRunning = false;
+            _wasUsed = true;
+            return CallbackContext.Enter(this);
+        }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int End(FSMSystem? outer, int result)
@@ -126,6 +141,7 @@ namespace LibFsm
         private int AfterRemoval(int result)
         {
             _hasRemovals = _isUntidy = true;
+            IsAsBuilt = false;
             FinishUnusualCall(result);
             return result;
         }
@@ -158,6 +174,7 @@ namespace LibFsm
                 if (states.Contains((StateId)id)) continue;
                 _states[id]?.Register(null, default);
                 _states[id] = null;
+                _routeCalls.Note((StateId)id, null, 0);
             }
 
             states.Add(LibFsm.StateId.None);
@@ -168,6 +185,9 @@ namespace LibFsm
         private void RemoveCallables(Predicate<Callable> match)
         {
             _callables.RemoveAll(match);
+            _routeCalls.NoteAnew(_callables);
+            _ticks?.NoteAnew(_callables);
+            IsAsBuilt = false;
             _route = default;
         }
 

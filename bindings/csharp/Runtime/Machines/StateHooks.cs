@@ -24,6 +24,15 @@ namespace LibFsm
         /// </summary>
         public virtual void OnUpdate(float dt) { }
 
+        /// <summary>
+        /// Acts in each <see cref="FSMSystem.FixedUpdate"/>. That is no step, so what this fires is
+        /// handled at once.
+        /// </summary>
+        public virtual void OnFixedUpdate(float dt) { }
+
+        /// <summary>The same for <see cref="FSMSystem.LateUpdate"/>.</summary>
+        public virtual void OnLateUpdate(float dt) { }
+
         /// <summary>Decides whether to leave, after every active state has acted.</summary>
         public virtual void Reason() { }
 
@@ -51,5 +60,7 @@ namespace LibFsm
         CanExit = 8,
         Exit = 16,
         Snapshot = 32,
+        FixedUpdate = 1 << 16,
+        LateUpdate = 1 << 17,
     }
 }

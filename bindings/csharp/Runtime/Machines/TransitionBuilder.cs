@@ -43,7 +43,8 @@ namespace LibFsm
 
         internal double Delay { get; private set; }
 
-        internal string? DelayExpression { get; private set; }
+        /// <summary>A string, or a delegate that gives a <c>double</c>.</summary>
+        internal object? DelayExpression { get; private set; }
 
         /// <summary>Each is a string of statements or a delegate.</summary>
         internal object[] Actions { get; private set; } = Array.Empty<object>();
@@ -76,6 +77,17 @@ namespace LibFsm
 
         /// <summary>The same as an expression, evaluated whenever the source is entered.</summary>
         public TransitionBuilder After(string seconds) => new(this) { DelayExpression = seconds };
+
+        /// <summary>The same as a delegate, called after the source's enter hooks.</summary>
+        public TransitionBuilder After(Func<double> seconds) => new(this)
+        {
+            DelayExpression = seconds ?? throw new ArgumentNullException(nameof(seconds)),
+        };
+
+        /// <inheritdoc cref="After(Func{double})"/>
+        public TransitionBuilder After(Func<float> seconds) => seconds == null
+            ? throw new ArgumentNullException(nameof(seconds))
+            : After(() => (double)seconds());
 
         /// <summary>Runs statements between the exit hooks and the enter hooks.</summary>
         public TransitionBuilder Do(string statements) => WithAction(statements);

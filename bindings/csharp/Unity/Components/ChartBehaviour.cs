@@ -6,9 +6,9 @@ using UnityEngine.Serialization;
 namespace LibFsm.Unity
 {
     /// <summary>
-    /// The life cycle of <see cref="FSMBehaviour"/> and <see cref="CrowdBehaviour"/>. Each enabling
-    /// makes a new machine or crowd, unless one was kept. When the chart changes or scripts are
-    /// reloaded, a snapshot carries the old one over by name, and what had no place is logged.
+    /// The life cycle of <see cref="FSMBehaviour"/> and <see cref="CrowdBehaviour"/>. When the
+    /// chart changes or scripts are reloaded, a snapshot carries the old machine or crowd over by
+    /// name, and what had no place is logged.
     /// </summary>
     public abstract class ChartBehaviour : MonoBehaviour
     {
@@ -16,6 +16,8 @@ namespace LibFsm.Unity
         // private. So these classes serialize only the backing fields of properties.
         [NonSerialized] private long _triedVersion;
         [NonSerialized] private ChartRunner? _runner;
+        [NonSerialized] private FixedRunner? _fixedRunner;
+        [NonSerialized] private LateRunner? _lateRunner;
 
         private protected ChartBehaviour() { }
 
@@ -36,6 +38,14 @@ namespace LibFsm.Unity
         [field: SerializeField, FormerlySerializedAs("_chart")]
         public ChartAsset? Chart { get; set; }
 
+        /// <summary>Which time it runs on.</summary>
+        [field: SerializeField]
+        public UpdateMode UpdateMode { get; set; }
+
+        /// <summary>Whether it begins afresh or goes on when it is enabled again.</summary>
+        [field: SerializeField]
+        public WhenDisabled WhenDisabled { get; set; }
+
         [field: NonSerialized]
         private protected Catalog? Running { get; set; }
 
@@ -44,32 +54,50 @@ namespace LibFsm.Unity
 
         private protected long ChartVersion => Chart != null ? Chart.Version : 0;
 
-        internal void RunFrame(float dt)
+        /// <summary>The machine whose states get the fixed and late updates.</summary>
+        private FSMSystem? Ticked => UpdateMode == UpdateMode.Manual ? null : Running as FSMSystem;
+
+        private float FrameTime =>
+            UpdateMode == UpdateMode.Unscaled ? Time.unscaledDeltaTime : Time.deltaTime;
+
+        /// <summary>
+        /// Does what a frame does: takes up a changed chart, and updates by <paramref name="dt"/>
+        /// seconds. It is for <see cref="UpdateMode.Manual"/>.
+        /// </summary>
+        public void Step(float dt)
         {
             if (Chart != null && Chart.Version != _triedVersion) Reload();
-            if (Running != null) Step(dt);
+            if (Running != null) StepRunning(dt);
         }
 
-        /// <summary>Disposes what was kept for the next enabling.</summary>
-        internal virtual void DropKept() { }
-
-        /// <summary>Makes the machine or crowd. An override must call the base.</summary>
-        protected virtual void OnEnable()
+        internal void RunUpdate()
         {
-            byte[]? snapshot = SnapshotForDomainReload;
-            SnapshotForDomainReload = null;
-            if (_runner == null) _runner = ChartRunner.Serve(this);
-            if (TryReuse()) return;
-            Replace(null);
-            if (Running == null) return;
-            bool hasTakenOver = snapshot?.Length > 0 && TryCarryOver(snapshot);
-            ListenForRestores();
-            if (hasTakenOver) Reloaded?.Invoke();
+            AddRunners();
+            if (UpdateMode <= UpdateMode.Unscaled) Step(FrameTime);
         }
 
-        /// <summary>Frees the machine or crowd. An override must call the base.</summary>
-        protected virtual void OnDisable()
+        internal void RunFixedUpdate()
         {
+            if (UpdateMode == UpdateMode.Fixed) Step(Time.fixedDeltaTime);
+            if (isActiveAndEnabled) Ticked?.FixedUpdate(Time.fixedDeltaTime);
+        }
+
+        internal void RunLateUpdate() => Ticked?.LateUpdate(FrameTime);
+
+        /// <summary>Disposes what was kept for the next enabling, and runs no hook.</summary>
+        internal virtual void DropKept()
+        {
+            Catalog? old = Running;
+            if (old == null || (this != null && isActiveAndEnabled)) return;
+            DomainReload.Watch(this!, isSleeping: false);
+            Running = null;
+            Release(old);
+        }
+
+        /// <summary>Ends this life of the machine or crowd.</summary>
+        internal void Close()
+        {
+            DomainReload.Watch(this, isSleeping: false);
             try
             {
                 TellPending();
@@ -83,9 +111,33 @@ namespace LibFsm.Unity
             }
         }
 
+        /// <summary>Makes the machine or crowd. An override must call the base.</summary>
+        protected virtual void OnEnable()
+        {
+            byte[]? snapshot = SnapshotForDomainReload;
+            SnapshotForDomainReload = null;
+            if (_runner == null) _runner = Runner.Serve<ChartRunner>(this);
+            if (Running != null) DomainReload.Watch(this, isSleeping: false);
+            else if (!TryReuse()) Open(snapshot);
+            AddRunners();
+        }
+
+        /// <summary>Stops or keeps what is running. An override must call the base.</summary>
+        protected virtual void OnDisable()
+        {
+            if (WhenDisabled != WhenDisabled.KeepState || DomainReload.IsUnderWay)
+            {
+                Close();
+                return;
+            }
+            DomainReload.Watch(this, isSleeping: Running != null);
+            TellPending();
+            Sleep();
+        }
+
         /// <summary>
-        /// Updates the machine or crowd. It is called once per frame, after the <c>Update</c> of
-        /// scripts in the default order. Override it to scale time, or to update elsewhere.
+        /// Updates the machine or crowd. It is called as <see cref="UpdateMode"/> says, after the
+        /// scripts in the default order. Override it to give this object a time scale of its own.
         /// </summary>
         protected abstract void Advance(float dt);
 
@@ -98,7 +150,10 @@ namespace LibFsm.Unity
         /// <summary>Says whether <see cref="Running"/> is now the one that it kept.</summary>
         private protected virtual bool TryReuse() => false;
 
-        private protected virtual void Step(float dt) => Advance(dt);
+        private protected virtual void StepRunning(float dt) => Advance(dt);
+
+        /// <summary>Called when it is disabled and keeps its state.</summary>
+        private protected virtual void Sleep() { }
 
         /// <summary>Reports now what was being kept for the end of the frame.</summary>
         private protected virtual void TellPending() { }
@@ -122,6 +177,29 @@ namespace LibFsm.Unity
         private protected abstract byte[]? Save();
 
         private protected abstract void Restore(byte[] snapshot, RestoreOptions options);
+
+        private void Open(byte[]? snapshot)
+        {
+            Replace(null);
+            if (Running == null) return;
+            bool hasTakenOver = snapshot?.Length > 0 && TryCarryOver(snapshot);
+            ListenForRestores();
+            if (hasTakenOver) Reloaded?.Invoke();
+        }
+
+        private void AddRunners()
+        {
+            FSMSystem? machine = Ticked;
+            if (_fixedRunner is null
+                && (UpdateMode == UpdateMode.Fixed || machine is { UsesFixedUpdate: true }))
+            {
+                _fixedRunner = Runner.Serve<FixedRunner>(this);
+            }
+            if (_lateRunner is null && machine is { UsesLateUpdate: true })
+            {
+                _lateRunner = Runner.Serve<LateRunner>(this);
+            }
+        }
 
         private void Reload()
         {

@@ -62,12 +62,20 @@ namespace LibFsm.Unity
             _shouldRun = bytes.SequenceEqual(s_running);
         }
 
+        /// <summary>Stops the coroutine, for the next update to start it again.</summary>
+        internal void PutOff()
+        {
+            bool wasRunning = IsRunning;
+            End();
+            _shouldRun = wasRunning;
+        }
+
         private void Begin()
         {
             End();
             // An earlier hook may have disabled its component.
             if (Machine.IsDisposed) return;
-            if (Machine.Owner is FSMBehaviour { IsPooled: true, HasMachine: false }) return;
+            if (Machine.Owner is FSMBehaviour { HasMachine: false }) return;
             _heartbeat = _host.StartCoroutine(Beat(Machine));
             if (_heartbeat == null) return; // The host is inactive, which Unity has logged.
             _coroutine = _host.StartCoroutine(Run(Machine, _visit));

@@ -70,7 +70,7 @@ namespace LibFsm.Unity
             Running = crowd;
         }
 
-        private protected sealed override void Step(float dt)
+        private protected sealed override void StepRunning(float dt)
         {
             Crowd? outer = Hold();
             try

@@ -6,7 +6,7 @@ namespace LibFsm.Unity
 {
     /// <summary>
     /// Runs one machine, from a chart asset, from <see cref="Build"/>, or both. It starts at the
-    /// first update, and disabling the component runs its exit hooks.
+    /// first update, and by default disabling the component runs its exit hooks.
     /// </summary>
     public class FSMBehaviour : ChartBehaviour
     {
@@ -14,23 +14,17 @@ namespace LibFsm.Unity
         [NonSerialized] private FSMSystem? _built; // The last one whose Build returned.
         [NonSerialized] private long _builtVersion;
         [NonSerialized] private bool _isKept;
+        [NonSerialized] private FSMSystem? _announced; // Its restores are no longer our own.
 
         /// <summary>Raised for every leaf entered. Subscriptions outlast the machine.</summary>
         public event Action<Change>? OnChange;
-
-        /// <summary>
-        /// Disabling only stops the machine, and enabling uses it again without another
-        /// <see cref="Build"/>. Its state objects and listeners then outlast each life.
-        /// </summary>
-        [field: SerializeField]
-        public bool IsPooled { get; set; }
 
         /// <summary>Whether <see cref="Machine"/> exists.</summary>
         public bool HasMachine => Running != null;
 
         /// <summary>
-        /// It exists while the component is enabled, and a reload replaces it. If a hook disables
-        /// the component, it lasts until the remaining hooks have run.
+        /// It exists while the component is enabled or keeps its state, and a reload replaces it.
+        /// If a hook disables the component, it lasts until the remaining hooks have run.
         /// </summary>
         public FSMSystem Machine => (FSMSystem?)Running ?? StillStepping()
             ?? throw new InvalidOperationException(
@@ -44,10 +38,12 @@ namespace LibFsm.Unity
         {
             if (_isKept) Release(_built!);
             _isKept = false;
+            base.DropKept();
         }
 
         /// <summary>
         /// Gives each new machine its states and listeners. Its owner is this component.
+        /// <see cref="ChartBehaviour.WhenDisabled"/> says whether each enabling needs one.
         /// </summary>
         protected virtual void Build(FSMSystem machine) { }
 
@@ -59,14 +55,19 @@ namespace LibFsm.Unity
             var machine = new FSMSystem(chart) { Owner = this };
             Running = machine;
             machine.OnChange += change => OnChange?.Invoke(change);
+            machine.OnRestore += () =>
+            {
+                if (_announced == machine) TellRestored();
+            };
             long version = ChartVersion;
             Build(machine);
+            machine.MarkAsBuilt();
             (_built, _builtVersion) = (machine, version);
         }
 
         private protected sealed override bool TryKeep(Catalog old)
         {
-            _isKept = IsPooled && old == _built;
+            _isKept = WhenDisabled == WhenDisabled.Restart && old == _built && _built.IsAsBuilt;
             if (_isKept) _released = _built;
             return _isKept;
         }
@@ -74,8 +75,8 @@ namespace LibFsm.Unity
         private protected sealed override bool TryReuse()
         {
             // A machine whose hook has come here has yet to stop.
-            if (_isKept && IsPooled && _builtVersion == ChartVersion
-                && _built is { IsDisposed: false, IsStepping: false })
+            if (_isKept && WhenDisabled != WhenDisabled.Rebuild && _builtVersion == ChartVersion
+                && _built is { IsDisposed: false, IsAsBuilt: true, IsStepping: false })
             {
                 _built.Stop(); // Whoever held on to it may have used it meanwhile.
                 (Running, _released, _isKept) = (_built, null, false);
@@ -85,8 +86,13 @@ namespace LibFsm.Unity
             return false;
         }
 
-        private protected sealed override void ListenForRestores() =>
-            Machine.OnRestore += TellRestored;
+        private protected sealed override void ListenForRestores() => _announced = Machine;
+
+        private protected sealed override void Sleep()
+        {
+            if (Running is not FSMSystem machine) return;
+            foreach (CoroutineState state in machine.EachActive<CoroutineState>()) state.PutOff();
+        }
 
         private protected sealed override void Release(Catalog old)
         {
