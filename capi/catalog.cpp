@@ -154,6 +154,30 @@ int32_t fsm_state_transitions(fsm_handle handle, int32_t state, int32_t* transit
   });
 }
 
+int32_t fsm_symbol_id(fsm_handle handle, const char* name) {
+  return find_id(handle, &Catalog::symbol_name, name);
+}
+
+const char* fsm_symbol_name(fsm_handle handle, int32_t symbol) {
+  return find_name(handle, &Catalog::symbol_name, symbol, "symbol");
+}
+
+int32_t fsm_symbols(fsm_handle handle, int32_t* symbols, int32_t capacity) {
+  return list_ids(handle, &Catalog::symbols, symbols, capacity);
+}
+
+int32_t fsm_constant_id(fsm_handle handle, const char* name) {
+  return find_id(handle, &Catalog::constant_name, name);
+}
+
+const char* fsm_constant_name(fsm_handle handle, int32_t constant) {
+  return find_name(handle, &Catalog::constant_name, constant, "constant");
+}
+
+int32_t fsm_constants(fsm_handle handle, int32_t* constants, int32_t capacity) {
+  return list_ids(handle, &Catalog::constants, constants, capacity);
+}
+
 int32_t fsm_variable_type(fsm_handle handle, int32_t variable) {
   return with_catalog(
       handle, [=](const Catalog& self) { return self.variable_info(to_variable(variable)).type; });

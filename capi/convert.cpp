@@ -55,7 +55,7 @@ StateKind to_state_kind(std::int32_t kind) {
 }
 
 VariableType to_variable_type(std::int32_t type) {
-  if (type < FSM_TYPE_NUMBER || type > FSM_TYPE_INT) reject("type", "is no FSM_TYPE_ constant");
+  if (type < FSM_TYPE_NUMBER || type > FSM_TYPE_SYMBOL) reject("type", "is no FSM_TYPE_ constant");
   return static_cast<VariableType>(type);
 }
 

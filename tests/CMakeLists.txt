@@ -47,7 +47,8 @@ target_link_libraries(fsm_allocation_tests PRIVATE fsm_xxhash pugixml::pugixml)
 
 # Another, so that ThreadSanitizer need build no more.
 fsm_add_test_program(fsm_thread_tests threads)
-target_sources(fsm_thread_tests PRIVATE cpp/random_chart.cpp cpp/random_calls.cpp)
+target_sources(fsm_thread_tests PRIVATE cpp/random_chart.cpp cpp/random_calls.cpp
+  cpp/random_values.cpp)
 
 fsm_add_test_program(fsm_docs_tests docs)
 

@@ -4,6 +4,7 @@
 #include <fsm/export.h>
 #include <fsm/name.hpp>
 #include <fsm/options.hpp>
+#include <fsm/values.hpp>
 
 #include <optional>
 #include <string>
@@ -44,6 +45,7 @@ struct TransitionInfo {
 struct VariableInfo {
   VariableName name;
   VariableType type = VariableType::number;
+  bool is_shared = false;  ///< A crowd has one value for all, and only the host sets it.
 };
 
 /// The base of Chart, FSMSystem and Crowd. A look-up throws Error for an unknown name, suggesting
@@ -57,6 +59,10 @@ class FSM_API Catalog {
   [[nodiscard]] VariableName variable_name(const VariableRef& variable) const;
   /// Of a guard or an action that the chart calls as `name()`.
   [[nodiscard]] ActionName action_name(const ActionRef& action) const;
+  [[nodiscard]] ConstantName constant_name(const ConstantRef& constant) const;
+  [[nodiscard]] SymbolName symbol_name(const SymbolRef& symbol) const;
+  /// The symbol that a number of an event or a call stands for; empty if it is an ordinary number.
+  [[nodiscard]] SymbolName symbol_in(double data) const noexcept;
 
   /// What the part that is in the state `part` calls `name`: `Slam/Windup` for `Windup`.
   [[nodiscard]] StateName part_state(const StateRef& part, Name name) const;
@@ -71,16 +77,23 @@ class FSM_API Catalog {
   [[nodiscard]] ActionId action_id(const ActionRef& action) const {
     return action_name(action).id();
   }
+  /// What a crowd's column holds for it.
+  [[nodiscard]] SymbolId symbol_id(const SymbolRef& symbol) const {
+    return symbol_name(symbol).id();
+  }
 
   [[nodiscard]] bool has_state(Name state) const noexcept;
   [[nodiscard]] StateInfo state_info(const StateRef& state) const;
   [[nodiscard]] TransitionInfo transition_info(TransitionId transition) const;
   [[nodiscard]] VariableInfo variable_info(const VariableRef& variable) const;
+  [[nodiscard]] ConstantInfo constant_info(const ConstantRef& constant) const;
 
   /// In document order: each parent before its children.
   [[nodiscard]] std::vector<StateName> states() const;
   [[nodiscard]] std::vector<EventName> events() const;
   [[nodiscard]] std::vector<VariableName> variables() const;
+  [[nodiscard]] std::vector<ConstantName> constants() const;
+  [[nodiscard]] std::vector<SymbolName> symbols() const;
   [[nodiscard]] std::vector<ActionName> actions() const;
   /// In the order added.
   [[nodiscard]] std::vector<TransitionInfo> transitions() const;

@@ -182,6 +182,7 @@ class FSM_API Crowd final : public Catalog {
 
   /// A variable of every agent, by index, to read and write in place. It never moves.
   /// `Value` is the variable's type: double, float, std::int32_t, or std::uint8_t for a bool.
+  /// A column of symbols holds their ids, as std::int32_t.
   template <class Value>
   [[nodiscard]] std::span<Value> column(const VariableRef& variable) {
     return {static_cast<Value*>(column_data(variable, type_of<Value>())), capacity()};
@@ -190,6 +191,15 @@ class FSM_API Crowd final : public Catalog {
   [[nodiscard]] void* column_data(const VariableRef& variable, VariableType type);
   [[nodiscard]] double get(AgentId agent, const VariableRef& variable) const;
   void set(AgentId agent, const VariableRef& variable, double value);
+  /// Empty if the column holds a number that is no symbol's id.
+  [[nodiscard]] SymbolName get_symbol(AgentId agent, const VariableRef& variable) const;
+  void set(AgentId agent, const VariableRef& variable, const SymbolRef& symbol);
+
+  /// A shared value, which all agents have in common, or a constant.
+  [[nodiscard]] double get(const VariableRef& shared) const;
+  [[nodiscard]] SymbolName get_symbol(const VariableRef& shared) const;
+  void set(const VariableRef& shared, double value);
+  void set(const VariableRef& shared, const SymbolRef& symbol);
 
   // Stepping. Each of these is the FSMSystem call of the same name, made for many agents.
   // Events carry numbers only.

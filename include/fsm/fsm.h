@@ -117,7 +117,8 @@ enum {
   FSM_TYPE_NUMBER = 0, /**< double */
   FSM_TYPE_BOOL = 1,   /**< uint8_t */
   FSM_TYPE_FLOAT = 2,  /**< float */
-  FSM_TYPE_INT = 3     /**< int32_t; storing a fraction or a value out of range is an error. */
+  FSM_TYPE_INT = 3,    /**< int32_t; storing a fraction or a value out of range is an error. */
+  FSM_TYPE_SYMBOL = 4  /**< int32_t; the value is the id of a symbol, here and in every call. */
 };
 
 /** Flags of a transition. */
@@ -181,6 +182,43 @@ FSM_C_API int32_t fsm_state_transitions(fsm_handle handle, int32_t state, int32_
 
 /** An FSM_TYPE_. */
 FSM_C_API int32_t fsm_variable_type(fsm_handle handle, int32_t variable);
+/** Whether a crowd has one value of it for all agents, which only the host sets. */
+FSM_C_API int32_t fsm_variable_is_shared(fsm_handle handle, int32_t variable);
+
+/* Symbols, such as 'grunt', and constants have ids and names as the others do. */
+
+FSM_C_API int32_t fsm_symbol_id(fsm_handle handle, const char* name);
+FSM_C_API const char* fsm_symbol_name(fsm_handle handle, int32_t symbol);
+FSM_C_API int32_t fsm_symbols(fsm_handle handle, int32_t* symbols, int32_t capacity);
+/** The number as which an event carries the symbol. Unlike the id, it holds in every chart. */
+FSM_C_API int32_t fsm_symbol_data(fsm_handle handle, int32_t symbol, double* data);
+/** The symbol that such a number stands for; FSM_NONE for an ordinary number. */
+FSM_C_API int32_t fsm_symbol_in(fsm_handle handle, double data);
+
+enum {
+  FSM_CONSTANT_SINGLE = 0,
+  FSM_CONSTANT_TABLE = 1, /**< Its keys are the ids of symbols. */
+  FSM_CONSTANT_LIST = 2   /**< Its keys count from 0. */
+};
+
+typedef struct fsm_table_entry {
+  double value;
+  int32_t key;
+} fsm_table_entry;
+
+FSM_C_API int32_t fsm_constant_id(fsm_handle handle, const char* name);
+FSM_C_API const char* fsm_constant_name(fsm_handle handle, int32_t constant);
+FSM_C_API int32_t fsm_constants(fsm_handle handle, int32_t* constants, int32_t capacity);
+/** The FSM_TYPE_ of its value, or of its entries. */
+FSM_C_API int32_t fsm_constant_type(fsm_handle handle, int32_t constant);
+/** Returns an FSM_CONSTANT_. The value is 0 unless it is a single one. */
+FSM_C_API int32_t fsm_constant_value(fsm_handle handle, int32_t constant, double* value);
+/** In the order written. */
+FSM_C_API int32_t fsm_constant_entries(fsm_handle handle, int32_t constant,
+                                       fsm_table_entry* entries, int32_t capacity);
+/** What it comes to, as a chart would write it. */
+FSM_C_API int32_t fsm_constant_text(fsm_handle handle, int32_t constant, char* text,
+                                    int32_t capacity);
 
 /** FSM_NONE for the machine's own. */
 FSM_C_API int32_t fsm_transition_source(fsm_handle handle, int32_t transition);
@@ -378,6 +416,13 @@ FSM_C_API int32_t fsm_add_event(fsm_machine machine, const char* name);
 /** `type` is an FSM_TYPE_. Returns the variable's id. */
 FSM_C_API int32_t fsm_add_variable(fsm_machine machine, const char* name, double initial,
                                    int32_t type);
+/** The same for a shared value. fsm_stop keeps it. */
+FSM_C_API int32_t fsm_add_shared(fsm_machine machine, const char* name, double initial,
+                                 int32_t type);
+/** `expression` is such as `12`, `2 * SIGHT`, `'grunt'` or the table `{grunt: 2, archer: 20}`. */
+FSM_C_API int32_t fsm_add_constant(fsm_machine machine, const char* name, const char* expression);
+/** Declares a symbol, unless the machine has it already, and returns its id. */
+FSM_C_API int32_t fsm_add_symbol(fsm_machine machine, const char* name);
 
 /* ---- Machines: behaviour. None of this is an edit, so the chart stays shared ----------------- */
 
@@ -828,6 +873,9 @@ FSM_C_API int32_t fsm_crowd_agent_at(fsm_crowd crowd, int32_t index, fsm_agent* 
 FSM_C_API int32_t fsm_crowd_column(fsm_crowd crowd, int32_t variable, int32_t type, void** data);
 FSM_C_API int32_t fsm_crowd_get(fsm_crowd crowd, fsm_agent agent, int32_t variable, double* value);
 FSM_C_API int32_t fsm_crowd_set(fsm_crowd crowd, fsm_agent agent, int32_t variable, double value);
+/** A shared value has no column. */
+FSM_C_API int32_t fsm_crowd_get_shared(fsm_crowd crowd, int32_t variable, double* value);
+FSM_C_API int32_t fsm_crowd_set_shared(fsm_crowd crowd, int32_t variable, double value);
 
 /** A number for each agent of a call: in the order of its list or, for all agents, by index. */
 typedef struct fsm_field_values {
@@ -981,7 +1029,7 @@ FSM_C_API const char* fsm_crowd_instruction_set(fsm_crowd crowd);
 /* A snapshot has all that decides the future, in bytes that are the same on every platform. None
  * can be made or restored from inside a hook, nor made while a kept event has a host object. */
 
-/** A state, variable or event that the chart now calls something else. */
+/** A state, variable, event or symbol that the chart now calls something else. */
 typedef struct fsm_rename {
   const char* from;
   const char* to;

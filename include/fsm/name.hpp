@@ -31,6 +31,7 @@ enum class EventId : std::int32_t { none = -1 };
 enum class VariableId : std::int32_t { none = -1 };
 enum class ActionId : std::int32_t { none = -1 };
 enum class SymbolId : std::int32_t { none = -1 };
+enum class ConstantId : std::int32_t { none = -1 };
 enum class TransitionId : std::int32_t { none = -1 };
 
 /// The low 32 bits are the agent's number: its crowd's `first_agent` plus its index in the columns.
@@ -213,6 +214,7 @@ using EventName = Named<EventId>;
 using VariableName = Named<VariableId>;
 using ActionName = Named<ActionId>;
 using SymbolName = Named<SymbolId>;
+using ConstantName = Named<ConstantId>;
 
 /// An argument that takes a name or, to skip the look-up, an id.
 template <class Id>
@@ -237,5 +239,6 @@ using EventRef = Ref<EventId>;
 using VariableRef = Ref<VariableId>;
 using ActionRef = Ref<ActionId>;
 using SymbolRef = Ref<SymbolId>;
+using ConstantRef = Ref<ConstantId>;
 
 }  // namespace fsm

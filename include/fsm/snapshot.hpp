@@ -15,7 +15,7 @@ namespace fsm {
 using Snapshot = std::vector<std::byte>;
 using SnapshotView = std::span<const std::byte>;
 
-/// A state, variable or event that the chart now calls something else.
+/// A state, variable, event or symbol that the chart now calls something else.
 struct Rename {
   Label from;
   Label to;

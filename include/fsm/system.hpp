@@ -91,6 +91,16 @@ class FSM_API FSMSystem final : public Catalog {
   /// Declares an event that no transition names, so that firing it is no error.
   EventId add_event(Name event);
   VariableId add_variable(Name name, double initial = 0, VariableType type = VariableType::number);
+  /// A variable that holds a symbol.
+  VariableId add_variable(Name name, Name symbol);
+  /// A variable that only the host sets, and of which a crowd has one for all. `stop` keeps it.
+  VariableId add_shared(Name name, double initial = 0, VariableType type = VariableType::number);
+  VariableId add_shared(Name name, Name symbol);
+  void add_constant(Name name, double value);
+  /// Such as `2 * SIGHT`, `'grunt'` or the table `{grunt: 2, archer: 20}`.
+  void add_constant(Name name, std::string_view expression);
+  /// Declares a symbol that no expression names, so that the host can set it.
+  SymbolId add_symbol(Name symbol);
 
   /// The machine as it is built now, for other machines and for crowds. State objects, callables
   /// and listeners stay here. Throws ChartError if it does not compile.
@@ -236,9 +246,12 @@ class FSM_API FSMSystem final : public Catalog {
   Outcome revert(Force force = Force::no);
   void clear_waiting() noexcept;
 
+  /// Also reads a constant. A symbol reads as its id.
   [[nodiscard]] double get(const VariableRef& variable) const;
+  [[nodiscard]] SymbolName get_symbol(const VariableRef& variable) const;
   /// Never steps the machine.
   void set(const VariableRef& variable, double value);
+  void set(const VariableRef& variable, const SymbolRef& symbol);
   /// Draws the next number of `Math.random()`, in [0, 1).
   double random() noexcept;
   /// Begins the random numbers of a new machine with this seed. Before the start, that includes

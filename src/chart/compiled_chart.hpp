@@ -65,7 +65,8 @@ struct CompiledChart {
   bool has_timed_immediates = false;
   bool reads_states = false;                ///< Some expression has `In()`.
   std::vector<VariableId> drawn_variables;  ///< Those whose initial value depends on a draw.
-  EventName error_event;                    ///< Empty unless a transition names it or its prefix.
+  std::vector<VariableId> shared_variables;
+  EventName error_event;  ///< Empty unless a transition names it or its prefix.
 
   Programs programs;
   std::vector<std::byte> schema;  ///< The part of a snapshot that describes this chart.

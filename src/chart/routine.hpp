@@ -23,8 +23,10 @@ inline constexpr Expr no_expr = std::numeric_limits<Expr>::max();
 
 struct Operation {
   Op op = Op::number;
-  bool is_boolean = false;  ///< A log prints it as `true` or `false`.
-  bool is_symbol = false;   ///< Its value is the id of a symbol.
+  bool is_boolean = false;    ///< A log prints it as `true` or `false`.
+  bool is_symbol = false;     ///< Its value is the id of a symbol.
+  bool is_uniform = false;    ///< It is made of numbers and shared values alone.
+  bool is_passed_on = false;  ///< If it reads an event's data, that may be a symbol or a number.
   /// All of its operands can be evaluated whatever the others turn out to be, and none can fail.
   bool is_eager = false;
   bool may_fail = false;     ///< It or an operand can, or calls the host.

@@ -35,18 +35,23 @@ bool warn_if_unknown(const FSMSystem& machine, const std::string& event, const S
   }
 }
 
+double read_data(const FSMSystem& machine, const std::string& word) {
+  return machine.symbol_in(symbol(word)) ? symbol(word) : read_value(word);
+}
+
 void fire(FSMSystem& machine, const Words& words, const Script& script) {
   constexpr std::string_view usage = "fire EVENT [VALUE] [NAME=VALUE ...]";
   require(words.size() >= 2, usage);
   std::map<std::string_view, double> values;
   // The word must look like a number, so that a name without its value still gets the usage.
   const bool has_value =
-      words.size() > 2 && words[2].find_first_not_of("0123456789+-.eE") == std::string::npos;
+      words.size() > 2 && (words[2].find_first_not_of("0123456789+-.eE") == std::string::npos ||
+                           machine.symbol_in(symbol(words[2])));
   for (auto word = words.begin() + (has_value ? 3 : 2); word != words.end(); ++word) {
     const std::size_t equals = word->find('=');
     require(equals != std::string::npos && equals > 0, usage);
     const std::string_view name = std::string_view(*word).substr(0, equals);
-    if (!values.emplace(name, read_value(word->substr(equals + 1))).second) {
+    if (!values.emplace(name, read_data(machine, word->substr(equals + 1))).second) {
       throw std::runtime_error(fmt::format("\"{}\" is given twice", name));
     }
   }
@@ -56,7 +61,7 @@ void fire(FSMSystem& machine, const Words& words, const Script& script) {
   fields.reserve(values.size());
   for (const auto& [name, value] : values) fields.push_back({name, value});
   EventData data(fields);
-  if (has_value) data.value = read_value(words[2]);
+  if (has_value) data.value = read_data(machine, words[2]);
   machine.fire(words[1], data);
 }
 
@@ -67,7 +72,11 @@ std::string execute(FSMSystem& machine, const Words& words, const Script& script
     fire(machine, words, script);
   } else if (words[0] == "set") {
     require(words.size() == 3, "set VARIABLE VALUE");
-    machine.set(words[1], read_value(words[2]));
+    if (machine.variable_info(words[1]).type == VariableType::symbol) {
+      machine.set(words[1], words[2]);
+    } else {
+      machine.set(words[1], read_value(words[2]));
+    }
   } else if (words[0] == "update") {
     require(words.size() == 2, "update SECONDS");
     machine.update(read_number(words[1]));

@@ -33,6 +33,13 @@ const char* column_type_name(VariableType type) {
   return names.at(static_cast<std::size_t>(type));
 }
 
+void check_not_shared(VariableName variable, const VariableColumn& column) {
+  if (!column.is_shared()) return;
+  fail(ErrorCode::invalid_argument,
+       "variable {} is shared: it has no column, and is set for the whole crowd",
+       quote(variable.text()));
+}
+
 void check_host_array(const HostArray& array, VariableName variable, VariableType type,
                       std::uint32_t capacity) {
   if (!holds(array, type)) {

@@ -5,6 +5,7 @@
 
 #include "columns/column_types.hpp"
 #include "definition/lookup.hpp"
+#include "rules/evaluate.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -23,7 +24,7 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
 
   variables_.reserve(1);  // A view knows itself by having an address for them.
   for (const VariableDef& variable : chart.definition.variables())
-    variables_.push_back({variable.type});
+    variables_.push_back({.type = variable.type, .mask = variable.is_shared ? 0 : ~0U});
   for (const HostColumn& host : hosted) {
     const auto name =
         look_up<VariableId>(chart.definition.variable_names(), "variable", host.variable);
@@ -31,14 +32,18 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
     if (column.data != nullptr) {
       fail(ErrorCode::invalid_argument, "variable {} is given two columns", quote(name.text()));
     }
+    check_not_shared(name, column);
     check_host_array(host.data, name, column.type, capacity);
     column.data = host.data;
     column.is_hosted = true;
   }
   for (VariableColumn& column : variables_) {
+    const std::size_t length = column.is_shared() ? group_size : stride_;
     if (column.data == nullptr)
-      column.data = own_variables_.emplace_back(stride_ * size_of(column.type)).data();
+      column.data = own_variables_.emplace_back(length * size_of(column.type)).data();
   }
+  for (const VariableId shared : chart.shared_variables)
+    set_shared(shared, initial_shared(chart, shared));
 }
 
 void Columns::make_alarms() {
@@ -72,14 +77,22 @@ void Columns::prefetch(std::uint32_t index, std::span<const VariableId> variable
   hwy::Prefetch(&lane(0)[index]);
   for (const VariableId variable : variables) {
     const VariableColumn& column = variables_[index_of(variable)];
-    hwy::Prefetch(static_cast<const std::byte*>(column.data) + index * size_of(column.type));
+    hwy::Prefetch(static_cast<const std::byte*>(column.data) +
+                  (index & column.mask) * size_of(column.type));
   }
   prefetch_rest(index);
+}
+
+void Columns::set_shared(VariableId variable, double value) noexcept {
+  variables_[index_of(variable)].visit([&]<class Value>(Value* values) {
+    std::fill_n(values, group_size, static_cast<Value>(value));
+  });
 }
 
 void Columns::fill_variables(std::uint32_t first, std::uint32_t count,
                              const Agent& agent) noexcept {
   for (std::size_t i = 0; i < variables_.size(); ++i) {
+    if (variables_[i].is_shared()) continue;
     variables_[i].visit([&]<class Value>(Value* values) {
       std::fill_n(values + first, count, static_cast<Value>(agent.value(id_at<VariableId>(i))));
     });

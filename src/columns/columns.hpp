@@ -66,6 +66,8 @@ class Columns {
     pending_[index].waiting = agent.waiting;
     if (alarms_[index] != apart) alarms_[index] = alarm_for(agent.delayed);
   }
+  /// `value` must be one that the type can hold.
+  void set_shared(VariableId variable, double value) noexcept;
   /// Gives a range of agents the variables of this one.
   void fill_variables(std::uint32_t first, std::uint32_t count, const Agent& agent) noexcept;
   /// Zeroes all but the variables of an agent that has no events pending.

@@ -11,6 +11,9 @@
 
 #include "compile/expression_linker.hpp"
 #include "expression/arithmetic.hpp"
+#include "expression/parser.hpp"
+#include "support/fail.hpp"
+#include "support/float_mode.hpp"
 #include "support/text.hpp"
 
 namespace fsm::detail {
@@ -153,6 +156,23 @@ class ConstantSettler {
 
 void settle_constants(Definition& definition, Findings& findings, std::size_t first) {
   if (first < definition.constants().size()) ConstantSettler(definition, findings, first).run();
+}
+
+void add_constant(Definition& definition, std::string_view name, std::string_view expression) {
+  const FloatScope standard;
+  Allowance allowance;
+  ConstantDef constant{.name = std::string(name)};
+  try {
+    constant.value = parse_expression(expression, 0, allowance);
+  } catch (const SyntaxError& error) {
+    fail(ErrorCode::bad_chart, "the value of {}: {}", quote(name), error.what());
+  }
+  definition.atomically([&] {
+    definition.add_constant(std::move(constant));
+    Findings findings(definition.sources(), {});
+    settle_constants(definition, findings, definition.constants().size() - 1);
+    findings.throw_if_any();
+  });
 }
 
 }  // namespace fsm::detail

@@ -20,6 +20,7 @@ void summarise(const CompiledChart& chart, Operation& operation) {
     operation.may_fail = exponent.op != Op::number || !is_whole(exponent.number);
   }
   operation.reads_event = operation.op == Op::event_value || operation.op == Op::event_field;
+  operation.is_uniform |= operation.op == Op::number || (first != no_expr && !operation.may_fail);
   const bool skips_operands = operation.op >= Op::logical_and;
   operation.is_eager = !operation.may_fail &&
                        !(skips_operands && (has_effect(chart, second) || has_effect(chart, third)));
@@ -28,6 +29,7 @@ void summarise(const CompiledChart& chart, Operation& operation) {
     operation.may_fail |= chart.operations[operand].may_fail;
     operation.reads_event |= chart.operations[operand].reads_event;
     operation.is_eager &= chart.operations[operand].is_eager;
+    operation.is_uniform &= chart.operations[operand].is_uniform;
   }
 }
 

@@ -92,6 +92,7 @@ Expr ExpressionLinker::link_name(const std::string& name, Site site) {
   return add_operation(chart_, {.op = Op::variable,
                                 .is_boolean = type == VariableType::boolean,
                                 .is_symbol = type == VariableType::symbol,
+                                .is_uniform = definition_.variables()[variable].is_shared,
                                 .subject = variable,
                                 .line = site.line});
 }
@@ -172,6 +173,10 @@ void ExpressionLinker::check_operands(const Expression& written, Operation& oper
     } else {
       require_number(written.operands[i], operation.operands.at(i), site);
     }
+  }
+  if (written.op == Op::equal || written.op == Op::not_equal) {
+    for (const std::size_t side : {0, 1})
+      chart_.operations[operation.operands.at(side)].is_passed_on = true;
   }
   operation.is_symbol = is_choice && has_symbols;
 }

@@ -7,6 +7,7 @@
 
 #include "compile/constants.hpp"
 #include "compile/effects.hpp"
+#include "expression/arithmetic.hpp"
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
@@ -32,7 +33,9 @@ Expr Linker::link(const Formula& formula, Node owner) {
 }
 
 Expr Linker::link_data(const Formula& formula, Node owner) {
-  return expressions_.link(formula.tree, {owner, formula.line});
+  const Expr data = expressions_.link(formula.tree, {owner, formula.line});
+  chart_.operations[data].is_passed_on = true;
+  return data;
 }
 
 std::optional<Ticks> Linker::constant_delay(const std::optional<Formula>& formula, Expr linked,
@@ -71,6 +74,7 @@ void Linker::link_initial_values() {
   const std::vector<VariableDef>& variables = definition_.variables();
   for (std::size_t i = 0; i < variables.size(); ++i) {
     chart_.initial_values.push_back(link_initial_value(i));
+    if (variables[i].is_shared) add_shared(i);
     const auto is_drawn = [&](const Operation& part) {
       return part.op == Op::random ||
              (part.op == Op::variable &&
@@ -99,14 +103,32 @@ Expr Linker::link_initial_value(std::size_t variable) {
   return value;
 }
 
+void Linker::add_shared(std::size_t variable) {
+  chart_.shared_variables.push_back(id_at<VariableId>(variable));
+  const VariableDef& declared = definition_.variables()[variable];
+  if (chart_.initial_values.back() == no_expr) return;
+  const Operation& initial = chart_.operations[chart_.initial_values.back()];
+  if (initial.op == Op::number && stored_as(declared.type, initial.number)) return;
+  expressions_.report({root, declared.line, &declared.name}, [&] {
+    return initial.op == Op::number ? "its type cannot hold this value"
+                                    : "a shared value can start only from numbers and constants";
+  });
+}
+
 void Linker::check_initial_value(const Expression& expression, std::size_t variable) {
   for (const Expression& operand : expression.operands) check_initial_value(operand, variable);
 
   const std::int32_t read = definition_.variable_names().find(expression.name).id;
   const bool reads_later = expression.op == Op::variable && read >= 0 && index_of(read) >= variable;
   const bool needs_running = expression.op >= Op::call && expression.op <= Op::event_field;
-  if (!reads_later && !needs_running) return;
   const VariableDef& declared = definition_.variables()[variable];
+  if (expression.op == Op::variable && read >= 0 &&
+      definition_.variables()[index_of(read)].is_shared) {
+    return expressions_.report({root, declared.line, &declared.name}, [&] {
+      return fmt::format("{} is shared, so read it in an entry action", quote(expression.name));
+    });
+  }
+  if (!reads_later && !needs_running) return;
   findings_.add(declared.line, [&] {
     return fmt::format("the initial value of {} can use only numbers, Math and earlier variables",
                        quote(declared.name));
@@ -148,6 +170,10 @@ Command::Assign Linker::link(const Assign& assign, Site site) {
   const std::uint32_t variable = expressions_.find_variable(assign.variable, site);
   if (variable >= definition_.variables().size()) return {};
   const VariableType type = definition_.variables()[variable].type;
+  if (definition_.variables()[variable].is_shared) {
+    expressions_.report(
+        site, [&] { return quote(assign.variable) + " is shared, so only the host can set it"; });
+  }
   site.line = assign.value.line;
   const Expr value = type == VariableType::symbol
                          ? expressions_.link_symbol(assign.value.tree, site)

@@ -39,6 +39,7 @@ class Linker {
   Command::HostEvent link_to_host(const Send& send, Site site);
   Command::Send link(const Send& send, Node owner);
   Expr link_initial_value(std::size_t variable);
+  void add_shared(std::size_t variable);
   void check_initial_value(const Expression& expression, std::size_t variable);
 
   const Definition& definition_;

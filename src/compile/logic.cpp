@@ -53,6 +53,27 @@ std::vector<Clause> cover_both(std::vector<Clause> a, std::vector<Clause> b) {
 
 }  // namespace
 
+Atom keys_where(Op op, double constant_operand, bool is_time, double tolerance) {
+  const std::int64_t lowest = is_time ? 0 : -infinity_key;
+  const std::int64_t end = (is_time ? clock_limit : infinity_key) + 1;
+  if (std::isnan(constant_operand)) return {0, end, end - 1};
+  const auto first_reaching = [&](std::int64_t bound) {
+    return first_key(lowest, end, [&](std::int64_t key) {
+      if (!is_time) return key >= bound;
+      return key_of(leveled(constant_operand, to_seconds(key), tolerance)) >= bound;
+    });
+  };
+  const std::int64_t first_equal = first_reaching(key_of(constant_operand));
+  const std::int64_t first_greater = first_reaching(key_of(constant_operand) + 1);
+
+  const bool takes_less = truthy(apply(op, 0, 1));
+  const bool takes_equal = truthy(apply(op, 0, 0));
+  const bool takes_greater = truthy(apply(op, 1, 0));
+  const std::int64_t low = takes_equal ? first_equal : first_greater;
+  const std::int64_t past_high = takes_equal ? first_greater : first_equal;
+  return {0, takes_less ? lowest : low, (takes_greater ? end : past_high) - 1};
+}
+
 bool contains_effect(const Logic& logic) {
   return logic.kind == Kind::effect || logic.draws ||
          std::ranges::any_of(logic.operands, contains_effect);
@@ -116,24 +137,8 @@ Logic LogicReader::read_comparison(Op op, Expr subject, double constant_operand)
   if (std::isnan(constant_operand))
     return has_effect(chart_, subject) ? Logic{.kind = Kind::effect} : constant(false);
 
-  const std::int64_t lowest = is_time ? 0 : -infinity_key;
-  const std::int64_t end = (is_time ? clock_limit : infinity_key) + 1;
-  const auto first_reaching = [&](std::int64_t bound) {
-    return first_key(lowest, end, [&](std::int64_t key) {
-      if (!is_time) return key >= bound;
-      return key_of(leveled(constant_operand, to_seconds(key), 0.5 / ticks_per_second)) >= bound;
-    });
-  };
-  const std::int64_t first_equal = first_reaching(key_of(constant_operand));
-  const std::int64_t first_greater = first_reaching(key_of(constant_operand) + 1);
-
-  const bool takes_less = truthy(apply(op, 0, 1));
-  const bool takes_equal = truthy(apply(op, 0, 0));
-  const bool takes_greater = truthy(apply(op, 1, 0));
-  const std::int64_t low = takes_equal ? first_equal : first_greater;
-  const std::int64_t past_high = takes_equal ? first_greater : first_equal;
-  const Atom atom{source_index(source), takes_less ? lowest : low,
-                  (takes_greater ? end : past_high) - 1};
+  Atom atom = keys_where(op, constant_operand, is_time, 0.5 / ticks_per_second);
+  atom.source = source_index(source);
   const bool draws = has_effect(chart_, subject);
   if (atom.low > atom.high) return draws ? Logic{.kind = Kind::effect} : constant(false);
   return {.kind = Kind::atom, .atom = atom, .draws = draws};

@@ -30,6 +30,10 @@ struct Logic {
   std::vector<Logic> operands{};  ///< Evaluated in order, until one decides.
 };
 
+/// The keys for which `value op constant` holds; `op` is no `!=`. If there are none, `low` is one
+/// past `high`. Times count as equal within the tolerance. The source is left to the caller.
+[[nodiscard]] Atom keys_where(Op op, double constant_operand, bool is_time, double tolerance);
+
 [[nodiscard]] bool contains_effect(const Logic& logic);
 /// In nodes.
 [[nodiscard]] std::size_t size_of(const Logic& logic);

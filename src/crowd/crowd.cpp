@@ -95,6 +95,7 @@ void* Crowd::column_data(const VariableRef& variable, VariableType type) {
   const VariableName name = variable_name(variable);
   const detail::VariableColumn& column =
       population_->state.columns.variable(detail::index_of(name.id()));
+  check_not_shared(name, column);
   if (column.type != type && (column.type != VariableType::symbol || type != VariableType::int32)) {
     fail(ErrorCode::invalid_argument, "the column of {} is of another type: {}", quote(name.text()),
          detail::column_type_name(column.type));
@@ -111,9 +112,11 @@ double Crowd::get(AgentId agent, const VariableRef& variable) const {
 void Crowd::set(AgentId agent, const VariableRef& variable, double value) {
   population_->errors.attempt([&] {
     const detail::FloatScope standard;
-    const VariableId id = variable_id(variable);
-    population_->state.columns.variable(detail::index_of(id))
-        .set(index_of(agent), detail::checked_value(definition(), id, value));
+    const VariableName name = variable_name(variable);
+    const detail::VariableColumn& column =
+        population_->state.columns.variable(detail::index_of(name.id()));
+    check_not_shared(name, column);
+    column.set(index_of(agent), detail::checked_value(definition(), name.id(), value));
   });
 }
 

@@ -29,7 +29,8 @@ std::shared_ptr<const CompiledChart> for_crowd(std::shared_ptr<const CompiledCha
 std::uint64_t bytes_per_agent(const CompiledChart& chart) {
   std::uint64_t bytes = (chart.lane_count + std::uint64_t{chart.record_size}) * sizeof(Node) +
                         std::uint64_t{chart.observed_timers} * sizeof(Ticks);
-  for (const VariableDef& variable : chart.definition.variables()) bytes += size_of(variable.type);
+  for (const VariableDef& variable : chart.definition.variables())
+    bytes += variable.is_shared ? 0 : size_of(variable.type);
   return bytes;
 }
 

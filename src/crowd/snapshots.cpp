@@ -60,6 +60,7 @@ void copy_columns(Population& crowd, const SnapshotParts& parts) noexcept {
     });
   }
   parts.each_variable([&](std::size_t variable, VariableType type, const std::byte* column) {
+    if (parts.is_shared(variable)) return;
     copy_column(crowd.state.columns.variable(variable).data, column, count * size_of(type));
   });
 }
@@ -102,8 +103,11 @@ void write_all(Population& crowd, Writer& out) {
   if (crowd.chart->draws_random)
     out.bytes(crowd.state.columns.random(), count * sizeof(std::uint64_t));
   for (std::size_t i = 0; i < crowd.chart->initial_values.size(); ++i) {
-    crowd.state.columns.variable(i).visit(
-        [&](const auto* values) { write_variable(out, values, crowd.state.slots); });
+    const VariableColumn& column = crowd.state.columns.variable(i);
+    column.visit([&](const auto* values) {
+      if (column.is_shared()) return out.number(*values);
+      write_variable(out, values, crowd.state.slots);
+    });
   }
   for (std::uint32_t index = 0; crowd.state.columns.alarms() != nullptr && index < count; ++index) {
     saver.write_pending(index, crowd.state.columns.pending(index).delayed,
@@ -167,6 +171,9 @@ RestoreReport restore(Population& crowd, SnapshotView snapshot, const RestoreOpt
   crowd.is_paused = saved.is_paused != 0;
   crowd.state.reports.clear();
 
+  restoration.read_shared(crowd.spare);
+  for (const VariableId shared : crowd.chart->shared_variables)
+    crowd.state.columns.set_shared(shared, crowd.spare.value(shared));
   if (restoration.is_same_chart()) {
     copy_columns(crowd, parts);
   } else {

@@ -10,19 +10,12 @@
 
 namespace fsm {
 
+using detail::all_of;
 using detail::Definition;
 using detail::index_of;
 using detail::look_up;
 
 namespace {
-
-template <class Id>
-std::vector<Named<Id>> all_of(const detail::NameTable& table) {
-  std::vector<Named<Id>> names;
-  names.reserve(table.size());
-  for (const auto& entry : table.entries()) names.emplace_back(*entry);
-  return names;
-}
 
 std::vector<StateName> names_of(const Definition& definition, const std::vector<StateId>& states) {
   std::vector<StateName> names;
@@ -94,7 +87,7 @@ EventName Catalog::event_name(const EventRef& event) const {
 }
 
 VariableName Catalog::variable_name(const VariableRef& variable) const {
-  return look_up(definition().variable_names(), "variable", variable);
+  return look_up_variable(definition(), variable);
 }
 
 ActionName Catalog::action_name(const ActionRef& action) const {
@@ -141,7 +134,8 @@ TransitionInfo Catalog::transition_info(TransitionId transition) const {
 
 VariableInfo Catalog::variable_info(const VariableRef& variable) const {
   const VariableName name = variable_name(variable);
-  return {name, definition().variables()[index_of(name.id())].type};
+  const detail::VariableDef& declared = definition().variables()[index_of(name.id())];
+  return {name, declared.type, declared.is_shared};
 }
 
 std::vector<StateName> Catalog::states() const {

@@ -91,6 +91,7 @@ struct VariableDef {
   VariableType type = VariableType::number;
   std::optional<Formula> initial{};  ///< 0 if absent.
   int line = 0;
+  bool is_shared = false;
 };
 
 /// An edit that is wrong in itself throws Error, whose message names the state but not the file,

@@ -39,6 +39,44 @@ std::string no_entry(const Definition& definition, const ConstantDef& table, dou
                      suggest(name, known));
 }
 
+const Constant* single_constant(const Definition& definition, const VariableRef& name) {
+  const ConstantDef* found = name.is_id() ? nullptr : definition.find_constant(name.name());
+  if (found != nullptr && found->settled.table) {
+    fail(ErrorCode::invalid_argument, "{} is a table; constant_info gives its entries",
+         quote(found->name));
+  }
+  return found != nullptr ? &found->settled : nullptr;
+}
+
+void throw_no_variable(const Definition& definition, std::string_view name) {
+  throw Error(ErrorCode::unknown_name, unknown_variable(definition, name));
+}
+
+SymbolName symbol_held(const Definition& definition, const VariableRef& name, double value) {
+  const Constant* constant = single_constant(definition, name);
+  const VariableName variable =
+      constant != nullptr ? VariableName() : look_up_variable(definition, name);
+  const VariableType type =
+      constant != nullptr ? constant->type : definition.variables()[index_of(variable.id())].type;
+  if (type != VariableType::symbol) {
+    fail(ErrorCode::invalid_argument, "{} holds a number, not a symbol",
+         quote(variable ? variable.text() : name.name().text()));
+  }
+  return definition.symbols().with_id(value);
+}
+
+double symbol_for(const Definition& definition, const VariableRef& variable,
+                  const SymbolRef& symbol) {
+  const NameTable& symbols = definition.symbols().names();
+  const VariableName name = look_up_variable(definition, variable);
+  (void)symbol_held(definition, name.id(), 0);
+  if (!symbol.is_id() && symbols.find(symbol.name()).id < 0) {
+    fail(ErrorCode::unknown_name, "variable {}: {}", quote(name.text()),
+         unknown_name("symbol", symbol.name().text(), symbols));
+  }
+  return static_cast<double>(look_up(symbols, "symbol", symbol).id());
+}
+
 void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known) {
   fail(ErrorCode::invalid_argument, "{} id {} is out of range: the chart has {}", kind, id,
        known.id_count());

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "definition/definition.hpp"
 #include "definition/name_table.hpp"
@@ -22,6 +23,7 @@ namespace fsm::detail {
 /// `unknown symbol "archr" for the table "RANGE"; did you mean "archer"?`
 [[nodiscard]] std::string no_entry(const Definition& definition, const ConstantDef& table,
                                    double key);
+[[noreturn]] void throw_no_variable(const Definition& definition, std::string_view name);
 [[noreturn]] void throw_bad_id(std::string_view kind, std::int32_t id, const NameTable& known);
 
 [[noreturn]] void throw_unknown_name(std::string_view kind, std::string_view name,
@@ -39,6 +41,31 @@ template <class Id>
   if (!found) throw_unknown_name(kind, ref.name().text(), table);
   return found;
 }
+
+template <class Id>
+[[nodiscard]] std::vector<Named<Id>> all_of(const NameTable& table) {
+  std::vector<Named<Id>> names;
+  names.reserve(table.size());
+  for (const auto& entry : table.entries()) names.emplace_back(*entry);
+  return names;
+}
+
+[[nodiscard]] inline VariableName look_up_variable(const Definition& definition,
+                                                   const VariableRef& variable) {
+  if (variable.is_id()) return look_up(definition.variable_names(), "variable", variable);
+  const VariableName found(definition.variable_names().find(variable.name()));
+  if (!found) throw_no_variable(definition, variable.name().text());
+  return found;
+}
+/// Null unless it is the name of a constant, which must be no table.
+[[nodiscard]] const Constant* single_constant(const Definition& definition,
+                                              const VariableRef& name);
+/// The symbol that a variable or a constant holds, if it has this value.
+[[nodiscard]] SymbolName symbol_held(const Definition& definition, const VariableRef& name,
+                                     double value);
+/// The value that gives the variable this symbol.
+[[nodiscard]] double symbol_for(const Definition& definition, const VariableRef& variable,
+                                const SymbolRef& symbol);
 
 [[noreturn]] void throw_no_state(const Definition& definition, const StateRef& state);
 

@@ -28,6 +28,9 @@ class EditKey {
     add_event,
     add_variable,
     mount,
+    add_symbol_variable,
+    add_constant,
+    add_symbol,
   };
   struct Unnamed {
     const Callable* callable;

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "compile/compiler.hpp"
+#include "compile/constants.hpp"
 #include "expression/arithmetic.hpp"
+#include "expression/printer.hpp"
 #include "machine/machine.hpp"
 #include "machine/mounted_values.hpp"
 #include "machine/translation.hpp"
@@ -285,8 +287,14 @@ EventName Editor::add_late_event(const Name& event) {
   return events_.add(machine_.definition(), event);
 }
 
-VariableId Editor::add_variable(Name name, double initial, VariableType type) {
-  if (type > VariableType::int32) {
+VariableId Editor::add_variable(Name name, double initial, VariableType type, bool is_shared) {
+  if (type == VariableType::symbol) {
+    if (const SymbolName symbol = machine_.definition().symbols().with_id(initial))
+      return add_symbol_variable(name, symbol, is_shared);
+    fail(ErrorCode::invalid_argument, "variable {}: {} is the id of no symbol", quote(name.text()),
+         format_number(initial));
+  }
+  if (type > VariableType::symbol) {
     fail(ErrorCode::invalid_argument, "variable {}: there is no such type", quote(name.text()));
   }
   const FloatScope standard;
@@ -294,13 +302,40 @@ VariableId Editor::add_variable(Name name, double initial, VariableType type) {
   if (!value) throw Error(ErrorCode::invalid_argument, cannot_store(name.text(), initial));
 
   machine_.agent().reserve_variables(machine_.definition().variables().size() + 1);
-  const VariableId id{edit(EditKey(Kind::add_variable, name.text(), *value, type), [&] {
+  const VariableId id{edit(EditKey(Kind::add_variable, name.text(), *value, type, is_shared), [&] {
     return draft_->add_variable({.name = std::string(name.text()),
                                  .type = type,
-                                 .initial = Formula{format_number(*value), {.number = *value}}});
+                                 .initial = Formula{format_number(*value), {.number = *value}},
+                                 .is_shared = is_shared});
   })};
   machine_.agent().set_value(id, *value);
   return id;
+}
+
+VariableId Editor::add_symbol_variable(Name name, Name symbol, bool is_shared) {
+  machine_.agent().reserve_variables(machine_.definition().variables().size() + 1);
+  const EditKey key(Kind::add_symbol_variable, name.text(), symbol.text(), is_shared);
+  const VariableId id{edit(key, [&] {
+    const Expression initial{.op = Op::symbol,
+                             .number = static_cast<double>(draft_->add_symbol(symbol)),
+                             .name = std::string(symbol.text())};
+    return draft_->add_variable({.name = std::string(name.text()),
+                                 .type = VariableType::symbol,
+                                 .initial = Formula{to_text(initial), initial},
+                                 .is_shared = is_shared});
+  })};
+  machine_.agent().set_value(id, machine_.definition().variables().back().initial->tree.number);
+  return id;
+}
+
+void Editor::add_constant(Name name, std::string_view expression) {
+  edit(EditKey(Kind::add_constant, name.text(), expression),
+       [&] { detail::add_constant(*draft_, name.text(), expression); });
+}
+
+SymbolId Editor::add_symbol(Name symbol) {
+  return SymbolId{
+      edit(EditKey(Kind::add_symbol, symbol.text()), [&] { return draft_->add_symbol(symbol); })};
 }
 
 }  // namespace fsm::detail

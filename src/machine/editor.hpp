@@ -46,7 +46,10 @@ class Editor {
   void remove_transition(TransitionId transition);
   EventId add_event(Name event);
   EventName add_late_event(const Name& event);
-  VariableId add_variable(Name name, double initial, VariableType type);
+  VariableId add_variable(Name name, double initial, VariableType type, bool is_shared);
+  VariableId add_symbol_variable(Name name, Name symbol, bool is_shared);
+  void add_constant(Name name, std::string_view expression);
+  SymbolId add_symbol(Name symbol);
 
   [[nodiscard]] const NameTable& event_names(const Definition& definition) const noexcept {
     return events_.table(definition);

@@ -29,6 +29,7 @@ Machine::Machine(FSMSystem& system, const std::shared_ptr<const CompiledChart>& 
   set_agent_id(options.agent);
   stepper.state.uses_programs = !options.plain_step;
   agent().random = random_stream(seed, options.agent);
+  initialise_shared(agent());
   stepper.reset();
 }
 
@@ -287,7 +288,7 @@ void Machine::finish_stop() {
   // The step has reset only the variables that are compiled.
   const std::vector<VariableDef>& variables = definition().variables();
   for (std::size_t i = chart().initial_values.size(); i < variables.size(); ++i) {
-    if (const auto& initial = variables[i].initial) {
+    if (const auto& initial = variables[i].initial; initial && !variables[i].is_shared) {
       agent().set_value(id_at<VariableId>(i), initial->tree.number);
     }
   }

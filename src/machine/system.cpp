@@ -99,7 +99,7 @@ EventId FSMSystem::add_event(Name event) {
 }
 
 VariableId FSMSystem::add_variable(Name name, double initial, VariableType type) {
-  return machine_->editor().add_variable(name, initial, type);
+  return machine_->editor().add_variable(name, initial, type, false);
 }
 
 Chart FSMSystem::chart() { return Chart(machine_->compiled()); }
@@ -274,13 +274,15 @@ void FSMSystem::clear_waiting() noexcept {
 }
 
 double FSMSystem::get(const VariableRef& variable) const {
-  return machine_->agent().value(variable_id(variable));
+  const detail::Constant* constant =
+      variable.is_id() ? nullptr : single_constant(machine_->definition(), variable);
+  return constant != nullptr ? constant->number : machine_->agent().value(variable_id(variable));
 }
 
 void FSMSystem::set(const VariableRef& variable, double value) {
   machine_->errors().attempt([&] {
     const detail::Definition& chart = machine_->definition();
-    const VariableId id = detail::look_up(chart.variable_names(), "variable", variable).id();
+    const VariableId id = detail::look_up_variable(chart, variable).id();
     machine_->agent().set_value(id, detail::checked_value(chart, id, value));
   });
 }

@@ -45,7 +45,10 @@ double read_event(const CompiledChart& chart, const Operation& operation,
                   const EventData& data) noexcept {
   const double value =
       operation.op == Op::event_value ? data.value : data[chart.field_names[operation.subject]];
-  return operation.is_symbol ? chart.definition.symbols().id_in(value) : value;
+  const Symbols& symbols = chart.definition.symbols();
+  if (operation.is_symbol) return symbols.id_in(value);
+  const bool is_no_number = value >= 0x1p1022 && !operation.is_passed_on && symbols.in_data(value);
+  return is_no_number ? EventData::missing : value;
 }
 
 double evaluate(Expr expression, const Context& context) {
@@ -171,6 +174,20 @@ double checked_value(const Definition& definition, VariableId variable, double v
   throw Error(ErrorCode::invalid_argument, cannot_store(declared.name, value));
 }
 
+double initial_shared(const CompiledChart& chart, VariableId variable) noexcept {
+  const FloatScope standard;
+  const Expr initial = chart.initial_values[index_of(variable)];
+  const volatile double written = initial != no_expr ? chart.operations[initial].number : 0;
+  const volatile double stored =
+      stored_as(chart.definition.variables()[index_of(variable)].type, written).value_or(0);
+  return stored;
+}
+
+void initialise_shared(Agent& agent) noexcept {
+  for (const VariableId variable : agent.chart().shared_variables)
+    agent.set_value(variable, initial_shared(agent.chart(), variable));
+}
+
 void initialise_variables(Agent& agent) {
   const CompiledChart& chart = agent.chart();
   const Change change{{}, {}, {}, no_data};
@@ -178,6 +195,7 @@ void initialise_variables(Agent& agent) {
   try {
     for (std::size_t i = 0; i < chart.initial_values.size(); ++i) {
       const VariableDef& variable = chart.definition.variables()[i];
+      if (variable.is_shared) continue;
       const Expr initial = chart.initial_values[i];
       const Context context{agent, nullptr, change, 0};
       const double value = initial == no_expr ? 0 : evaluate(initial, context);

@@ -52,7 +52,10 @@ void check_event_data(Expr expression, const Context& context);
 /// As a variable of its type holds it. Throws Error if it cannot.
 [[nodiscard]] double checked_value(const Definition& definition, VariableId variable, double value);
 
-/// Gives the variables their initial values. Throws Error.
+/// The value that a shared variable starts with.
+[[nodiscard]] double initial_shared(const CompiledChart& chart, VariableId variable) noexcept;
+void initialise_shared(Agent& agent) noexcept;
+/// Gives the other variables their initial values. Throws Error.
 void initialise_variables(Agent& agent);
 /// An agent that is not started also draws its random initial values again. Throws Error.
 void reseed(Agent& agent, std::uint64_t stream);

@@ -11,6 +11,10 @@ struct VariableColumn {
   VariableType type = VariableType::number;
   void* data = nullptr;
   bool is_hosted = false;  ///< It ends with the last agent, not with a whole group.
+  /// For an index. It is 0 for a shared value, which is there once for each agent of one group.
+  std::uint32_t mask = ~std::uint32_t{0};
+
+  [[nodiscard]] bool is_shared() const noexcept { return mask == 0; }
 
   /// Calls `visit` with a pointer of the right type.
   template <class Visit>
@@ -25,10 +29,11 @@ struct VariableColumn {
   }
 
   [[nodiscard]] double get(std::uint32_t index) const noexcept {
-    return visit([&](const auto* values) { return as_number(values[index]); });
+    return visit([&](const auto* values) { return as_number(values[index & mask]); });
   }
-  /// `value` must be one that the type can hold.
+  /// `value` must be one that the type can hold. No agent can change a shared value.
   void set(std::uint32_t index, double value) const noexcept {
+    if (is_shared()) return;
     visit([&]<class Value>(Value* values) { values[index] = static_cast<Value>(value); });
   }
 

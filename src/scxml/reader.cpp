@@ -260,7 +260,8 @@ class Reader {
   void read_data(const Element& element) {
     const std::optional<std::string> name = read_variable(element, "id");
     VariableDef variable{name.value_or(""), read_type(element), element.value(), element.line()};
-    const std::string_view scope = element.choice("fsm:scope", {"agent", "const"});
+    const std::string_view scope = element.choice("fsm:scope", {"agent", "const", "shared"});
+    variable.is_shared = scope == "shared";
     if (!name) return;
     if (scope != "const") {
       edit(element.line(), [&] { definition_.add_variable(std::move(variable)); });

@@ -74,6 +74,7 @@ class Writer {
         set_text(data, "expr", to_text(value));
       }
       if (variable.type != VariableType::number) set_text(data, "fsm:type", name_of(variable.type));
+      if (variable.is_shared) set_text(data, "fsm:scope", "shared");
     }
   }
 

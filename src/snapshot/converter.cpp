@@ -76,6 +76,12 @@ void Converter::match_variables() {
     const VariableName match(names.find(renamed("variable", variable.name, names)));
     const bool is_free = match && !is_saved[index_of(match.id())];
     variables_.push_back(is_free ? match.id() : VariableId::none);
+    if (is_free && parts_.header.kind == Header::Kind::crowd && !variable.is_shared &&
+        chart_.definition.variables()[index_of(match.id())].is_shared) {
+      variables_.back() = VariableId::none;
+      log_.lose(fmt::format("variable {} is now shared", quote(variable.name)),
+                "it has its initial value");
+    }
     if (is_free) {
       is_saved[index_of(match.id())] = true;
       old_names_.variables.emplace(match.text(), variable.name);
@@ -184,24 +190,37 @@ void Converter::reconcile(std::string_view role) {
 
 void Converter::read_variables(std::uint32_t index, Agent& agent) {
   agent.random = random_stream(parts_.header.seed, parts_.agent(index));
+  initialise_shared(agent);
   initialise_variables(agent);
   if (parts_.random != nullptr) agent.random = load<std::uint64_t>(parts_.random, index);
 
   parts_.each_variable([&](std::size_t saved, VariableType type, const std::byte* column) {
-    if (variables_[saved] == VariableId::none) return;
-    const VariableDef& variable = chart_.definition.variables()[index_of(variables_[saved])];
-    const double saved_value = SnapshotParts::value(type, column, index);
-    if (type == VariableType::symbol || variable.type == VariableType::symbol) {
-      read_symbol(variables_[saved], type, saved_value, agent);
-    } else if (const auto value = stored_as(variable.type, saved_value)) {
-      agent.set_value(variables_[saved], *value);
-      note_conversion(variable, saved_value, *value);
-    } else if (!log_.is_muted) {
-      log_.lose(
-          fmt::format("variable {} is now an int, and cannot hold its value", quote(variable.name)),
-          "it has its initial value");
-    }
+    const std::uint32_t place = parts_.is_shared(saved) ? 0 : index;
+    read_value(saved, type, SnapshotParts::value(type, column, place), agent);
   });
+}
+
+void Converter::read_shared(Agent& agent) {
+  initialise_shared(agent);
+  parts_.each_variable([&](std::size_t saved, VariableType type, const std::byte* column) {
+    if (parts_.is_shared(saved))
+      read_value(saved, type, SnapshotParts::value(type, column, 0), agent);
+  });
+}
+
+void Converter::read_value(std::size_t saved, VariableType type, double saved_value, Agent& agent) {
+  if (variables_[saved] == VariableId::none) return;
+  const VariableDef& variable = chart_.definition.variables()[index_of(variables_[saved])];
+  if (type == VariableType::symbol || variable.type == VariableType::symbol) {
+    read_symbol(variables_[saved], type, saved_value, agent);
+  } else if (const auto value = stored_as(variable.type, saved_value)) {
+    agent.set_value(variables_[saved], *value);
+    note_conversion(variable, saved_value, *value);
+  } else if (!log_.is_muted) {
+    log_.lose(
+        fmt::format("variable {} is now an int, and cannot hold its value", quote(variable.name)),
+        "it has its initial value");
+  }
 }
 
 void Converter::read_symbol(VariableId id, VariableType saved_type, double saved, Agent& agent) {

@@ -27,6 +27,8 @@ class Converter {
   /// With the snapshot's clock. With the notes muted, reading an agent again cannot fail, not even
   /// for lack of memory.
   void read(std::uint32_t index, Agent& agent);
+  /// The same for only the shared values.
+  void read_shared(Agent& agent);
 
   /// Root if the saved state is gone.
   [[nodiscard]] Node match(Node saved) const noexcept { return matches_[saved]; }
@@ -63,6 +65,7 @@ class Converter {
   void reconcile(std::string_view role);
 
   void read_variables(std::uint32_t index, Agent& agent);
+  void read_value(std::size_t saved, VariableType type, double saved_value, Agent& agent);
   void read_symbol(VariableId id, VariableType saved_type, double saved, Agent& agent);
   void note_conversion(const VariableDef& variable, double saved, double converted);
   void read_history(std::uint32_t index, Agent& agent);

@@ -33,8 +33,8 @@ SnapshotParts::SnapshotParts(SnapshotView snapshot) {
   timers_ = columns(std::uint64_t{header.timers} * sizeof(Ticks));
   if (header.has_random != 0) random = columns(sizeof(std::uint64_t));
   std::uint64_t variable_bytes = 0;
-  for (const std::byte type : types_) variable_bytes += size_of(static_cast<VariableType>(type));
-  variables_ = columns(variable_bytes);
+  for (const std::byte type : types_) variable_bytes += entries_of(type) * size_of(type_in(type));
+  variables_ = in.bytes(variable_bytes).data();
   records = in.rest();
 }
 

@@ -68,10 +68,14 @@ class SnapshotParts {
   void each_variable(const Visit& visit) const {
     const std::byte* column = variables_;
     for (std::size_t i = 0; i < types_.size(); ++i) {
-      const auto type = static_cast<VariableType>(types_[i]);
+      const VariableType type = type_in(types_[i]);
       visit(i, type, column);
-      column += header.count * size_of(type);
+      column += entries_of(types_[i]) * size_of(type);
     }
+  }
+  /// Its column has one entry, however many agents there are.
+  [[nodiscard]] bool is_shared(std::size_t variable) const noexcept {
+    return is_shared_in(types_[variable]);
   }
   [[nodiscard]] static double value(VariableType type, const std::byte* column,
                                     std::uint32_t index) noexcept;
@@ -87,6 +91,10 @@ class SnapshotParts {
   SnapshotView records;
 
  private:
+  [[nodiscard]] std::uint64_t entries_of(std::byte type) const noexcept {
+    return is_shared_in(type) ? 1 : header.count;
+  }
+
   SnapshotView types_;
   const std::byte* nodes_ = nullptr;
   const std::byte* timers_ = nullptr;

@@ -33,6 +33,7 @@ Restoration::Restoration(const SnapshotParts& parts, const RestoreOptions& optio
   } else {
     converter_ = std::make_unique<Converter>(parts, chart_, options, log);
     trial_.emplace(chart_, chart_.initial_values.size());
+    converter_->read_shared(*trial_);
     for (std::uint32_t index = 0; index < parts.header.count; ++index) {
       if (parts.is_alive(index)) converter_->read(index, *trial_);
     }
@@ -67,7 +68,22 @@ void Restoration::copy_agent(std::uint32_t index, Agent& agent) const noexcept {
   agent.random = parts_.random != nullptr ? load<std::uint64_t>(parts_.random, index)
                                           : random_stream(parts_.header.seed, parts_.agent(index));
   parts_.each_variable([&](std::size_t variable, VariableType type, const std::byte* column) {
-    agent.set_value(id_at<VariableId>(variable), SnapshotParts::value(type, column, index));
+    agent.set_value(id_at<VariableId>(variable),
+                    SnapshotParts::value(type, column, parts_.is_shared(variable) ? 0 : index));
+  });
+}
+
+void Restoration::read_shared(Agent& agent) {
+  const FloatScope standard;
+  if (converter_) {
+    log.is_muted = true;
+    converter_->read_shared(agent);
+    log.is_muted = false;
+    return;
+  }
+  parts_.each_variable([&](std::size_t variable, VariableType type, const std::byte* column) {
+    if (parts_.is_shared(variable))
+      agent.set_value(id_at<VariableId>(variable), SnapshotParts::value(type, column, 0));
   });
 }
 

@@ -41,6 +41,8 @@ class Restoration {
   [[nodiscard]] bool is_same_chart() const noexcept { return !converter_; }
   /// All but its delayed events and waiting transitions.
   void read_agent(std::uint32_t index, Agent& agent);
+  /// Only the shared values, which a crowd has even without agents.
+  void read_shared(Agent& agent);
 
   /// Names the events that the chart does not list, with `add(name)`. It comes before
   /// `give_pending`.

@@ -49,7 +49,9 @@ std::vector<std::byte> write_schema(const CompiledChart& chart) {
   GrowingWriter out;
   out.number(Dimensions{static_cast<std::uint32_t>(chart.states.size()), chart.lane_count,
                         chart.record_size, static_cast<std::uint32_t>(variables.size())});
-  for (const VariableDef& variable : variables) out.number(variable.type);
+  for (const VariableDef& variable : variables)
+    out.number(static_cast<std::byte>(variable.type) |
+               (variable.is_shared ? shared_bit : std::byte{}));
   for (const VariableDef& variable : variables) out.text(variable.name);
   if (std::ranges::count(variables, VariableType::symbol, &VariableDef::type) > 0) {
     const NameTable& symbols = chart.definition.symbols().names();
@@ -90,8 +92,7 @@ Dimensions read_dimensions(SnapshotView schema, SnapshotView& types) {
   }
   types = in.bytes(size.variables);
   for (const std::byte type : types) {
-    if (static_cast<VariableType>(type) > VariableType::symbol)
-      throw_damaged("a variable is of no known type");
+    if (type_in(type) > VariableType::symbol) throw_damaged("a variable is of no known type");
   }
   return size;
 }
@@ -103,7 +104,7 @@ Schema read_schema(SnapshotView schema, bool has_fingerprints) {
   Schema read;
   read.has_fingerprints = has_fingerprints;
   for (const std::byte type : types)
-    read.variables.push_back({in.text(), static_cast<VariableType>(type)});
+    read.variables.push_back({in.text(), type_in(type), is_shared_in(type)});
   if (std::ranges::count(read.variables, VariableType::symbol, &Schema::Variable::type) > 0) {
     const auto count = in.number<std::uint32_t>();
     if (count > limits::symbols) throw_damaged("its chart is of an impossible size");

@@ -39,6 +39,15 @@ struct Dimensions {
   std::uint32_t variables = 0;
 };
 
+/// The byte that describes a variable has its type, and this bit if it is shared.
+inline constexpr std::byte shared_bit{0x80};
+constexpr VariableType type_in(std::byte described) noexcept {
+  return static_cast<VariableType>(described & ~shared_bit);
+}
+constexpr bool is_shared_in(std::byte described) noexcept {
+  return (described & shared_bit) != std::byte{};
+}
+
 /// Views the snapshot's bytes.
 struct Schema {
   struct State {
@@ -52,6 +61,7 @@ struct Schema {
   struct Variable {
     std::string_view name;
     VariableType type = VariableType::number;
+    bool is_shared = false;
   };
   /// The timer of an `after_expr`.
   struct Deadline {

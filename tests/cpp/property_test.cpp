@@ -318,6 +318,8 @@ class Lockstep {
       const Call call = make_call(dice_, plan_);
       SCOPED_TRACE(fmt::format("turn {}: {}", turn, call.describe()));
       expected_ = {};
+      for (fsm::Crowd& crowd : crowds_) call.share_with(crowd);
+      for (auto& entry : twins_) call.share_with(entry.second.machine);
       call.kind == Call::Kind::fire&& dice_.chance(30) ? fire_each() : make(call);
       if (!testing::Test::HasFailure()) compare_agents();
     }

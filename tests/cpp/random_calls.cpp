@@ -16,6 +16,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 double make_value(Dice& dice, const VariablePlan& variable) {
   if (variable.name == "fuel" || variable.name == "stamps") return variable.initial;
   if (variable.type == VariableType::boolean) return static_cast<double>(dice.below(2));
+  if (variable.type == VariableType::symbol) return static_cast<double>(dice.below(3));
   const double threshold = make_threshold(dice);
   const double side = dice.pick({-1.0, 0.0, 1.0});
   if (variable.type == VariableType::int32) {
@@ -48,6 +49,8 @@ Call make_call(Dice& dice, const Plan& plan) {
   if (dice.chance(20)) call.fields = {{"n", make_threshold(dice)}};
   call.force = dice.pick({fsm::Force::no, fsm::Force::no, fsm::Force::yes});
   if (call.kind == send && dice.chance(35)) call.id = "a";
+  for (const VariablePlan& shared : plan.shared)
+    call.shared.emplace_back(shared.name, make_value(dice, shared));
   return call;
 }
 
@@ -63,6 +66,7 @@ std::string Call::describe() const {
 }
 
 fsm::Outcome Call::apply(fsm::FSMSystem& machine) const {
+  share_with(machine);
   switch (kind) {
     case Kind::post_and_update: machine.post(name, data()); [[fallthrough]];
     case Kind::update: machine.update(seconds); break;
@@ -80,6 +84,7 @@ fsm::Outcome Call::apply(fsm::FSMSystem& machine) const {
 }
 
 void Call::apply(fsm::Crowd& crowd, const fsm::Agents& agents) const {
+  share_with(crowd);
   switch (kind) {
     case Kind::post_and_update: crowd.post(name, agents, data()); [[fallthrough]];
     case Kind::update: crowd.update(seconds); break;

@@ -32,6 +32,8 @@ class Writer {
       : dice_(dice), plan_(plan), inputs_(inputs) {}
 
   std::string comparison() {
+    if (uses_value(12)) return symbol_comparison(dice_);
+    if (uses_value(12)) return cat({named_number(dice_), relation(), threshold()});
     const VariablePlan& variable = input();
     if (variable.type == VariableType::boolean) return cat({dice_.pick({"", "!"}), variable.name});
     if (dice_.chance(15)) return cat({threshold(), relation(), variable.name});
@@ -45,7 +47,9 @@ class Writer {
     switch (dice_.below(depth > 0 ? 14 : 8)) {
       case 0: return cat({number(depth), relation(), number(0)});
       case 1: return cat({"In('", state(), "')"});
-      case 2: return cat({dice_.pick({"_time", "_time", "_clock"}), relation(), delay()});
+      case 2:
+        return cat({dice_.pick({"_time", "_time", "_clock"}), relation(),
+                    uses_value(40) ? named_number(dice_) : delay()});
       case 8:
       case 9:
       case 10: return cat({"(", condition(depth - 1), " && ", condition(depth - 1), ")"});
@@ -115,6 +119,7 @@ class Writer {
 
  private:
   std::string statement() {
+    if (uses_value(15)) return symbol_statement(dice_, event());
     switch (dice_.below(13)) {
       case 12: return cat({"if (fuel > 0) { fuel--; send('", event(), "') }"});
       case 0: return host_call();
@@ -158,7 +163,10 @@ class Writer {
   const VariablePlan& input() { return plan_.variables[dice_.below(inputs_)]; }
   std::string event() { return dice_.pick(plan_.events); }
   std::string id() { return dice_.pick({"'a'", "'b'"}); }
-  std::string threshold() { return fmt::format("{}", make_threshold(dice_)); }
+  bool uses_value(std::size_t percent) { return !plan_.shared.empty() && dice_.chance(percent); }
+  std::string threshold() {
+    return uses_value(40) ? named_number(dice_) : fmt::format("{}", make_threshold(dice_));
+  }
   std::string delay() { return fmt::format("{}", make_delay(dice_)); }
   std::string relation() {
     return dice_.pick({" < ", " <= ", " > ", " >= ", " < ", " > ", " == ", " != "});
@@ -225,6 +233,7 @@ class Planner {
       plan_.variables.push_back({fmt::format("v{}", i), mixed ? any_type() : common,
                                  static_cast<double>(dice_.below(2))});
     }
+    if (dice_.chance(40)) plan_values(dice_, plan_);
     if (!is_full_) return;
     plan_.variables.push_back(
         {"fuel", VariableType::number, style_ == Style::runaway ? 12'000.0 : 12});
@@ -344,6 +353,8 @@ class Planner {
   void add_delay(fsm::Transition& options) {
     if (is_full_ && dice_.chance(30)) {
       options.after_expr = dice_.pick({"Math.random()", "0.1 + fuel % 3 / 8", "0.5", "0.2 + v0"});
+    } else if (!plan_.shared.empty() && dice_.chance(20)) {
+      options.after_expr = "3 * TENTH";
     } else {
       options.after = fsm::Seconds(make_delay(dice_));
     }
@@ -436,8 +447,10 @@ Plan make_plan(Dice& dice, Style style, std::size_t states) {
 fsm::Chart compile(const Plan& plan, Guards guards) {
   fsm::FSMSystem builder;
   for (const std::string& event : plan.events) builder.add_event(event);
+  if (!plan.shared.empty()) add_constants(builder);
   for (const auto& [name, type, initial] : plan.variables)
     builder.add_variable(name, initial, type);
+  for (const auto& [name, type, initial] : plan.shared) builder.add_shared(name, initial, type);
   for (const StatePlan& state : plan.states) {
     fsm::StateOptions options{.kind = state.kind,
                               .initial = state.initial,

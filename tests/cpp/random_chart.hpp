@@ -72,6 +72,8 @@ struct Plan {
   std::vector<TransitionPlan> transitions;
   std::vector<VariablePlan> variables;
   std::vector<std::string> events;
+  /// If there are any, the chart also has constants, tables and the variable `kind`.
+  std::vector<VariablePlan> shared;
 };
 
 [[nodiscard]] double make_threshold(Dice& dice);
@@ -84,6 +86,14 @@ enum class Guards : std::uint8_t {
 };
 [[nodiscard]] fsm::Chart compile(const Plan& plan, Guards guards = Guards::plain);
 [[nodiscard]] std::string describe(const Plan& plan);
+
+// For a plan with shared values, in random_values.cpp.
+void plan_values(Dice& dice, Plan& plan);
+void add_constants(fsm::FSMSystem& builder);
+/// A constant, a shared number or the entry of a table.
+[[nodiscard]] std::string named_number(Dice& dice);
+[[nodiscard]] std::string symbol_comparison(Dice& dice);
+[[nodiscard]] std::string symbol_statement(Dice& dice, const std::string& event);
 
 /// A value that the variable can hold, mostly on or next to a threshold of the guards.
 [[nodiscard]] double make_value(Dice& dice, const VariablePlan& variable);
@@ -110,9 +120,14 @@ struct Call {
   std::vector<fsm::Field> fields;
   double value = fsm::EventData::missing;
   fsm::Force force = fsm::Force::no;
+  std::vector<std::pair<std::string, double>> shared;  ///< The host first sets all of these.
 
   [[nodiscard]] fsm::EventData data() const;
   [[nodiscard]] std::string describe() const;
+  template <class Host>
+  void share_with(Host& host) const {
+    for (const auto& [variable, number] : shared) host.set(variable, number);
+  }
   /// Gives Outcome::ignored for the calls that have no outcome.
   fsm::Outcome apply(fsm::FSMSystem& machine) const;
   /// An update is for all agents, whatever `agents` says.

@@ -25,7 +25,7 @@ fsm_add_platform_tests(c_tests fsm ${c_tests})
 # Crowds against machines, in each instruction set.
 fsm_add_platform_tests(property_tests fsm_cpp_interface
   ${tests}/property_test.cpp ${tests}/random_calls.cpp ${tests}/random_chart.cpp
-  ${tests}/harness.cpp)
+  ${tests}/random_values.cpp ${tests}/harness.cpp)
 
 foreach(source IN ITEMS allocator.c relay.c ${PROJECT_SOURCE_DIR}/examples/c/pinned_run.c)
   cmake_path(GET source STEM target)

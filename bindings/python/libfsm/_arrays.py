@@ -1,8 +1,9 @@
 """NumPy arrays on their way to and from a crowd."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from ctypes import c_char, c_double, c_int32, c_uint64, c_void_p
+from enum import Enum
 from numbers import Real
 from typing import Any
 
@@ -13,7 +14,7 @@ from . import _structs
 from ._convert import encode_optional, unsigned
 from ._errors import InvalidArgumentError
 from ._info import VariableType
-from ._names import Name
+from ._names import Name, NameLike
 
 Rows = NDArray[np.void]
 Column = NDArray[Any]
@@ -29,6 +30,7 @@ COLUMN_TYPES: dict[VariableType, np.dtype[Any]] = {
     "bool": np.dtype(np.bool_),
     "float": np.dtype(np.float32),
     "int": np.dtype(np.int32),
+    "symbol": np.dtype(np.int32),
 }
 
 _CACHE_LINE = 64
@@ -114,6 +116,18 @@ def given_column(name: str, array: Column, type: VariableType, capacity: int) ->
             f" this is {given}"
         )
     return array.view()
+
+
+def without_symbols(given: Any, number_of: Callable[[NameLike], float]) -> Any:
+    """One value or an array of them, with a number in place of each name or enum member."""
+    if isinstance(given, str | Enum):
+        return number_of(given)
+    if isinstance(given, np.ndarray) and given.dtype.kind == "U":
+        names, places = np.unique(given, return_inverse=True)
+        return np.array([number_of(str(name)) for name in names])[places].reshape(given.shape)
+    if not is_array(given) or (isinstance(given, np.ndarray) and given.dtype.kind != "O"):
+        return given
+    return [number_of(each) if isinstance(each, str | Enum) else each for each in given]
 
 
 def fill_column(name: str, column: Column, values: ArrayLike) -> None:

@@ -17,6 +17,7 @@ from ._info import (
 )
 from ._library import Function, native
 from ._names import Name, NameLike, NameTable, encode_name
+from ._values import Constant, read_constants
 
 ShownIds = tuple[dict[str, int], dict[str, int], dict[str, int]]
 """The ids that crowds show for states, events and actions."""
@@ -73,6 +74,30 @@ class Catalog:
                 ]
                 for id in self._handle.ids(native.fsm_variables)
             }
+
+    @property
+    def shared(self) -> tuple[Name, ...]:
+        """The variables that only you set, and of which a crowd has one for all its agents."""
+        with self._handle.lock:
+            return tuple(
+                self._handle.variables.name(id)
+                for id in self._handle.ids(native.fsm_variables)
+                if self._handle.call(native.fsm_variable_is_shared, id)
+            )
+
+    @property
+    def constants(self) -> dict[Name, Constant]:
+        """The value of each. A table is a dictionary or a tuple."""
+        return read_constants(self._handle)
+
+    @property
+    def symbols(self) -> tuple[Name, ...]:
+        """By id."""
+        return self._handle.names(self._handle.symbols, native.fsm_symbols)
+
+    def symbol_id(self, symbol: NameLike) -> int:
+        """What a crowd's column holds for it."""
+        return self._handle.id(self._handle.symbols, symbol)
 
     @property
     def actions(self) -> tuple[Name, ...]:

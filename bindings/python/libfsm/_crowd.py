@@ -26,7 +26,6 @@ from ._arrays import (
 from ._attributes import added_attributes
 from ._convert import Duration, array_of, encode, encode_optional, encode_path, seconds, unsigned
 from ._errors import StepError
-from ._events import pack
 from ._library import (
     Function,
     as_double,
@@ -187,7 +186,7 @@ class Crowd(Population):
         self, agent: SupportsIndex, event: NameLike, /, data: float | None = None, **numbers: float
     ) -> bool:
         """Whether a transition of the agent would take the event now."""
-        id, packed = self._handle.id(self._handle.events, event), pack(data, numbers)
+        id, packed = self._handle.id(self._handle.events, event), self._pack(data, numbers)
         return bool(self._handle.call(native.fsm_crowd_can_fire, agent_id(agent), id, packed))
 
     # What the last call that stepped reported.
@@ -322,15 +321,15 @@ class Crowd(Population):
         given: list[tuple[str | None, Any]] = [(None, data), *numbers.items()]
         arrays = {name: each for name, each in given if is_array(each)}
         if not arrays:
-            return pack(data, numbers), None, 0
+            return self._pack(data, numbers), None, 0
         shared = {name: each for name, each in numbers.items() if name not in arrays}
         mask = np.asarray(agents) if is_array(agents) else None
         if mask is not None and mask.dtype.kind == "b":
             picked = self._indices(self._masked(mask))
             arrays = {name: under_mask(each, mask, picked) for name, each in arrays.items()}
-        values = [field_values(name, each) for name, each in arrays.items()]
+        values = [field_values(name, self._as_data(each)) for name, each in arrays.items()]
         rest = array_of(_structs.FieldValues, values), len(values)
-        return pack(None if None in arrays else data, shared), *rest
+        return self._pack(None if None in arrays else data, shared), *rest
 
     def _changes(self, count: int) -> Rows:
         """Follows a call that filled the report and gave this result."""

@@ -84,6 +84,7 @@ class Editor:
                 options.hooks = None if hooks is None else pointer(hooks)
                 add = native.fsm_mount if self._part else native.fsm_add_state
                 id = self._handle.call(add, encode_name(name), *self._part, options)
+            self._handle.learn_symbols()
             if options.enter_action or options.update_action or options.exit_action:
                 self._host.notice_actions()
             if calls:
@@ -214,6 +215,7 @@ class Editor:
                 encode(targets[0]) if targets else None,
                 options,
             )
+        self._handle.learn_symbols()
         if options.action:
             self._host.notice_actions()
         if calls:

@@ -110,6 +110,13 @@ class Carried(NamedTuple):
     keywords: Mapping[str, object]
 
 
+def as_data(value: object, symbols: Mapping[str, float]) -> object:
+    """The number that stands for one of the symbols; anything else as it is."""
+    if isinstance(value, str | Enum):
+        return symbols.get(value._name_ if isinstance(value, Enum) else value, value)
+    return value
+
+
 def numbers_among(keywords: Mapping[str, object]) -> dict[str, float]:
     """The keywords that the chart's expressions can read."""
     numbers = {}

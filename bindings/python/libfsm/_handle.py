@@ -8,6 +8,9 @@ from ._calm import CalmList
 from ._library import Function, checked, native, read_list, read_text
 from ._names import EventTable, Name, NameLike, NameTable
 
+_LEAST_SYMBOL_DATA = 1e300
+"""Only spares asking about ordinary numbers."""
+
 
 class Handle:
     """The library checks it on every call, so use after closing is only an error.
@@ -25,6 +28,8 @@ class Handle:
         "is_closed",
         "lock",
         "states",
+        "symbol_data",
+        "symbols",
         "variables",
     )
 
@@ -45,6 +50,9 @@ class Handle:
         self.states = NameTable(for_call, native.fsm_state_id, native.fsm_state_name)
         self.events = EventTable(for_call)
         self.variables = NameTable(for_call, native.fsm_variable_id, native.fsm_variable_name)
+        self.symbols = NameTable(for_call, native.fsm_symbol_id, native.fsm_symbol_name)
+        self.symbol_data: dict[str, float] = {}
+        """As events carry them. It is replaced and never changed, so any thread can read it."""
 
     @property
     def value(self) -> int:
@@ -61,6 +69,24 @@ class Handle:
 
     def actions(self) -> NameTable:
         return NameTable(self._for_call, native.fsm_action_id, native.fsm_action_name)
+
+    def learn_symbols(self) -> dict[str, float]:
+        """Brings `symbol_data` up to date."""
+        with self.lock:
+            known = self.symbol_data
+            if (count := self.call(native.fsm_symbols, None, 0)) > len(known):
+                self.symbol_data = known | {
+                    str(self.symbols.name(id)): self.read_number(native.fsm_symbol_data, id)
+                    for id in range(len(known), count)
+                }
+            return self.symbol_data
+
+    def symbol_in(self, data: object) -> Name | None:
+        """The symbol that a number of an event or a call stands for."""
+        if type(data) is not float or data < _LEAST_SYMBOL_DATA:
+            return None
+        with self.lock:
+            return self.symbols.name_or_none(self.call(native.fsm_symbol_in, data))
 
     def call(self, function: Function, *arguments: object) -> int:
         with self.lock:

@@ -9,7 +9,16 @@ from threading import RLock
 from typing import Any, cast
 
 from . import _structs
-from ._events import NO_DATA, Carried, Change, EventData, is_plain_number, numbers_among, pack
+from ._events import (
+    NO_DATA,
+    Carried,
+    Change,
+    EventData,
+    as_data,
+    is_plain_number,
+    numbers_among,
+    pack,
+)
 from ._handle import Handle
 from ._library import checked, decode, last_error, native, read_list, undeclared
 from ._results import Measured, truth
@@ -98,6 +107,9 @@ class Host:
         """Keeps objects alive until a sweep finds that the library has let go of the event."""
         if data is None and not keywords:
             return None
+        if symbols := self._handle.symbol_data:
+            data = as_data(data, symbols)
+            keywords = {name: as_data(value, symbols) for name, value in keywords.items()}
         are_plain = all(map(is_plain_number, keywords.values()))
         numbers = cast("Mapping[str, float]", keywords) if are_plain else numbers_among(keywords)
         self.is_bare &= data is None and are_plain
@@ -189,7 +201,7 @@ class Host:
             checked(_event_object(self._handle.argument, byref(key)))
         checked(_event_number(self._handle.argument, None, byref(value)))
         if (carried := self.objects.get(key.value or 0)) is not None:
-            return EventData(carried.keywords, value.value, carried.data)
+            return self._with_symbols(carried.keywords, value.value, carried.data)
         fields = []
         if _event_fields(self._handle.argument, None, 0):
             fields = read_list(_structs.Field, native.fsm_event_fields, self._handle.value)
@@ -197,7 +209,17 @@ class Host:
             return NO_DATA
         types = self._events_with_data.get(event or "", {})
         named = ((decode(field.name), field.value) for field in fields)
-        return EventData({name: _as_given(x, types.get(name)) for name, x in named}, value.value)
+        keywords = {name: _as_given(x, types.get(name)) for name, x in named}
+        return self._with_symbols(keywords, value.value, None)
+
+    def _with_symbols(
+        self, keywords: Mapping[str, object], value: float, data: object
+    ) -> EventData:
+        if not self._handle.symbol_data:
+            return EventData(keywords, value, data)
+        keywords = {name: self._handle.symbol_in(each) or each for name, each in keywords.items()}
+        symbol = self._handle.symbol_in(value)
+        return EventData(keywords, math.nan, symbol) if symbol else EventData(keywords, value, data)
 
 
 def _as_given(value: float, kind: type | None) -> float:

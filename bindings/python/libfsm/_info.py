@@ -10,7 +10,7 @@ from ._names import Name
 
 # In the order of the C interface's numbers.
 StateKind = Literal["normal", "parallel", "final", "shallow_history", "deep_history"]
-VariableType = Literal["number", "bool", "float", "int"]
+VariableType = Literal["number", "bool", "float", "int", "symbol"]
 STATE_KINDS: tuple[StateKind, ...] = get_args(StateKind)
 VARIABLE_TYPES: tuple[VariableType, ...] = get_args(VariableType)
 
@@ -97,8 +97,3 @@ def read_waiting(
             )
             for row in read_list(_structs.WaitingChange, function, handle.value, *arguments)
         )
-
-
-def as_variable(value: float, type: int) -> float:
-    """The value as the Python type that suits a variable of this C type."""
-    return (float, bool, float, int)[type](value)

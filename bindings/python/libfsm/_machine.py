@@ -22,7 +22,6 @@ from ._convert import (
     encode_list,
     encode_optional,
     encode_path,
-    number,
     seconds,
     seed_pointer,
     unsigned,
@@ -36,12 +35,10 @@ from ._hooks import Hooks, WorkPlan
 from ._host import Host
 from ._info import (
     STATE_KINDS,
-    VARIABLE_TYPES,
     StateKind,
     TransitionInfo,
     VariableType,
     WaitingChange,
-    as_variable,
     read_waiting,
 )
 from ._library import Function, as_double, checked, last_error, native, undeclared
@@ -51,6 +48,15 @@ from ._part import Part, pack_params
 from ._snapshots import Buffer, Bytes, Saver, restore
 from ._state import State, TransitionOptions, overridden_hooks, route_of
 from ._trace import DEFAULT_RECORDS, Trace, record_count
+from ._values import (
+    GivenConstant,
+    Value,
+    constant_instead,
+    declare,
+    read_variable,
+    spell,
+    to_stored,
+)
 
 if TYPE_CHECKING:
     from ._async import AsyncPart
@@ -124,6 +130,8 @@ class Machine(Catalog):
         self._calm = CalmList(c_uint64.from_param(handle.value))
         super().__init__(Handle(handle.value, native.fsm_destroy, self._calm), shown_ids=shown_ids)
         self._lock = self._handle.lock
+        if chart is not None:
+            self._handle.symbol_data = chart._handle.learn_symbols()
         self._host = Host(self._handle)
         self._host.notice_actions()
         self._hooks = Hooks(self._handle, self._host, self._calm)
@@ -323,13 +331,26 @@ class Machine(Catalog):
         self._handle.call(native.fsm_add_event, encode_name(event))
 
     def add_variable(
-        self, name: NameLike, initial: float = 0, type: VariableType | None = None
+        self, name: NameLike, initial: Value = 0, type: VariableType | None = None
     ) -> None:
-        """Declare a variable: by default a "bool" for True or False, else a 64-bit "number"."""
-        if type is None:
-            type = "bool" if isinstance(initial, bool) else "number"
-        value, type_id = number(initial, "initial"), choice(type, VARIABLE_TYPES, "type")
-        self._handle.call(native.fsm_add_variable, encode_name(name), value, type_id)
+        """Declare a variable: by default a "bool", a "symbol" or a 64-bit "number", as given."""
+        declare(self._handle, native.fsm_add_variable, name, initial, type)
+
+    def add_shared(
+        self, name: NameLike, initial: Value = 0, type: VariableType | None = None
+    ) -> None:
+        """Declare a variable that only you set. A crowd has one for all, and `stop` keeps it."""
+        declare(self._handle, native.fsm_add_shared, name, initial, type)
+
+    def add_constant(self, name: NameLike, value: GivenConstant) -> None:
+        """Name a number, a symbol, or a table of them, given as a dictionary or a list."""
+        self._handle.call(native.fsm_add_constant, encode_name(name), encode(spell(value)))
+        self._handle.learn_symbols()
+
+    def add_symbol(self, symbol: NameLike) -> None:
+        """Declare a symbol that no expression names, so that you can set it."""
+        self._handle.call(native.fsm_add_symbol, encode_name(symbol))
+        self._handle.learn_symbols()
 
     # Behaviour. None of this is an edit, so the chart stays shared.
 
@@ -627,16 +648,19 @@ class Machine(Catalog):
         """Draw the next number of `Math.random()`, in [0, 1)."""
         return self._handle.read_number(native.fsm_random)
 
-    def __getitem__(self, variable: NameLike) -> float:
-        id = self._handle.id(self._handle.variables, variable)
-        value = self._handle.read_number(native.fsm_get, id)
-        return as_variable(value, self._handle.call(native.fsm_variable_type, id))
+    def __getitem__(self, variable: NameLike) -> float | Any:
+        """A variable or a constant: a number, a bool, the name of a symbol, or a table."""
+        try:
+            id = self._handle.id(self._handle.variables, variable)
+        except UnknownNameError as error:
+            return constant_instead(self._handle, variable, error)
+        return read_variable(self._handle, id, native.fsm_get)
 
-    def __setitem__(self, variable: NameLike, value: float) -> None:
+    def __setitem__(self, variable: NameLike, value: Value) -> None:
         handle = self._handle
         if type(variable) is not str or (id := handle.variables.ids.get(variable)) is None:
             id = handle.id(handle.variables, variable)
-        given = as_double(value if type(value) is float else number(value, "a variable"))
+        given = as_double(value if type(value) is float else to_stored(handle, id, value))
         with self._lock:
             if self._calm.status:
                 self._calm.show()

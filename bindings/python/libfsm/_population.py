@@ -11,17 +11,19 @@ from . import _arrays, _structs
 from ._arrays import AgentIds, AgentPointer, Column, IdPointer, Indices, NumberPointer
 from ._catalog import Catalog
 from ._chart import Chart, handle_of
-from ._convert import array_of, encode_optional, number, seed_pointer, unsigned
-from ._errors import InvalidArgumentError
+from ._convert import array_of, encode_optional, seed_pointer, unsigned
+from ._errors import InvalidArgumentError, UnknownNameError
+from ._events import pack
 from ._handle import Handle
 from ._host_rows import HostRows
-from ._info import VARIABLE_TYPES, WaitingChange, as_variable, read_waiting
+from ._info import VARIABLE_TYPES, WaitingChange, read_waiting
 from ._library import Function, checked, checked_text, native
 from ._library import native_without_gil as parallel
-from ._names import Name, NameLike, NameTable
+from ._names import Name, NameLike, NameTable, text_of
 from ._numbering import Numbering
 from ._snapshots import Buffer, Bytes, Saver, restore
 from ._threads import Threads, parallel_for
+from ._values import Value, constant_instead, read_variable, to_stored
 
 Agents = SupportsIndex | Iterable[Any] | None
 """All agents for None, one id, several ids, or a boolean mask as long as a column."""
@@ -86,11 +88,14 @@ class Population(Catalog):
             for k, array in (columns or {}).items()
         }
         self._columns: dict[int, Column] = {}
+        shared = chart.shared
         described = []
         for name, type in chart.variables.items():
             id = chart._handle.id(chart._handle.variables, name)
             if id in given:
                 self._columns[id] = _arrays.given_column(name, given[id], type, options.capacity)
+            elif name in shared:
+                continue
             else:
                 self._columns[id] = _arrays.new_column(type, options.capacity)
             column = self._columns[id]
@@ -100,6 +105,7 @@ class Population(Catalog):
         listed = array_of(_structs.CheckedColumn, described), len(described)
         checked(native.fsm_crowd_create_with_columns(chart_handle, options, *listed, handle))
         super().__init__(Handle(handle.value, native.fsm_crowd_destroy), shown_ids=chart._shown_ids)
+        self._handle.symbol_data = chart._handle.learn_symbols()
         self._saver = Saver()
         self._report = _structs.Report()
         self._report_pointer = byref(self._report)
@@ -212,26 +218,45 @@ class Population(Catalog):
 
     # Variables.
 
-    def __getitem__(self, variable: NameLike) -> Column:
-        """A variable of every agent, by index, to read and write in place."""
-        with self._handle.lock:
-            return self._column(self._handle.variables.id(variable)).view()
+    def __getitem__(self, variable: NameLike) -> Column | Any:
+        """A variable of every agent, by index, to read and write in place.
 
-    def __setitem__(self, variable: NameLike, values: ArrayLike) -> None:
+        Symbols are there by their `symbol_id`. A shared value or a constant is no array.
+        """
         with self._handle.lock:
-            id = self._handle.variables.id(variable)
-            _arrays.fill_column(self._handle.variables.name(id), self._column(id), values)
+            try:
+                id = self._handle.variables.id(variable)
+            except UnknownNameError as error:
+                return constant_instead(self._handle, variable, error)
+            if id not in self._columns:
+                return read_variable(self._handle, id, native.fsm_crowd_get_shared)
+            return self._columns[id].view()
 
-    def get(self, agent: SupportsIndex, variable: NameLike) -> float:
-        """One agent's variable."""
+    def __setitem__(self, variable: NameLike, values: ArrayLike | Value | Iterable[Value]) -> None:
+        handle = self._handle
+        with handle.lock:
+            id = handle.variables.id(variable)
+            if id not in self._columns:
+                handle.call(native.fsm_crowd_set_shared, id, to_stored(handle, id, values))
+                return
+            numbers: Any = values
+            if (
+                handle.symbol_data
+                and handle.call(native.fsm_variable_type, id) == _structs.TYPE_SYMBOL
+            ):
+                numbers = _arrays.without_symbols(values, handle.symbols.id)
+            _arrays.fill_column(handle.variables.name(id), self._columns[id], numbers)
+
+    def get(self, agent: SupportsIndex, variable: NameLike) -> float | Any:
+        """One agent's variable: a number, a bool or the name of a symbol."""
         id = self._handle.id(self._handle.variables, variable)
-        value = self._handle.read_number(native.fsm_crowd_get, agent_id(agent), id)
-        return as_variable(value, self._handle.call(native.fsm_variable_type, id))
+        return read_variable(self._handle, id, native.fsm_crowd_get, agent_id(agent))
 
-    def set(self, agent: SupportsIndex, variable: NameLike, value: float) -> None:
+    def set(self, agent: SupportsIndex, variable: NameLike, value: Value) -> None:
         """Set one agent's variable."""
         id = self._handle.id(self._handle.variables, variable)
-        self._handle.call(native.fsm_crowd_set, agent_id(agent), id, number(value, "a variable"))
+        stored = to_stored(self._handle, id, value)
+        self._handle.call(native.fsm_crowd_set, agent_id(agent), id, stored)
 
     # The ids in the arrays that steps return.
 
@@ -390,10 +415,21 @@ class Population(Catalog):
         where = ", ".join(counts[:8]) + (", ..." if counts[8:] else "") or "not started"
         return f"<{type(self).__name__} of {len(self)}: {where}>"
 
-    def _column(self, id: int) -> Column:
-        if self._handle.is_closed:
-            self._handle.call(native.fsm_crowd_size)  # The library says what is wrong.
-        return self._columns[id]
+    def _as_data(self, given: Any) -> Any:
+        """What an event is to carry, with numbers for symbols."""
+        symbols = self._handle.symbol_data
+
+        def data_of(symbol: NameLike) -> Any:
+            if text_of(symbol) not in symbols and not isinstance(symbol, int | float):
+                self.symbol_id(symbol)  # The library says what is wrong.
+            return symbols.get(text_of(symbol), symbol)
+
+        return _arrays.without_symbols(given, data_of) if symbols else given
+
+    def _pack(self, data: Any, numbers: Mapping[str, Any]) -> _structs.EventData | None:
+        if self._handle.symbol_data:
+            data, numbers = self._as_data(data), {k: self._as_data(v) for k, v in numbers.items()}
+        return pack(data, numbers)
 
     def _select(self, agents: Agents) -> tuple[object, int]:
         """The `agents` and `count` of a C call."""

@@ -49,6 +49,7 @@ TYPE_NUMBER = 0
 TYPE_BOOL = 1
 TYPE_FLOAT = 2
 TYPE_INT = 3
+TYPE_SYMBOL = 4
 TRANSITION_ALWAYS = 1
 TRANSITION_ANY = 2
 TRANSITION_REENTER = 4
@@ -56,6 +57,9 @@ TRANSITION_FORCE = 8
 TRANSITION_INTERNAL = 16
 TRANSITION_AFTER = 32
 TRANSITION_POLLED = 64
+CONSTANT_SINGLE = 0
+CONSTANT_TABLE = 1
+CONSTANT_LIST = 2
 MACHINE_PLAIN_STEP = 1
 HANDLED = 0
 IGNORED = 1
@@ -93,6 +97,10 @@ AllocateHook = CFUNCTYPE(c_void_p, py_object, c_uint64)
 
 
 ReleaseHook = CFUNCTYPE(None, py_object, c_void_p)
+
+
+class TableEntry(Structure):
+    _fields_ = (("value", c_double), ("key", c_int32))
 
 
 class Diagnostic(Structure):

@@ -53,6 +53,8 @@ def test_every_function_is_used():
     unused |= {"fsm_post", "fsm_crowd_post"}
     # It takes the forms of these that can also have arrays.
     unused |= {"fsm_crowd_fire", "fsm_crowd_send", "fsm_crowd_post_named"}
+    # Python prints a constant in its own way.
+    unused |= {"fsm_constant_text"}
     # That is for native hosts.
     unused |= {"fsm_set_allocator"}
     # It calls the library for each event, and its events carry objects instead of bytes.

@@ -52,7 +52,10 @@ void ColumnDecider::read_source(Source source, Ticks clock, const Visit& visit) 
       return elapsed(moments[i], clock);
     });
   }
-  crowd_.columns.variable(source.index).visit([&]<class Value>(const Value* values) {
+  const VariableColumn& column = crowd_.columns.variable(source.index);
+  if (column.is_shared())
+    return visit([key = key_of(column.get(0))](std::uint32_t) { return key; });
+  column.visit([&]<class Value>(const Value* values) {
     visit([=](std::uint32_t i) {
       // Converting a flag would take a branch.
       if constexpr (sizeof(Value) == 1)

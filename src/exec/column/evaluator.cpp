@@ -49,6 +49,7 @@ FSM_INLINE Values ColumnEvaluator::evaluate(Expr expression, std::size_t level) 
   const Operation& operation = chart_.operations[expression];
   if (operation.op == Op::number) return {nullptr, operation.number};
   if (operation.op == Op::variable) {
+    if (operation.is_uniform) return {nullptr, columns_.variable(operation.subject).get(0)};
     const double* const known = variables_[operation.subject];
     return {known != nullptr ? known : gather(operation.subject, register_at(level))};
   }
@@ -187,6 +188,8 @@ void ColumnEvaluator::draw(const Operation& operation, double* out) {
 }
 
 Values ColumnEvaluator::choose(const Operation& operation, std::size_t level, double* out) {
+  if (chart_.operations[operation.operands[0]].is_uniform)
+    return choose_for_all(operation, level, out);
   const auto operand = [&](std::size_t i) {
     return spread(evaluate(operation.operands.at(i), level + i), level + i);
   };
@@ -197,6 +200,17 @@ Values ColumnEvaluator::choose(const Operation& operation, std::size_t level, do
                                   : is_or                         ? second
                                                                   : first;
   kernels_.choose(first, is_or ? first : second, otherwise, batch_.size, out);
+  return {out};
+}
+
+/// The operands that it skips have no effect, or the expression would not be eager.
+Values ColumnEvaluator::choose_for_all(const Operation& operation, std::size_t level, double* out) {
+  const Values first = evaluate(operation.operands[0], level);
+  const bool takes_second = truthy(first.all) != (operation.op == Op::logical_or);
+  if (!takes_second && operation.op != Op::conditional) return first;
+  const Values chosen = evaluate(operation.operands[takes_second ? 1 : 2], level);
+  if (chosen.each == nullptr || chosen.each == out) return chosen;
+  std::copy_n(chosen.each, batch_.size, out);
   return {out};
 }
 

@@ -76,6 +76,7 @@ class ColumnEvaluator {
   void draw(const Operation& operation, double* out);
   void read_event(const Operation& operation, double* out);
   Values choose(const Operation& operation, std::size_t level, double* out);
+  Values choose_for_all(const Operation& operation, std::size_t level, double* out);
   /// With a number for each agent.
   const double* spread(Values values, std::size_t level);
   [[nodiscard]] double* register_at(std::size_t level) const noexcept {

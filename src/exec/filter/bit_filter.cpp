@@ -1,11 +1,13 @@
 #include "exec/filter/bit_filter.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <map>
 
 #include "compile/effects.hpp"
+#include "compile/logic.hpp"
+#include "exec/filter/bounds.hpp"
+#include "exec/filter/shared_tests.hpp"
 #include "expression/arithmetic.hpp"
 
 namespace fsm::detail {
@@ -27,21 +29,6 @@ BitFilter::Comparison comparison_for(const Atom& atom, Plane plane) {
   }
   if (atom.high < 0) return {plane, Op::less, number_of(atom.high + 1)};
   return {plane, Op::less_equal, number_of(atom.high)};
-}
-
-/// The first whole number in [least, end] whose key is no lower; `end` if there is none.
-std::int64_t first_whole(std::int64_t key, double least, double end) {
-  const double whole = std::floor(std::clamp(number_of(std::min(key, infinity_key)), least, end));
-  return static_cast<std::int64_t>(std::min(key_of(whole) < key ? whole + 1 : whole, end));
-}
-
-/// The nearest float on the side of `toward`, if the number is none.
-float float_from(double number, float toward) {
-  const double largest = std::numeric_limits<float>::max();
-  if (std::isinf(number)) return static_cast<float>(number);
-  const auto rounded = static_cast<float>(std::clamp(number, -largest, largest));
-  const bool is_short = toward > 0 ? rounded < number : rounded > number;
-  return is_short ? std::nextafter(rounded, toward) : rounded;
 }
 
 class BitPlanner {
@@ -71,6 +58,7 @@ class BitPlanner {
     for (auto& entry : numbers_) filter_.numbers.push_back(std::move(entry.second));
     for (auto& entry : reals_) filter_.reals.push_back(std::move(entry.second));
     for (auto& entry : integers_) filter_.integers.push_back(std::move(entry.second));
+    find_moving_tests(filter_);
     filter_.planes = Column<std::uint64_t>(plane_count_ * BitFilter::plane_words);
     return std::move(filter_);
   }
@@ -99,7 +87,10 @@ class BitPlanner {
     const std::size_t before = factors.size();
     for (const Clause& clause : clauses) {
       if (clause.empty()) factors.push_back({never_set, true});
-      for (const auto& [atom, negated] : clause) factors.push_back({plane_of(atom), negated});
+      for (const auto& [atom, negated] : clause) {
+        const std::optional<BitFilter::Moving> moving = moving_test(atom);
+        factors.push_back({plane_of(atom), negated != (moving && moving->op == Op::not_equal)});
+      }
       factors.back().ends = Ends::clause;
     }
     const auto [leaf, last] = leaves;
@@ -119,13 +110,30 @@ class BitPlanner {
     return type == VariableType::float32 || type == VariableType::number;
   }
 
-  /// Null unless the atom says that two variables of one such type are in some order.
-  [[nodiscard]] const Operation* as_order(const Atom& atom) const {
+  /// Null unless the atom says that a derived value, which may be a comparison, is true.
+  [[nodiscard]] const Operation* as_truth(const Atom& atom) const {
     const Source source = programs_.sources[atom.source];
     if (source.kind != Source::Kind::derived || atom.low <= 0 || atom.low > key_of(1) ||
         atom.high < key_of(1))
       return nullptr;
-    const Operation& operation = chart_.operations[programs_.derivations[source.index]];
+    return &chart_.operations[programs_.derivations[source.index]];
+  }
+
+  [[nodiscard]] std::optional<BitFilter::Moving> moving_test(const Atom& atom) const {
+    const Operation* operation = as_truth(atom);
+    return operation != nullptr ? as_moving(chart_, *operation) : std::nullopt;
+  }
+
+  [[nodiscard]] bool is_uniform(Source source) const {
+    if (source.kind == Source::Kind::variable) return columns_.variable(source.index).is_shared();
+    return source.kind == Source::Kind::derived &&
+           chart_.operations[programs_.derivations[source.index]].is_uniform;
+  }
+
+  /// Null unless the atom says that two variables of one such type are in some order.
+  [[nodiscard]] const Operation* as_order(const Atom& atom) const {
+    if (as_truth(atom) == nullptr) return nullptr;
+    const Operation& operation = *as_truth(atom);
     if (operation.op < Op::less || operation.op > Op::greater_equal) return nullptr;
     const Operation& left = chart_.operations[operation.operands[0]];
     const Operation& right = chart_.operations[operation.operands[1]];
@@ -135,7 +143,8 @@ class BitPlanner {
   }
 
   [[nodiscard]] bool is_worked_out(const Atom& atom) const {
-    return programs_.sources[atom.source].kind == Source::Kind::derived &&
+    const Source source = programs_.sources[atom.source];
+    return source.kind == Source::Kind::derived && !is_uniform(source) && !moving_test(atom) &&
            as_order(atom) == nullptr;
   }
 
@@ -146,17 +155,13 @@ class BitPlanner {
         .first->second;
   }
 
-  Plane add_bounds(BitFilter::Reals& column, double low, double high) {
-    constexpr float infinity = std::numeric_limits<float>::infinity();
-    if (column.are_floats) {
-      low = float_from(low, infinity);
-      high = float_from(high, -infinity);
-    }
-    auto& tests = high == infinity   ? column.at_least
-                  : low == -infinity ? column.at_most
-                                     : column.between;
-    tests.push_back({add_plane(column.are_floats ? sizeof(float) : sizeof(double)), low, high});
-    return tests.back().plane;
+  Plane add_bounds(BitFilter::Reals& column, const Atom& atom) {
+    auto& tests = atom.high == infinity_key   ? column.at_least
+                  : atom.low == -infinity_key ? column.at_most
+                                              : column.between;
+    const Plane plane = add_plane(column.are_floats ? sizeof(float) : sizeof(double));
+    tests.push_back(real_bounds(plane, atom, column.are_floats));
+    return plane;
   }
 
   Plane add_order(const Operation& order) {
@@ -178,23 +183,29 @@ class BitPlanner {
 
   Plane add_test(Source source, const Atom& atom) {
     if (source.kind == Source::Kind::lane) return add_range(source, atom.low, atom.high);
-    if (source.kind == Source::Kind::timer) return add_range(source, -atom.high, -atom.low);
+    if (is_uniform(source))
+      return filter_.uniform.emplace_back(BitFilter::Uniform{add_plane(0), atom}).plane;
+    if (const std::optional<BitFilter::Moving> moving = moving_test(atom))
+      return add_moving(*moving);
     if (const Operation* order = as_order(atom)) return add_order(*order);
     if (source.kind == Source::Kind::derived) return add_comparison(source, atom);
+    if (source.kind == Source::Kind::timer) return add_range(source, moment_range(never_set, atom));
     const VariableType type = columns_.variable(source.index).type;
-    if (is_real(type))
-      return add_bounds(reals_of(source.index), number_of(atom.low), number_of(atom.high));
+    if (is_real(type)) return add_bounds(reals_of(source.index), atom);
+    const BitFilter::Range range = whole_range(never_set, atom, type);
+    return range.count > 0 ? add_range(source, range) : never_set;
+  }
 
-    const bool is_flag = type == VariableType::boolean;
-    const double least = is_flag ? 0 : -0x1p31;
-    const double end = is_flag ? 2 : 0x1p31;
-    const std::int64_t low = first_whole(atom.low, least, end);
-    const std::int64_t high = first_whole(atom.high + 1, least, end) - 1;
-    if (low > high) return never_set;
-    // The count of all values would not fit.
-    if (static_cast<double>(high - low + 1) == end - least) return add_range(source, 0, 0, 0);
-    // Any byte but 0 is true.
-    return add_range(source, low, is_flag && high == 1 ? 255 : high);
+  /// Its test has the form that it keeps whatever the bound: that for a bound of 1.
+  Plane add_moving(BitFilter::Moving moving) {
+    const bool is_time = moving.source.kind == Source::Kind::timer;
+    const Atom atom = keys_where(moving.op == Op::not_equal ? Op::equal : moving.op, 1, is_time, 0);
+    if (is_time || !is_real(columns_.variable(moving.source.index).type)) {
+      moving.plane = add_range(moving.source, moment_range(never_set, is_time ? atom : Atom{}));
+    } else {
+      moving.plane = add_bounds(reals_of(moving.source.index), atom);
+    }
+    return filter_.moving.emplace_back(moving).plane;
   }
 
   Plane add_comparison(Source source, const Atom& atom) {
@@ -215,11 +226,16 @@ class BitPlanner {
 
   Plane add_range(Source source, std::uint64_t low, std::uint64_t high,
                   std::uint64_t mask = BitFilter::Range{}.mask) {
+    return add_range(source, {never_set, low, high - low + 1, mask});
+  }
+
+  Plane add_range(Source source, BitFilter::Range range) {
     BitFilter::Integers& column = integers_.try_emplace(source, column_of(source)).first->second;
-    const bool is_open = column.are_moments && low == static_cast<std::uint64_t>(-clock_limit);
-    std::vector<BitFilter::Range>& ranges = is_open ? column.before : column.ranges;
-    ranges.push_back({add_plane(column.value_size), low, high - low + 1, mask});
-    return ranges.back().plane;
+    const bool is_open =
+        column.are_moments && range.low == static_cast<std::uint64_t>(-clock_limit);
+    range.plane = add_plane(column.value_size);
+    (is_open ? column.before : column.ranges).push_back(range);
+    return range.plane;
   }
 
   [[nodiscard]] BitFilter::Integers column_of(Source source) const {

@@ -94,6 +94,26 @@ struct BitFilter {
     std::vector<Range> before{};
   };
 
+  /// An atom that holds for all agents or for none.
+  struct Uniform {
+    Plane plane;
+    Atom atom;
+  };
+
+  /// `source op bound`, for a bound that is the same for all. The plane of `!=` has that of `==`.
+  struct Moving {
+    Source source;
+    Op op;
+    Expr bound;
+    Expr tolerance;
+    Plane plane = never_set;
+    // One of these is its test.
+    Reals::Bounds* bounds = nullptr;
+    Range* range = nullptr;
+  };
+
+  std::vector<Uniform> uniform;
+  std::vector<Moving> moving;
   std::vector<Number> numbers;
   std::vector<Reals> reals;
   std::vector<Integers> integers;

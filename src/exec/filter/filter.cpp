@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/filter/shared_tests.hpp"
 #include "support/constants.hpp"
 
 namespace fsm::detail {
@@ -40,6 +41,8 @@ void Filter::plan(const WakeClauses& clauses) {
 std::size_t Filter::wake(Batch agents, Ticks clock, double dt, Alarms alarms,
                          std::uint32_t* found) {
   std::size_t count = 0;
+  if (!bits_.uniform.empty() || !bits_.moving.empty())
+    follow_shared(bits_, crowd_.chart, crowd_.columns, evaluator_, agents);
   agents.each_part(chunk_size, [&](Batch chunk) {
     // For so few, deciding costs less than filtering the chunk.
     constexpr std::uint32_t few = 64;

@@ -122,8 +122,8 @@ class RangePlanner {
     const VariableColumn& column = columns_.variable(source.index);
     static_assert(static_cast<int>(Kind::int32) == static_cast<int>(VariableType::int32));
     const bool is_symbol = column.type == VariableType::symbol;
-    return {is_symbol ? Kind::int32 : static_cast<Kind>(column.type), column.data,
-            column.is_hosted};
+    return {is_symbol ? Kind::int32 : static_cast<Kind>(column.type), column.data, column.is_hosted,
+            column.is_shared()};
   }
 
   /// The lane's first passes take the pairs. A single goes to a probe of a later pass, or fills the

@@ -35,6 +35,7 @@ struct ProbeInput {
   Kind kind;
   const void* values;
   bool is_hosted = false;  ///< As in a VariableColumn.
+  bool is_shared = false;
 };
 
 /// Four words for each node.

@@ -14,6 +14,12 @@ HWY_INLINE Vector order(Vector bits) {
 template <class Value, class ToKeys>
 HWY_INLINE void convert(const ProbeInput& input, Batch range, std::int32_t* keys,
                         const ToKeys& to_keys) {
+  if (input.is_shared) {
+    const Vector same = to_keys(static_cast<const Value*>(input.values));
+    for (std::size_t i = 0; i < group_count(range.size) * group_size; i += width)
+      hn::Store(same, tag, keys + i);
+    return;
+  }
   const Value* values = static_cast<const Value*>(input.values) + range.first;
   const std::size_t whole = input.is_hosted ? range.size / group_size * group_size : range.size;
   for (std::size_t group = 0; group < whole; group += group_size) {

@@ -17,6 +17,7 @@ namespace LibFsm
         private NameTable _events;
         private NameTable _variables;
         private NameTable _actions;
+        private NameTable _symbols;
 
         private protected Catalog(Catalog? shared)
         {
@@ -24,6 +25,7 @@ namespace LibFsm
             _events = shared?._events.Branch() ?? new NameTable(typeof(EventId));
             _variables = shared?._variables.Branch() ?? new NameTable(typeof(VariableId));
             _actions = shared?._actions.Branch() ?? new NameTable(typeof(ActionId));
+            _symbols = shared?._symbols.Branch() ?? new NameTable(typeof(SymbolId));
         }
 
         /// <summary>Frees the native object of one that was never disposed.</summary>
@@ -171,12 +173,13 @@ namespace LibFsm
         /// </summary>
         private protected void ShareNames()
         {
-            _ = (States, Variables, Actions);
+            _ = (States, Variables, Actions, Symbols);
             foreach (EventName known in Events) EventOf(known.Text);
             _states.Share();
             _events.Share();
             _variables.Share();
             _actions.Share();
+            _symbols.Share();
         }
 
         /// <summary>Returns the native status. It may run on the finalizer's thread.</summary>

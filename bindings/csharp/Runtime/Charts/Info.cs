@@ -31,6 +31,8 @@ namespace LibFsm
         /// An <c>int</c>. Storing a fraction or a value out of range is an error.
         /// </summary>
         Int,
+        /// <summary>A name such as <c>'grunt'</c>. A column has its id, as an int.</summary>
+        Symbol,
     }
 
     /// <summary>How a transition is taken.</summary>

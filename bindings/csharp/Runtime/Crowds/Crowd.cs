@@ -185,11 +185,13 @@ namespace LibFsm
             // The library refuses such a capacity, and must be the one to say why.
             if (capacity < 0 || capacity > Native.MaxAgents) return 0;
 
+            int count = 0;
             for (int id = 0; id < _columns.Length; id++)
             {
+                if (_columns[id] == null && chart.IsShared((VariableId)id)) continue;
                 Column column = _columns[id] ??=
                     new Column(chart.VariableType((VariableId)id), capacity);
-                described[id] = new fsm_checked_column
+                described[count++] = new fsm_checked_column
                 {
                     variable = id,
                     type = (int)column.Type,
@@ -197,7 +199,7 @@ namespace LibFsm
                     length = column.Length,
                 };
             }
-            return _columns.Length;
+            return count;
         }
 
         private void LetGo()

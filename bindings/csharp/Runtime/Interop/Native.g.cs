@@ -37,6 +37,7 @@ namespace LibFsm.Interop
         public const int FSM_TYPE_BOOL = 1;
         public const int FSM_TYPE_FLOAT = 2;
         public const int FSM_TYPE_INT = 3;
+        public const int FSM_TYPE_SYMBOL = 4;
         public const int FSM_TRANSITION_ALWAYS = 1;
         public const int FSM_TRANSITION_ANY = 2;
         public const int FSM_TRANSITION_REENTER = 4;
@@ -44,6 +45,9 @@ namespace LibFsm.Interop
         public const int FSM_TRANSITION_INTERNAL = 16;
         public const int FSM_TRANSITION_AFTER = 32;
         public const int FSM_TRANSITION_POLLED = 64;
+        public const int FSM_CONSTANT_SINGLE = 0;
+        public const int FSM_CONSTANT_TABLE = 1;
+        public const int FSM_CONSTANT_LIST = 2;
         public const int FSM_MACHINE_PLAIN_STEP = 1;
         public const int FSM_HANDLED = 0;
         public const int FSM_IGNORED = 1;
@@ -164,6 +168,53 @@ namespace LibFsm.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_variable_type(ulong handle, int variable);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_variable_is_shared(ulong handle, int variable);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_symbol_id(ulong handle, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* fsm_symbol_name(ulong handle, int symbol);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_symbols(ulong handle, int* symbols, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_symbol_data(ulong handle, int symbol, double* data);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_symbol_in(ulong handle, double data);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_constant_id(ulong handle, byte* name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* fsm_constant_name(ulong handle, int constant);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_constants(ulong handle, int* constants, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_constant_type(ulong handle, int constant);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_constant_value(ulong handle, int constant, double* value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_constant_entries(
+            ulong handle,
+            int constant,
+            fsm_table_entry* entries,
+            int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_constant_text(
+            ulong handle,
+            int constant,
+            byte* text,
+            int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_transition_source(ulong handle, int transition);
@@ -293,6 +344,19 @@ namespace LibFsm.Interop
             byte* name,
             double initial,
             int type);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_add_shared(
+            ulong machine,
+            byte* name,
+            double initial,
+            int type);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_add_constant(ulong machine, byte* name, byte* expression);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_add_symbol(ulong machine, byte* name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_attach(ulong machine, int state, fsm_hooks* hooks);
@@ -550,6 +614,12 @@ namespace LibFsm.Interop
             ulong agent,
             int variable,
             double value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_get_shared(ulong crowd, int variable, double* value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_set_shared(ulong crowd, int variable, double value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_update(ulong crowd, double dt, fsm_report* report);

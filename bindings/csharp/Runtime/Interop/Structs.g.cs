@@ -13,6 +13,13 @@ namespace LibFsm.Interop
     internal unsafe delegate void fsm_release_hook(void* user, void* memory);
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct fsm_table_entry
+    {
+        public double value;
+        public int key;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct fsm_diagnostic
     {
         public byte* file;

@@ -62,8 +62,11 @@ namespace LibFsm
         /// <summary>Whether a call of its chart has arguments.</summary>
         public bool PassesArgs => Check(Native.fsm_passes_args(Handle)) != 0;
 
-        /// <summary>A variable's value; 1 or 0 for a <c>bool</c>.</summary>
-        public double Get(string variable) => Get((VariableId)VariableOf(variable));
+        /// <summary>A variable's or a constant's value; 1 or 0 for a <c>bool</c>.</summary>
+        public double Get(string variable) =>
+            VariableOrConstant(variable, out double constant) is var id && id >= 0
+                ? Get(id)
+                : constant;
 
         /// <inheritdoc cref="Get(string)"/>
         public double Get<T>(T variable) where T : unmanaged, Enum

@@ -31,6 +31,13 @@ namespace LibFsm
         None = -1,
     }
 
+    /// <summary>From <see cref="Catalog.SymbolId"/>: what a column of symbols holds.</summary>
+    public enum SymbolId
+    {
+        /// <summary>No symbol.</summary>
+        None = -1,
+    }
+
     /// <summary>For <see cref="FSMSystem.RemoveTransition"/>.</summary>
     public enum TransitionId
     {

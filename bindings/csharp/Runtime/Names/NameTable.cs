@@ -19,7 +19,7 @@ namespace LibFsm
 
         public NameTable(Type idType) : this() => IdType = idType;
 
-        /// <summary>The kind: StateId, EventId, VariableId or ActionId.</summary>
+        /// <summary>The kind: StateId, EventId, VariableId, ActionId or SymbolId.</summary>
         public Type IdType { get; }
 
         /// <summary>From now on it remembers nothing new, so any thread can use it.</summary>
@@ -79,6 +79,9 @@ namespace LibFsm
 
         public readonly bool Knows(string name) => _known.IdOf(name) >= 0;
 
+        /// <summary>Negative unless it remembers the name.</summary>
+        public readonly int Find(string? name) => name == null ? Native.None : _known.IdOf(name);
+
         [MethodImpl(MethodImplOptions.NoInlining)]
         private int Meet(ulong handle, string? name, bool isMember)
         {
@@ -118,6 +121,7 @@ namespace LibFsm
             IdType == typeof(StateId) ? Native.fsm_state_id(handle, name)
             : IdType == typeof(VariableId) ? Native.fsm_variable_id(handle, name)
             : IdType == typeof(ActionId) ? Native.fsm_action_id(handle, name)
+            : IdType == typeof(SymbolId) ? Native.fsm_symbol_id(handle, name)
             : isMember ? Native.fsm_enum_event_id(handle, name)
             : Native.fsm_event_id(handle, name);
 
@@ -125,6 +129,7 @@ namespace LibFsm
             IdType == typeof(StateId) ? Native.fsm_state_name(handle, id)
             : IdType == typeof(VariableId) ? Native.fsm_variable_name(handle, id)
             : IdType == typeof(ActionId) ? Native.fsm_action_name(handle, id)
+            : IdType == typeof(SymbolId) ? Native.fsm_symbol_name(handle, id)
             : Native.fsm_event_name(handle, id);
     }
 }
