@@ -42,8 +42,14 @@ int32_t fsm_chart_to_scxml(fsm_chart chart, char* buffer, int32_t capacity) {
 }
 
 int32_t fsm_draw(fsm_handle handle, int32_t format, char* buffer, int32_t capacity) {
+  return fsm_draw_part(handle, format, nullptr, 0, buffer, capacity);
+}
+
+int32_t fsm_draw_part(fsm_handle handle, int32_t format, const char* inside, int32_t depth,
+                      char* buffer, int32_t capacity) {
   const auto write = [=](auto& self) {
-    return write_text(draw(self, to_format(format)), buffer, capacity);
+    const DiagramPart part{std::string(optional_text(inside)), to_count(depth, "depth")};
+    return write_text(draw(self, to_format(format), part), buffer, capacity);
   };
   switch (kind_of(handle)) {
     case Kind::machine: return with_system(handle, write);

@@ -1080,6 +1080,10 @@ FSM_C_API int32_t fsm_chart_check(fsm_chart chart, char* buffer, int32_t capacit
 FSM_C_API int32_t fsm_chart_to_scxml(fsm_chart chart, char* buffer, int32_t capacity);
 /** A machine's diagram marks its active states, and a crowd's counts the agents in each. */
 FSM_C_API int32_t fsm_draw(fsm_handle handle, int32_t format, char* buffer, int32_t capacity);
+/** Only the state `inside`, unless that is null, and only `depth` levels in it, unless that is 0.
+ */
+FSM_C_API int32_t fsm_draw_part(fsm_handle handle, int32_t format, const char* inside,
+                                int32_t depth, char* buffer, int32_t capacity);
 /** A line for each transition of the active states, which says why it is not being taken.
  * It changes nothing and calls no callback. */
 FSM_C_API int32_t fsm_explain(fsm_machine machine, char* buffer, int32_t capacity);

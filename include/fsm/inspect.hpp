@@ -7,6 +7,7 @@
 #include <fsm/error.hpp>
 #include <fsm/system.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -32,11 +33,20 @@ struct Problem {
 /// The library starts no program. For a picture, give `dot` to Graphviz: `dot -Tsvg`.
 enum class DiagramFormat : std::uint8_t { mermaid, dot };
 
-[[nodiscard]] FSM_API std::string draw(const Chart& chart, DiagramFormat format);
+/// How much of a chart a diagram shows.
+struct DiagramPart {
+  std::string inside{};   ///< A state, with those that its arrows lead to or from. Empty for all.
+  std::size_t depth = 0;  ///< The levels of states to show inside that. 0 for all.
+};
+
+[[nodiscard]] FSM_API std::string draw(const Chart& chart, DiagramFormat format,
+                                       const DiagramPart& part = {});
 /// With the active states marked. Throws ChartError if the machine does not compile.
-[[nodiscard]] FSM_API std::string draw(FSMSystem& machine, DiagramFormat format);
+[[nodiscard]] FSM_API std::string draw(FSMSystem& machine, DiagramFormat format,
+                                       const DiagramPart& part = {});
 /// With the number of agents in each state.
-[[nodiscard]] FSM_API std::string draw(Crowd& crowd, DiagramFormat format);
+[[nodiscard]] FSM_API std::string draw(Crowd& crowd, DiagramFormat format,
+                                       const DiagramPart& part = {});
 
 /// A chart file that loads back to the same names and behaviour, though ids may differ. A callable
 /// is written as a call to a made-up name, which must be bound before the loaded chart can start.

@@ -2,6 +2,8 @@
 // place.
 #pragma once
 
+#include <fsm/inspect.hpp>
+
 #include <string>
 #include <vector>
 
@@ -28,6 +30,7 @@ struct DrawArguments {
   std::string chart;
   std::string format;  ///< Empty to go by the name of the output.
   std::string output;  ///< Empty or `-` for standard output, here and below.
+  DiagramPart part;
 };
 
 void draw(const DrawArguments& arguments);

@@ -77,7 +77,7 @@ void draw(const DrawArguments& arguments) {
   const Output output(arguments.output, kind_of(format));
   std::optional<std::string> text =
       fsm::draw(Chart::load(to_path(arguments.chart)),
-                format == "mermaid" ? DiagramFormat::mermaid : DiagramFormat::dot);
+                format == "mermaid" ? DiagramFormat::mermaid : DiagramFormat::dot, arguments.part);
   if (format == "svg") text = render_svg(*text);
   if (!text) throw std::runtime_error(fmt::format("{}. --format mermaid needs none.", no_graphviz));
   output.write(*text);

@@ -32,7 +32,8 @@ constexpr const char* draw_help = R"(SVG needs Graphviz.
 
 Examples:
   fsm draw sentry.scxml
-  fsm draw sentry.scxml -o sentry.svg)";
+  fsm draw sentry.scxml -o sentry.svg
+  fsm draw boss.scxml --inside Fight --depth 2 -o fight.svg)";
 
 constexpr const char* view_help = R"(The page is one file, and works offline.
 
@@ -77,6 +78,9 @@ int dispatch(int argc, char** argv) {
   draw->add_option("-f,--format", draw_arguments.format, "By default the output's, or mermaid")
       ->check(CLI::IsMember({"mermaid", "dot", "svg"}));
   draw->add_option("-o,--output", draw_arguments.output, "A file; standard output by default");
+  draw->add_option("--inside", draw_arguments.part.inside, "Show only this state's inside");
+  draw->add_option("--depth", draw_arguments.part.depth, "Show only so many levels of states")
+      ->check(CLI::PositiveNumber);
   draw->footer(draw_help);
   draw->callback([&] { fsm::cli::draw(draw_arguments); });
 

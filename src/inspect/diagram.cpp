@@ -4,6 +4,9 @@
 #include <fmt/ranges.h>
 #include <fsm/inspect.hpp>
 
+#include <utility>
+
+#include "definition/lookup.hpp"
 #include "expression/printer.hpp"
 #include "inspect/access.hpp"
 #include "inspect/wording.hpp"
@@ -29,8 +32,12 @@ std::string label_of(const Definition::Transition& transition) {
   return fmt::format("{}", fmt::join(parts, " "));
 }
 
-std::string write(const Diagram& diagram, DiagramFormat format) {
+std::string write(Diagram diagram, DiagramFormat format, const DiagramPart& part) {
   if (format > DiagramFormat::dot) fail(ErrorCode::invalid_argument, "there is no such format");
+  const CompiledChart& chart = diagram.chart;
+  const Node top =
+      part.inside.empty() ? root : chart.node_of(look_up_state(chart.definition, part.inside));
+  if (top != root || part.depth != 0) diagram.narrow(top, part.depth);
   return format == DiagramFormat::dot ? write_dot(diagram) : write_mermaid(diagram);
 }
 
@@ -43,6 +50,11 @@ std::string Diagram::End::id() const {
 
 Diagram::Diagram(const CompiledChart& compiled) : chart(compiled), boxes(chart.states.size()) {
   const Definition& definition = chart.definition;
+  for (Node node = root; node < chart.states[root].end; ++node) {
+    boxes[node].parent = chart.states[node].parent;
+    boxes[node].initial = chart.states[node].initial;
+    if (node != root) boxes[boxes[node].parent].children.push_back(node);
+  }
   const auto label = [&](const Edge* edge) {
     return label_of(definition.transitions().at(edge->id));
   };
@@ -63,13 +75,14 @@ Diagram::Diagram(const CompiledChart& compiled) : chart(compiled), boxes(chart.s
   }
 }
 
-std::vector<Node> Diagram::children(Node parent) const {
-  std::vector<Node> found;
-  const std::vector<Vertex>& states = chart.states;
-  for (Node child = parent + 1; child < states[parent].end; child = states[child].end) {
-    found.push_back(child);
-  }
-  return found;
+Node Diagram::around(const Arrow& arrow) const {
+  const Node shared = chart.common_ancestor(arrow.from.node, arrow.to.node);
+  return boxes[shared].is_outside ? root : shared;
+}
+
+Node Diagram::child_towards(Node parent, Node inner) const {
+  while (inner != parent && boxes[inner].parent != parent) inner = boxes[inner].parent;
+  return inner;
 }
 
 void Diagram::add_arrows(const Edge& edge, const std::string& label) {
@@ -99,20 +112,20 @@ namespace fsm {
 using detail::Access;
 using detail::Diagram;
 
-std::string draw(const Chart& chart, DiagramFormat format) {
-  return detail::write(Diagram(Access::to(chart)), format);
+std::string draw(const Chart& chart, DiagramFormat format, const DiagramPart& part) {
+  return detail::write(Diagram(Access::to(chart)), format, part);
 }
 
-std::string draw(FSMSystem& machine, DiagramFormat format) {
+std::string draw(FSMSystem& machine, DiagramFormat format, const DiagramPart& part) {
   const Chart chart = machine.chart();
   Diagram diagram(Access::to(chart));
   for (const StateName state : chart.states()) {
     diagram.boxes[diagram.chart.node_of(state.id())].is_marked = machine.is_in(state.id());
   }
-  return detail::write(diagram, format);
+  return detail::write(std::move(diagram), format, part);
 }
 
-std::string draw(Crowd& crowd, DiagramFormat format) {
+std::string draw(Crowd& crowd, DiagramFormat format, const DiagramPart& part) {
   const Chart chart = crowd.chart();
   Diagram diagram(Access::to(chart));
   const std::span<const std::uint32_t> counts = crowd.counts();
@@ -122,7 +135,7 @@ std::string draw(Crowd& crowd, DiagramFormat format) {
     box.log.insert(box.log.begin(), fmt::format("{} agent{}", count, count == 1 ? "" : "s"));
     box.is_marked = count > 0;
   }
-  return detail::write(diagram, format);
+  return detail::write(std::move(diagram), format, part);
 }
 
 }  // namespace fsm

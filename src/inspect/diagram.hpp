@@ -1,6 +1,7 @@
 // What a diagram shows, apart from how a format spells it.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,6 +16,10 @@ struct Diagram {
   struct Box {
     std::string name;
     std::vector<std::string> log;
+    Node parent = root;
+    std::vector<Node> children;  ///< Those shown, histories included.
+    std::vector<Node> initial;
+    bool is_outside = false;  ///< Shown only because an arrow leads between it and the part.
     bool is_marked = false;
     bool has_any = false;
     bool has_port = false;
@@ -45,9 +50,14 @@ struct Diagram {
 
   explicit Diagram(const CompiledChart& compiled);
 
-  /// Histories included.
-  [[nodiscard]] std::vector<Node> children(Node parent) const;
-  [[nodiscard]] bool is_parent(Node node) const { return !chart.states[node].children.empty(); }
+  /// Keeps `top`, and so many levels inside it; 0 stands for all.
+  void narrow(Node top, std::size_t depth);
+
+  [[nodiscard]] bool is_parent(Node node) const { return !boxes[node].children.empty(); }
+  /// The innermost box around both ends.
+  [[nodiscard]] Node around(const Arrow& arrow) const;
+  /// The child of `parent` that holds `inner`, or `parent` itself.
+  [[nodiscard]] Node child_towards(Node parent, Node inner) const;
 
   const CompiledChart& chart;
   std::vector<Box> boxes;  ///< By node.

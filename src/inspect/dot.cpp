@@ -1,10 +1,14 @@
 // Diagrams for Graphviz. In its SVG, a state has the class `state-NODE` and an arrow the class
-// `transition-INDEX`, which is how the trace viewer finds them.
+// `transition-INDEX`.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <functional>
+#include <optional>
 #include <utility>
 
 #include "inspect/diagram.hpp"
+#include "inspect/diagram_rows.hpp"
 #include "inspect/line_writer.hpp"
 
 namespace fsm::detail {
@@ -50,13 +54,14 @@ class DotWriter : private LineWriter {
   explicit DotWriter(const Diagram& diagram)
       : diagram_(diagram),
         states_(diagram.chart.states),
+        places_(break_into_rows(diagram)),
         captions_(states_.size()),
         arrivals_(states_.size()) {
     for (const Diagram::Arrow& arrow : diagram.arrows) {
       if (!has_caption(arrow)) continue;
-      captions_[diagram.chart.common_ancestor(arrow.from.node, arrow.to.node)].push_back(&arrow);
+      captions_[diagram.around(arrow)].push_back(&arrow);
       const Diagram::End right = ends_of(arrow).second;
-      if (is_border(right)) arrivals_[right.node].push_back(&arrow);
+      if (is_border(right) && !is_bracket(arrow)) arrivals_[right.node].push_back(&arrow);
     }
   }
 
@@ -70,20 +75,31 @@ class DotWriter : private LineWriter {
  private:
   void write_inside(Node node) {
     const Diagram::Box& box = diagram_.boxes[node];
-    if (states_[node].shape == Shape::compound) {
-      line(R"(start{} [shape=point, width=0.12, fillcolor="#475569"])", node);
+    if (!box.initial.empty()) {
+      line(R"(start{} [shape=point, width=0.12, fillcolor="#475569"{}])", node,
+           places_[box.children.back()].row > 0 ? ", ordering=out" : "");
     }
     if (box.has_any) line(R"(any{} [label="any", {}])", node, stand_in);
     if (box.has_port) line("port{} [label=<{}>, {}]", node, escape(box.name), stand_in);
-    for (const Node child : diagram_.children(node)) {
+    // Graphviz stacks parents from the bottom.
+    std::vector<Node> children = box.children;
+    std::ranges::stable_sort(children, std::greater(),
+                             [&](Node child) { return places_[child].row; });
+    for (const Node child : children) {
       diagram_.is_parent(child) ? write_parent(child) : write_leaf(child);
     }
     for (const Diagram::Arrow* arrow : captions_[node]) write_caption(*arrow);
     for (const Diagram::Arrow* arrow : arrivals_[node]) {
-      if (has_berth(*arrow)) write_berth(*arrow, states_[node]);
+      if (has_berth(*arrow)) write_berth(*arrow, node);
     }
-    for (const Node target : states_[node].initial) {
+    for (const Node target : box.initial) {
       line("start{} -> {} [{}weight=20]", node, first_in({target}), clip("lhead", {target}));
+    }
+    // Rows begin beneath one another.
+    for (std::size_t row = 0; const Node child : box.children) {
+      if (std::exchange(row, places_[child].row) == places_[child].row || box.initial.empty())
+        continue;
+      line("start{} -> {} [style=invis, weight=2]", node, first_in({child}));
     }
   }
 
@@ -109,6 +125,7 @@ class DotWriter : private LineWriter {
       return;
     }
     std::string style = state.shape == Shape::final ? ", peripheries=2" : "";
+    if (diagram_.boxes[node].is_outside) style += R"(, style="rounded,dashed")";
     if (diagram_.boxes[node].is_marked)
       style += fmt::format(R"(, fillcolor="#fde68a", {})", marked);
     line(R"(s{0} [class="state-{0}", label=<{1}>{2}])", node, label(node), style);
@@ -122,14 +139,14 @@ class DotWriter : private LineWriter {
   }
 
   /// An unseen node inside a parent for one arrow to aim at, so that arrows arrive apart.
-  void write_berth(const Diagram::Arrow& arrow, const Vertex& parent) {
+  void write_berth(const Diagram::Arrow& arrow, Node parent) {
     line("berth{} [shape=point, style=invis]", number_of(arrow));
     line("berth{} -> {} [style=invis, weight=20]", number_of(arrow),
-         first_in({parent.children.front()}));
+         first_in({first_child(parent)}));
   }
 
   void write_arrow(const Diagram::Arrow& arrow) {
-    const bool is_backward = arrow.to.node < arrow.from.node;
+    const bool is_backward = points_left(arrow);
     const auto [left, right] = ends_of(arrow);
     const std::string tail = clip("ltail", left) + style_of(arrow);
     const std::string head = clip("lhead", right) + style_of(arrow);
@@ -138,6 +155,11 @@ class DotWriter : private LineWriter {
            clip("lhead", arrow.to) + "style=dashed");
     } else if (!has_caption(arrow)) {
       line("{0} -> {0} [{1}label=< {2} >]", left.id(), tail, escape(arrow.label));
+    } else if (is_bracket(arrow)) {
+      // Both halves run to the right, so neither row is pushed beyond the other.
+      line("{} -> t{}:w [{}dir=none, minlen=2]", last_in(left), number_of(arrow), tail);
+      line("{} -> t{}:w [{}dir=back, minlen=2]", last_in(right), number_of(arrow),
+           clip("ltail", right) + style_of(arrow));
     } else {
       line("{} -> t{}:w [{}dir={}]", last_in(left), number_of(arrow), tail,
            is_backward ? "back" : "none");
@@ -147,11 +169,35 @@ class DotWriter : private LineWriter {
     }
   }
 
-  /// From left to right, which is in document order whichever way the arrow points.
-  static std::pair<Diagram::End, Diagram::End> ends_of(const Diagram::Arrow& arrow) {
-    if (arrow.to.node < arrow.from.node) return {arrow.to, arrow.from};
+  /// Those of the siblings that hold its ends, if they are in different rows.
+  [[nodiscard]] std::optional<std::pair<RowPlace, RowPlace>> rows_of(
+      const Diagram::Arrow& arrow) const {
+    const Node around = diagram_.around(arrow);
+    const Node from = diagram_.child_towards(around, arrow.from.node);
+    const Node to = diagram_.child_towards(around, arrow.to.node);
+    if (from == around || to == around || places_[from].row == places_[to].row) return std::nullopt;
+    return std::pair(places_[from], places_[to]);
+  }
+
+  /// It joins states that lie above one another.
+  [[nodiscard]] bool is_bracket(const Diagram::Arrow& arrow) const {
+    const auto rows = rows_of(arrow);
+    return rows && rows->first.start < rows->second.end && rows->second.start < rows->first.end;
+  }
+
+  /// Within a row, states are in document order whichever way their arrows point.
+  [[nodiscard]] bool points_left(const Diagram::Arrow& arrow) const {
+    const auto rows = rows_of(arrow);
+    return rows ? rows->second.end <= rows->first.start : arrow.to.node < arrow.from.node;
+  }
+
+  /// From left to right.
+  [[nodiscard]] std::pair<Diagram::End, Diagram::End> ends_of(const Diagram::Arrow& arrow) const {
+    if (points_left(arrow)) return {arrow.to, arrow.from};
     return {arrow.from, arrow.to};
   }
+
+  [[nodiscard]] Node first_child(Node parent) const { return states_[parent].children.front(); }
 
   [[nodiscard]] bool has_berth(const Diagram::Arrow& arrow) const {
     const Diagram::End right = ends_of(arrow).second;
@@ -206,6 +252,7 @@ class DotWriter : private LineWriter {
 
   const Diagram& diagram_;
   const std::vector<Vertex>& states_;
+  std::vector<RowPlace> places_;
   std::vector<std::vector<const Diagram::Arrow*>> captions_;  // By the state around them.
   std::vector<std::vector<const Diagram::Arrow*>> arrivals_;  // By the parent on their right.
 };

@@ -2,9 +2,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "inspect/diagram.hpp"
+#include "inspect/diagram_rows.hpp"
 #include "inspect/line_writer.hpp"
 
 namespace fsm::detail {
@@ -36,7 +38,10 @@ std::string escape(std::string_view text) {
 class MermaidWriter : private LineWriter {
  public:
   explicit MermaidWriter(const Diagram& diagram)
-      : diagram_(diagram), states_(diagram.chart.states) {}
+      : diagram_(diagram),
+        states_(diagram.chart.states),
+        places_(break_into_rows(diagram)),
+        is_large_(std::ranges::any_of(places_, [](RowPlace place) { return place.row > 0; })) {}
 
   std::string write() && {
     text_ = "stateDiagram-v2\n  direction LR\n";
@@ -56,14 +61,14 @@ class MermaidWriter : private LineWriter {
     const Diagram::Box& box = diagram_.boxes[node];
     if (box.has_any) write_stand_in({node, Diagram::End::Kind::any}, "any");
     if (box.has_port) write_stand_in({node, Diagram::End::Kind::port}, box.name);
-    for (const Node child : diagram_.children(node)) {
+    for (const Node child : box.children) {
       const bool is_region = states_[node].shape == Shape::parallel && !states_[child].is_history();
       if (is_region && child != states_[node].children.front()) line("--");
       write_state(child);
     }
-    for (const Node target : states_[node].initial) {
+    for (const Node target : box.initial) {
       // Naming a deeper state here would move it out of its parent.
-      if (states_[target].parent == node) {
+      if (diagram_.boxes[target].parent == node) {
         line("[*] --> s{}", target);
       } else {
         line(R"(state "start" as {})",
@@ -79,12 +84,19 @@ class MermaidWriter : private LineWriter {
     std::string label = escape(box.name);
     for (const std::string& note : box.log) label += "<br>" + escape(note);
     if (state.is_history()) label = state.shape == Shape::deep_history ? "H*" : "H";
+    if (box.is_outside) stand_ins_.push_back(Diagram::End{node}.id());
     if (box.is_marked) marked_.push_back(Diagram::End{node}.id());
 
     line(R"(state "{}" as s{}{})", label, node, diagram_.is_parent(node) ? " {" : "");
     if (state.shape == Shape::final) line("s{} --> [*]", node);
     if (!diagram_.is_parent(node)) return;
     ++depth_;
+    // Mermaid has no rows. It puts regions side by side, and runs down inside a parent.
+    const bool is_region = states_[box.parent].shape == Shape::parallel;
+    const bool is_column = places_[box.children.back()].row + 1 == box.children.size();
+    if (is_large_ && !is_region && !is_column && state.shape != Shape::parallel) {
+      line("direction LR");
+    }
     write_inside(node);
     --depth_;
     line("}}");
@@ -103,6 +115,8 @@ class MermaidWriter : private LineWriter {
 
   const Diagram& diagram_;
   const std::vector<Vertex>& states_;
+  std::vector<RowPlace> places_;
+  bool is_large_;
   std::vector<std::string> stand_ins_;
   std::vector<std::string> marked_;
   std::vector<std::string> deep_starts_;

@@ -57,6 +57,13 @@ public class InspectionTests
     }
 
     [Test]
+    public void ADiagramShowsAPart()
+    {
+        Assert.That(s_sentry.Draw(DiagramFormat.Dot, "Combat"), Does.Contain("Chase"));
+        Assert.That(s_sentry.Draw(DiagramFormat.Dot, null, depth: 2), Does.Not.Contain("Chase"));
+    }
+
+    [Test]
     public void AMachinesTraceBecomesAPage()
     {
         using var machine = new FSMSystem(s_sentry);

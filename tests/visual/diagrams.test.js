@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
+import { bossChart } from "./boss.js";
 import { fsm, hostileChart, hostileNames, isEventName, launchBrowser, root } from "./support.js";
 
 const browser = await launchBrowser();
@@ -32,12 +33,12 @@ const labelsOf = (svg, selector) =>
   );
 const render = (text) => page.evaluate(async (text) => (await mermaid.render("d", text)).svg, text);
 
-async function assertAccepted(charts) {
+async function assertAccepted(charts, ...part) {
   for (const chart of charts) {
-    const input = fsm(["draw", chart, "--format", "dot"]);
+    const input = fsm(["draw", chart, "--format", "dot", ...part]);
     const { status, stderr } = spawnSync("dot", ["-Tsvg"], { input, encoding: "utf8" });
     assert.deepEqual({ status, stderr }, { status: 0, stderr: "" }, chart);
-    assert.equal((await parse(fsm(["draw", chart]))).diagramType, "stateDiagram", chart);
+    assert.equal((await parse(fsm(["draw", chart, ...part]))).diagramType, "stateDiagram", chart);
   }
 }
 
@@ -62,10 +63,37 @@ test(
   },
 );
 
+test("a boss fits a screen", async () => {
+  const chart = bossChart();
+  await assertAccepted([chart]);
+  for (const svg of [fsm(["draw", chart, "--format", "svg"]), await render(fsm(["draw", chart]))]) {
+    const [, , width, height] = svg
+      .match(/viewBox="(.*?)"/)[1]
+      .split(" ")
+      .map(Number);
+    assert.ok(width <= 3 * height && height <= 3 * width, `${width} by ${height}`);
+  }
+});
+
+test("any state's inside, to any depth, is a diagram", async () => {
+  const chart = join(root, "tests/visual/everything.scxml");
+  const states = [
+    ...readFileSync(chart, "utf8").matchAll(/<(?:state|parallel|history|final) id="(\w+)"/g),
+  ];
+  assert.ok(states.length > 8);
+  for (const [, state] of states) {
+    for (const depth of [[], ["--depth", "1"]])
+      await assertAccepted([chart], "--inside", state, ...depth);
+  }
+  for (const depth of ["1", "2"]) await assertAccepted([chart], "--depth", depth);
+  assert.throws(() => fsm(["draw", chart, "--inside", "Wakl"]), /did you mean "Walk"/);
+});
+
 const pictures = {
-  Graphviz: (chart) =>
-    labelsOf(fsm(["draw", chart, "--format", "svg"]), "g.node text, g.edge text"),
-  Mermaid: async (chart) => labelsOf(await render(fsm(["draw", chart])), ".nodeLabel, .edgeLabel"),
+  Graphviz: (chart, ...part) =>
+    labelsOf(fsm(["draw", chart, "--format", "svg", ...part]), "g.node text, g.edge text"),
+  Mermaid: async (chart, ...part) =>
+    labelsOf(await render(fsm(["draw", chart, ...part])), ".nodeLabel, span.edgeLabel"),
 };
 
 for (const [tool, labelsIn] of Object.entries(pictures)) {
@@ -85,6 +113,18 @@ for (const [tool, labelsIn] of Object.entries(pictures)) {
     ]) {
       assert.ok(labels.includes(label), `${label} is not among ${labels}`);
     }
+  });
+
+  test(`${tool} shows one state's inside, or the outer levels`, async () => {
+    const phase = await labelsIn(bossChart(), "--inside", "Phase2");
+    for (const label of ["Slash2Windup", "Phase1", "Phase3", "[hp<600]"])
+      assert.ok(phase.includes(label), label);
+    for (const label of ["Slash1", "Stand"]) assert.ok(!phase.includes(label), label);
+    const attacks = await labelsIn(bossChart(), "--inside", "Phase2", "--depth", "1");
+    assert.equal(attacks.filter((label) => label === "after0.6s[stamina>10]").length, 4);
+    assert.ok(!attacks.includes("Slash2Windup") && attacks.join("").includes("3statesinside"));
+    const outer = await labelsIn(bossChart(), "--depth", "3");
+    assert.ok(outer.includes("Stand") && !outer.includes("parry"));
   });
 
   test(`hostile names stay text in ${tool}`, async () => {

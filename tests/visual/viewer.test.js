@@ -231,7 +231,7 @@ test("300 states and 33 variables fit wide and narrow windows, light and dark", 
       colorScheme,
     });
     const { type, hidden } = await sight(page);
-    assert.ok(type >= 9.5 && !hidden.includes((await activeLeaves(page))[2]));
+    assert.ok(type >= 9.5 && hidden.length === 0, `${type} px, ${hidden}`);
     assert.ok((await page.locator("#diagram").boundingBox()).height > 400);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     assert.equal(await page.locator(".variable").count(), 33);
@@ -243,6 +243,7 @@ test("300 states and 33 variables fit wide and narrow windows, light and dark", 
 test("hostile names stay text", async (t) => {
   const page = await view(t, pageOfRun(hostileChart(), "fire next\n".repeat(hostileNames.length)));
   assert.equal(await page.title(), hostileNames[3]);
+  await page.click("#unfold");
   assert.deepEqual(await texts(page, "#scene .name"), hostileNames);
   for (let i = 1; i < hostileNames.length; ++i) {
     await page.keyboard.press("Shift+ArrowRight");

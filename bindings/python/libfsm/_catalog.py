@@ -3,7 +3,7 @@
 from typing import Self, get_args
 
 from . import _structs
-from ._convert import choice
+from ._convert import choice, encode_optional, unsigned
 from ._drawing import DiagramFormat, render_svg
 from ._errors import Error, GraphvizError
 from ._handle import Handle
@@ -134,14 +134,22 @@ class Catalog:
                 self._transitions(native.fsm_state_transitions, id),
             )
 
-    def draw(self, format: DiagramFormat = "mermaid") -> str:
+    def draw(
+        self, format: DiagramFormat = "mermaid", *, inside: str | None = None, depth: int = 0
+    ) -> str:
         """The diagram as text. A machine's marks its active states; a crowd's counts its agents.
 
-        "svg" needs Graphviz.
+        "svg" needs Graphviz. `inside` shows only that state, and `depth` only so many levels.
         """
         choice(format, get_args(DiagramFormat), "format")
         source = _structs.DIAGRAM_MERMAID if format == "mermaid" else _structs.DIAGRAM_DOT
-        text = self._handle.read_text(native.fsm_draw, source)
+        text = (
+            self._handle.read_text(native.fsm_draw, source)
+            if inside is None and depth == 0
+            else self._handle.read_text(
+                native.fsm_draw_part, source, encode_optional(inside), unsigned(depth, 31, "depth")
+            )
+        )
         return render_svg(text) if format == "svg" else text
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:

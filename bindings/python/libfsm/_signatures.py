@@ -346,6 +346,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "fsm_chart_check": (c_int32, c_uint64, c_char_p, c_int32),
     "fsm_chart_to_scxml": (c_int32, c_uint64, c_char_p, c_int32),
     "fsm_draw": (c_int32, c_uint64, c_int32, c_char_p, c_int32),
+    "fsm_draw_part": (c_int32, c_uint64, c_int32, c_char_p, c_int32, c_char_p, c_int32),
     "fsm_explain": (c_int32, c_uint64, c_char_p, c_int32),
     "fsm_crowd_explain": (c_int32, c_uint64, c_uint64, c_char_p, c_int32),
     "fsm_start_trace": (c_int32, c_uint64, c_int32),

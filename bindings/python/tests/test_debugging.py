@@ -84,6 +84,14 @@ def test_without_graphviz(toggle):
     assert '"label":"go"' in page
 
 
+def test_a_diagram_shows_a_part(sentry):
+    assert "Chase" in sentry.draw(inside="Combat")
+    assert "Chase" not in sentry.draw(inside="Alive", depth=1)
+    assert "Chase" not in sentry.draw(depth=2)
+    with pytest.raises(libfsm.UnknownNameError, match="Combat"):
+        sentry.draw(inside="Combta")
+
+
 def test_explain(sentry, toggle):
     crowd = Crowd(sentry, 2)
     crowd.start()

@@ -13,7 +13,7 @@ export class Camera {
   /** Where the picture's corner is on the screen. */
   x = 0;
   y = 0;
-  scale = 1;
+  scale = 0;
   /** The reader has zoomed, so following only pans. */
   keepsScale = false;
   /** @type {Size} */ screen = { width: 1, height: 1 };

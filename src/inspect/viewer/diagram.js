@@ -1,32 +1,22 @@
-// The diagram: which states are unfolded, and its controls.
-import { Camera, readableScale } from "./camera.js";
+// The diagram: what it marks and follows, and its controls.
+import { Camera } from "./camera.js";
 import { Status } from "./data.js";
 import { byId, onDrag, wheelZoom } from "./helpers.js";
-import { Layout } from "./layout.js";
+import { Folder } from "./folder.js";
 import { Picture } from "./picture.js";
 
 /** @import { Cursor } from "./cursor.js" */
-/** @import { Chart } from "./data.js" */
-/** @import { Style } from "./layout.js" */
+/** @import { Choices } from "./folder.js" */
 /** @import { Move } from "./run.js" */
-
-/** A larger chart would not be readable unfolded, so it is not even tried. */
-const mostStatesToUnfold = 40;
-/** @type {Style["outer"][]} */
-const directions = ["LR", "TB"];
 
 export class Diagram {
   #cursor;
   #element = byId("diagram");
   #camera = new Camera();
   #isFollowing = true;
-  #unfoldsAll = false;
-  /** @type {Map<string, boolean>} What the reader has folded or unfolded, by name. */
-  #chosen = new Map();
-
-  /** @type {{ chart: Chart, layout: Layout, style: Style, isSmall: boolean } | undefined} */ #plan;
+  /** @type {Choices} */ #choices = { unfoldsAll: false, byName: new Map() };
+  /** @type {Folder | undefined} */ #folder;
   /** @type {Picture | undefined} */ #picture;
-  #pictureKey = "";
 
   /** @param {Cursor} cursor */
   constructor(cursor) {
@@ -47,8 +37,7 @@ export class Diagram {
       this.update();
     };
     byId("unfold").onclick = () => {
-      this.#unfoldsAll = !this.#unfoldsAll;
-      this.#chosen.clear();
+      this.#choices = { unfoldsAll: !this.#choices.unfoldsAll, byName: new Map() };
       this.#replan();
     };
   }
@@ -72,48 +61,19 @@ export class Diagram {
   /** @type {(active: Move[]) => Picture} */
   #draw(active) {
     const { chart } = this.#cursor.run;
-    const states = new Set(active.map(({ state }) => state));
-    /** @type {(isSmall: boolean) => (state: number) => boolean} */
-    const opener = (isSmall) => (state) =>
-      this.#chosen.get(chart.states[state].name) ??
-      (isSmall || this.#unfoldsAll || states.has(state));
-    if (this.#plan?.chart !== chart || (this.#pictureKey === "idle" && active.length > 0)) {
-      this.#plan = this.#makePlan(chart, opener);
-      this.#picture = undefined;
+    if (this.#folder?.chart !== chart) {
+      [this.#folder, this.#picture] = [new Folder(chart), undefined];
     }
-    const { layout, style, isSmall } = this.#plan;
-    const parents = [...states].filter((state) => chart.states[state].end > state + 1);
-    const opened = isSmall || this.#unfoldsAll ? "all" : `${parents}`;
-    const key = active.length > 0 ? opened : "idle";
-    if (!this.#picture || key !== this.#pictureKey) {
-      this.#picture = new Picture(chart.states, layout.boxOf(0, opener(isSmall), style));
-      this.#pictureKey = key;
+    const box = this.#folder.boxFor(
+      new Set(active.map(({ state }) => state)),
+      this.#choices,
+      this.#camera,
+    );
+    if (!this.#picture || this.#picture.size !== box) {
+      this.#picture = new Picture(chart.states, box);
       byId("scene").replaceChildren(this.#picture.element);
     }
     return this.#picture;
-  }
-
-  /**
-   * Takes the style that suits the screen, and keeps it so that boxes stay near their places.
-   * @param {Chart} chart
-   * @param {(isSmall: boolean) => (state: number) => boolean} opener
-   */
-  #makePlan(chart, opener) {
-    const layout = new Layout(chart);
-    const { width, height } = this.#camera.screen;
-    const styles = directions.flatMap((outer) =>
-      directions.map((inner) => ({ outer, inner, aspect: width / height })),
-    );
-    /** @param {boolean} isSmall */
-    const best = (isSmall) =>
-      styles
-        .map((style) => {
-          const scale = this.#camera.scaleToFit(layout.boxOf(0, opener(isSmall), style));
-          return { chart, layout, style, isSmall, scale };
-        })
-        .reduce((first, other) => (other.scale > 1.05 * first.scale ? other : first));
-    const whole = chart.states.length <= mostStatesToUnfold ? best(true) : undefined;
-    return whole && whole.scale >= readableScale ? whole : best(false);
   }
 
   /**
@@ -136,7 +96,7 @@ export class Diagram {
     const { x, y, scale } = this.#camera;
     byId("scene").setAttribute("transform", `translate(${x},${y}) scale(${scale})`);
     byId("follow").ariaPressed = `${this.#isFollowing}`;
-    byId("unfold").ariaPressed = `${this.#unfoldsAll}`;
+    byId("unfold").ariaPressed = `${this.#choices.unfoldsAll}`;
   }
 
   /** Says whether the size has changed. */
@@ -148,7 +108,7 @@ export class Diagram {
   }
 
   #replan() {
-    this.#plan = undefined;
+    this.#folder?.forgetStyle();
     this.update();
   }
 
@@ -178,9 +138,9 @@ export class Diagram {
       if (!(pressed instanceof SVGElement) || pressed.classList.contains("leaf")) return;
       const { name } = this.#cursor.run.chart.states[Number(pressed.dataset.state)];
       // A second click hands the state back to the run.
-      if (!this.#chosen.delete(name)) this.#chosen.set(name, pressed.classList.contains("folded"));
+      const { byName } = this.#choices;
+      if (!byName.delete(name)) byName.set(name, pressed.matches(".folded, .narrowed"));
       pressed = null;
-      this.#picture = undefined;
       this.update();
     });
     this.#element.addEventListener("wheel", (event) => {

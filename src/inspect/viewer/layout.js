@@ -20,20 +20,33 @@ import { Shape, childrenOf, contains } from "./data.js";
  * @property {Line[]} notes
  * @property {number} width
  * @property {number} height
+ * @property {number} [omitted] Children that a narrow style leaves out.
  * @property {Inside} [inside]
  */
 
 /** @typedef {Arrangement & { top: number, boxes: Box[], bundles: Bundle[] }} Inside */
 
 /**
- * The ways in which arrows run: among parents, and among leaves.
- * @typedef {{ outer: "LR" | "TB", inner: "LR" | "TB", aspect: number }} Style
+ * @typedef {object} Style
+ * @property {number} downwards A bit for each level of parents above the leaves, which is set where
+ *   arrows run down and not to the right.
+ * @property {number} aspect
+ * @property {boolean} isNarrow Of a parent's children, only the active and their neighbours show.
  */
 
+/**
+ * @typedef {object} Folding
+ * @property {(state: number) => boolean} isOpen
+ * @property {(state: number) => boolean} isWhole All of its children show, even in a narrow style.
+ * @property {Set<number>} active
+ */
+
+export const styledLevels = 3;
 export const lineHeight = 14;
 export const nameHeight = 28;
 export const padding = 10;
 const lettersInLine = 20;
+const fewChildren = 3;
 const mostLines = 6;
 const mostRemembered = 2000;
 
@@ -76,6 +89,7 @@ export class Layout {
   #states;
   /** @type {Arrow[][]} By the innermost state around both ends. */ #arrowsIn;
   /** @type {Line[][]} */ #notes;
+  /** @type {number[]} Of parents beneath each state. */ #levels;
   /** @type {Map<string, Arrangement>} */ #known = new Map();
   /** @type {Map<number, Box>} */ #closed = new Map();
 
@@ -84,6 +98,12 @@ export class Layout {
     this.#states = states;
     this.#arrowsIn = states.map(() => []);
     this.#notes = states.map((state) => state.notes.flatMap((note) => wrap(note, -1, 30)));
+    this.#levels = states.map(() => 0);
+    for (let state = states.length - 1; state > 0; --state) {
+      const { parent, end } = states[state];
+      if (end > state + 1)
+        this.#levels[parent] = Math.max(this.#levels[parent], this.#levels[state] + 1);
+    }
     for (const arrow of arrows) {
       const { from, to, label, transition } = arrow;
       if (from === to) {
@@ -99,19 +119,25 @@ export class Layout {
 
   /**
    * @param {number} state
-   * @param {(state: number) => boolean} isOpen
+   * @param {Folding} folding
    * @param {Style} style
    * @returns {Box}
    */
-  boxOf(state, isOpen, style) {
+  boxOf(state, folding, style) {
     const closed = this.#closed.get(state) ?? this.#closedBox(state);
     this.#closed.set(state, closed);
-    if (closed.form === "leaf" || (state !== 0 && !isOpen(state))) return closed;
+    if (closed.form === "leaf" || (state !== 0 && !folding.isOpen(state))) return closed;
 
-    const boxes = childrenOf(this.#states, state).map((child) => this.boxOf(child, isOpen, style));
-    const hasParents = boxes.some((box) => box.form !== "leaf");
-    const bundles = this.#bundle(state, boxes);
-    const direction = hasParents ? style.outer : style.inner;
+    const children = childrenOf(this.#states, state);
+    const isNarrowed = style.isNarrow && children.length > fewChildren && !folding.isWhole(state);
+    const shown = (isNarrowed && this.#nearActive(state, children, folding.active)) || {
+      children,
+      arrows: this.#arrowsIn[state],
+    };
+    const omitted = children.length - shown.children.length;
+    const boxes = shown.children.map((child) => this.boxOf(child, folding, style));
+    const bundles = this.#bundle(state, boxes, shown.arrows);
+    const direction = (style.downwards >> (this.#levels[state] % styledLevels)) & 1 ? "TB" : "LR";
     const sizes = [...boxes, ...bundles].map(({ width, height }) => [width, height]);
     const ends = bundles.map(({ from, to }) => [from, to]);
     // Parts of a chart that look alike share their arrangement.
@@ -120,14 +146,46 @@ export class Layout {
     const inside = this.#known.get(key) ?? arrange(boxes, bundles, direction, style.aspect);
     this.#known.set(key, inside);
 
-    const top = (state === 0 ? padding : nameHeight) + closed.notes.length * lineHeight;
+    const more = omitted > 0 ? wrap(`and ${omitted} more`, -1) : [];
+    const notes = [...closed.notes, ...more.map((line) => ({ ...line, isEnd: true }))];
+    const top = (state === 0 ? padding : nameHeight) + notes.length * lineHeight;
     return {
       ...closed,
       form: "open",
+      notes,
+      omitted,
       width: Math.max(closed.width, inside.width + 2 * padding),
       height: top + inside.height + padding,
       inside: { ...inside, top, boxes, bundles },
     };
+  }
+
+  /**
+   * Its active children, their arrows, and the children at the other ends of those.
+   * @param {number} state
+   * @param {number[]} children
+   * @param {Set<number>} active
+   */
+  #nearActive(state, children, active) {
+    const isRegions = this.#states[state].shape === Shape.parallel;
+    const kept = new Set(children.filter((child) => active.has(child)));
+    if (isRegions || kept.size === 0) return undefined;
+    const arrows = this.#arrowsIn[state].filter(({ from, to }) =>
+      [from, to].some((end) =>
+        end === state ? end === from : kept.has(this.#childTowards(state, end)),
+      ),
+    );
+    for (const { from, to } of arrows) {
+      kept.add(this.#childTowards(state, from)).add(this.#childTowards(state, to));
+    }
+    return { children: children.filter((child) => kept.has(child)), arrows };
+  }
+
+  /** @type {(state: number, inner: number) => number} */
+  #childTowards(state, inner) {
+    while (inner !== state && this.#states[inner].parent !== state)
+      inner = this.#states[inner].parent;
+    return inner;
   }
 
   /** @type {(state: number) => Box} */
@@ -150,14 +208,13 @@ export class Layout {
 
   /**
    * Adds to `boxes` the stand-ins for `any`, and for the state itself.
-   * @type {(state: number, boxes: Box[]) => Bundle[]}
+   * @type {(state: number, boxes: Box[], arrows: Arrow[]) => Bundle[]}
    */
-  #bundle(state, boxes) {
+  #bundle(state, boxes, arrows) {
     const places = new Map(boxes.map((box, i) => [box.state, i]));
     /** @type {(end: number, isAny: boolean) => number} */
     const placeOf = (end, isAny) => {
-      while (end !== state && this.#states[end].parent !== state) end = this.#states[end].parent;
-      const key = end === state && isAny ? -1 : end;
+      const key = end === state && isAny ? -1 : this.#childTowards(state, end);
       if (!places.has(key)) {
         const name = key < 0 ? "any" : this.#states[state].name;
         const width = widthOf(name, "13px") + 2 * padding;
@@ -169,7 +226,7 @@ export class Layout {
 
     /** @type {Map<string, Bundle>} */
     const bundles = new Map();
-    for (const arrow of this.#arrowsIn[state]) {
+    for (const arrow of arrows) {
       const [from, to] = [placeOf(arrow.from, arrow.isAny), placeOf(arrow.to, false)];
       const key = `${from} ${to}`;
       const bundle = bundles.get(key) ?? { from, to, lines: [], arrows: [], width: 0, height: 0 };

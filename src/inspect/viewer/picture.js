@@ -87,10 +87,11 @@ export class Picture {
   }
 
   /** @type {(element: SVGElement, box: Box) => void} */
-  #decorate(element, { state, form, width, height }) {
+  #decorate(element, { state, form, width, height, omitted }) {
     const { shape, parent, end, name } = this.#states[state];
     element.dataset.state = `${state}`;
     element.classList.toggle("region", this.#states[parent].shape === Shape.parallel);
+    element.classList.toggle("narrowed", Boolean(omitted));
     if (shape === Shape.final) {
       element.append(svg("rect", { x: 3, y: 3, width: width - 6, height: height - 6, rx: 5 }));
       element.append(element.children[1]);

@@ -23,7 +23,10 @@ export class Records {
   constructor(cursor) {
     this.#cursor = cursor;
     this.#scroller.onscroll = () => this.#drawRows();
-    new ResizeObserver(() => this.#drawRows()).observe(this.#scroller);
+    new ResizeObserver(() => {
+      this.#shownRecord = -1;
+      this.update();
+    }).observe(this.#scroller);
     byId("filters").oninput = () => {
       this.#run = undefined;
       this.update();

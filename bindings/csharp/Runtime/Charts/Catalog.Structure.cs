@@ -89,6 +89,18 @@ namespace LibFsm
         public string Draw(DiagramFormat format = DiagramFormat.Mermaid) =>
             ReadText((text, room) => Native.fsm_draw(Handle, (int)format, text, room));
 
+        /// <summary>A diagram of one state's inside, or of the outer levels.</summary>
+        /// <param name="format">Mermaid or DOT.</param>
+        /// <param name="inside">Null for the whole chart.</param>
+        /// <param name="depth">The levels of states to show inside that; 0 for all.</param>
+        public string Draw(DiagramFormat format, string? inside, int depth = 0)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte* state = scratch.Text(inside);
+            return ReadText((text, room) =>
+                Native.fsm_draw_part(Handle, (int)format, state, depth, text, room));
+        }
+
         private protected StateName[] ReadStates(Library.ListCall<int> call) =>
             Array.ConvertAll(ReadList(call), id => StateName((StateId)id));
 

@@ -924,6 +924,15 @@ namespace LibFsm.Interop
         public static extern int fsm_draw(ulong handle, int format, byte* buffer, int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_draw_part(
+            ulong handle,
+            int format,
+            byte* inside,
+            int depth,
+            byte* buffer,
+            int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_explain(ulong machine, byte* buffer, int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
