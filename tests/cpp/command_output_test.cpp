@@ -118,7 +118,11 @@ TEST_F(CommandOutput, TracesWhatRanBeforeItsPipeClosed) {
     exec 3>ask 4<answer; read first <&4; exec 4<&-; echo 'fire push' >&3; wait $!)");
   EXPECT_THAT(result.err, HasSubstr("cannot write to standard output"));
   EXPECT_EQ(result.status, 1);
-  EXPECT_EQ(read("idle"), read("pushed"));
+  std::string expected = read("pushed");
+  expected.insert(expected.rfind("</trace>"),
+                  "  <failure time=\"0\" message=\"&#60;stdin>:1: cannot write to standard "
+                  "output\" />\n");
+  EXPECT_EQ(read("idle"), expected);
 }
 
 #ifdef __linux__
