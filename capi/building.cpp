@@ -15,6 +15,8 @@ using namespace fsm::capi;
 namespace {
 
 StateOptions to_state_options(const fsm_state_options& given) {
+  if (given.choose < FSM_CHOOSE_INITIAL || given.choose > FSM_CHOOSE_WEIGHTED)
+    reject("choose", "is no FSM_CHOOSE_ constant");
   StateOptions options{
       .parent = given.parent,
       .kind = to_state_kind(given.kind),
@@ -23,8 +25,12 @@ StateOptions to_state_options(const fsm_state_options& given) {
       .update_action = given.update_action,
       .exit_action = given.exit_action,
       .exit_when = given.exit_when,
+      .choose = static_cast<Choose>(given.choose),
+      .score = given.score,
   };
   if (given.allow != nullptr) options.allow = Labels(to_names(given.allow));
+  if (given.defer != nullptr) options.defer = given.defer;
+  if (given.tags != nullptr) options.tags = given.tags;
   return options;
 }
 
@@ -38,7 +44,8 @@ Param to_param(const fsm_param& given) {
 
 Transition describe_transition(const char* from, const char* on, const char* to,
                                const fsm_transition_options& given) {
-  if (given.flags >= FSM_TRANSITION_POLLED) reject("flags", "has a bit that cannot be given");
+  if ((given.flags & FSM_TRANSITION_POLLED) != 0 || given.flags >= 2 * FSM_TRANSITION_POP)
+    reject("flags", "has a bit that cannot be given");
   const auto has = [&](std::uint32_t flag) { return (given.flags & flag) != 0; };
 
   std::vector<std::string> targets = to_names(given.more_targets);
@@ -49,14 +56,18 @@ Transition describe_transition(const char* from, const char* on, const char* to,
       .on = on,
       .when = given.when,
       .after_expr = std::string(optional_text(given.after_expr)),
+      .rate = given.rate,
       .action = given.action,
       .always = has(FSM_TRANSITION_ALWAYS),
       .any = has(FSM_TRANSITION_ANY),
       .reenter = has(FSM_TRANSITION_REENTER),
       .force = has(FSM_TRANSITION_FORCE),
       .internal = has(FSM_TRANSITION_INTERNAL),
+      .push = has(FSM_TRANSITION_PUSH),
+      .pop = has(FSM_TRANSITION_POP),
   };
   if (given.after != 0 || has(FSM_TRANSITION_AFTER)) transition.after = Seconds(given.after);
+  if (given.every != 0) transition.every = Seconds(given.every);
   return transition;
 }
 

@@ -90,6 +90,14 @@ class CallbackState final : public FSMState {
     call_with_change(host_, change, Role::on_exit, Subject{this}, callbacks_.on_exit,
                      callbacks_.user);
   }
+  void on_suspend(const Change& change) override {
+    call_with_change(host_, change, Role::on_suspend, Subject{this}, callbacks_.on_suspend,
+                     callbacks_.user);
+  }
+  void on_resume(const Change& change) override {
+    call_with_change(host_, change, Role::on_resume, Subject{this}, callbacks_.on_resume,
+                     callbacks_.user);
+  }
 
   void save(Snapshot& bytes) const override {
     host_.saved_bytes = &bytes;
@@ -118,6 +126,8 @@ class CallbackState final : public FSMState {
     if (callbacks.reason != nullptr) used |= reason_hook;
     if (callbacks.can_exit != nullptr) used |= can_exit_hook;
     if (callbacks.on_exit != nullptr) used |= exit_hook;
+    if (callbacks.on_suspend != nullptr) used |= suspend_hook;
+    if (callbacks.on_resume != nullptr) used |= resume_hook;
     if ((callbacks.save == nullptr) != (callbacks.restore == nullptr)) {
       reject("hooks", "must have both `save` and `restore`, or neither");
     }
@@ -187,8 +197,9 @@ void* to_pointer(const std::any& object) {
 HookFailed hook_failure(Role role, std::string_view subject, std::int32_t result) {
   // clang-format off
   static constexpr std::array descriptions{
-      "on_enter of", "on_update of", "reason of", "can_exit of", "on_exit of", "save of",
-      "restore of", "an enter listener of", "an update listener of", "an exit listener of",
+      "on_enter of", "on_update of", "reason of", "can_exit of", "on_exit of", "on_suspend of",
+      "on_resume of", "save of", "restore of", "an enter listener of", "an update listener of",
+      "an exit listener of", "a suspend listener of", "a resume listener of",
       "the guard", "the action", "a change listener", "a listener for ignored events",
       "a log listener", "a listener for host events"};
   // clang-format on
@@ -259,6 +270,20 @@ int32_t fsm_on_exit(fsm_machine machine, int32_t state, fsm_change_hook listener
   return with_system(machine, [=](FSMSystem& self) {
     const StateId id = self.state_id(to_state(state));
     return self.on_exit(id, change_callback<Role::exit_listener>(listener, "listener", user));
+  });
+}
+
+int32_t fsm_on_suspend(fsm_machine machine, int32_t state, fsm_change_hook listener, void* user) {
+  return with_system(machine, [=](FSMSystem& self) {
+    const StateId id = self.state_id(to_state(state));
+    return self.on_suspend(id, change_callback<Role::suspend_listener>(listener, "listener", user));
+  });
+}
+
+int32_t fsm_on_resume(fsm_machine machine, int32_t state, fsm_change_hook listener, void* user) {
+  return with_system(machine, [=](FSMSystem& self) {
+    const StateId id = self.state_id(to_state(state));
+    return self.on_resume(id, change_callback<Role::resume_listener>(listener, "listener", user));
   });
 }
 

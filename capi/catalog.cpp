@@ -1,4 +1,6 @@
 // Look-ups and listings, for handles of any kind.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fsm/fsm.h>
 
 #include "convert.hpp"
@@ -38,6 +40,13 @@ template <class Call>
 int32_t with_state(fsm_handle handle, int32_t state, const Call& call) {
   return with_catalog(handle,
                       [&](const Catalog& self) { return call(self.state_info(to_state(state))); });
+}
+
+int32_t state_words(fsm_handle handle, int32_t state, std::vector<std::string> StateInfo::*field,
+                    char* text, int32_t capacity) {
+  return with_state(handle, state, [=](const StateInfo& info) {
+    return write_text(fmt::to_string(fmt::join(info.*field, " ")), text, capacity);
+  });
 }
 
 template <class Call>
@@ -131,6 +140,23 @@ int32_t fsm_state_kind(fsm_handle handle, int32_t state) {
   return with_state(handle, state, [](const StateInfo& info) { return info.kind; });
 }
 
+int32_t fsm_state_choose(fsm_handle handle, int32_t state) {
+  return with_state(handle, state, [](const StateInfo& info) { return info.choose; });
+}
+
+int32_t fsm_state_score(fsm_handle handle, int32_t state, char* text, int32_t capacity) {
+  return with_state(handle, state,
+                    [=](const StateInfo& info) { return write_text(info.score, text, capacity); });
+}
+
+int32_t fsm_state_defer(fsm_handle handle, int32_t state, char* text, int32_t capacity) {
+  return state_words(handle, state, &StateInfo::defer, text, capacity);
+}
+
+int32_t fsm_state_tags(fsm_handle handle, int32_t state, char* text, int32_t capacity) {
+  return state_words(handle, state, &StateInfo::tags, text, capacity);
+}
+
 int32_t fsm_state_parent(fsm_handle handle, int32_t state) {
   return with_state(handle, state, [](const StateInfo& info) { return info.parent.id(); });
 }
@@ -205,6 +231,8 @@ int32_t fsm_transition_flags(fsm_handle handle, int32_t transition) {
     if (info.internal) flags |= FSM_TRANSITION_INTERNAL;
     if (info.after) flags |= FSM_TRANSITION_AFTER;
     if (info.polled) flags |= FSM_TRANSITION_POLLED;
+    if (info.push) flags |= FSM_TRANSITION_PUSH;
+    if (info.pop) flags |= FSM_TRANSITION_POP;
     return flags;
   });
 }
@@ -218,6 +246,14 @@ int32_t fsm_transition_after(fsm_handle handle, int32_t transition, double* seco
 
 int32_t fsm_transition_on(fsm_handle handle, int32_t transition, char* text, int32_t capacity) {
   return transition_text(handle, transition, &TransitionInfo::on, text, capacity);
+}
+
+int32_t fsm_transition_every(fsm_handle handle, int32_t transition, char* text, int32_t capacity) {
+  return transition_text(handle, transition, &TransitionInfo::every, text, capacity);
+}
+
+int32_t fsm_transition_rate(fsm_handle handle, int32_t transition, char* text, int32_t capacity) {
+  return transition_text(handle, transition, &TransitionInfo::rate, text, capacity);
 }
 
 int32_t fsm_transition_when(fsm_handle handle, int32_t transition, char* text, int32_t capacity) {

@@ -24,6 +24,8 @@ static_assert(FSM_IGNORED == static_cast<int>(Outcome::ignored));
 static_assert(FSM_QUEUED == static_cast<int>(Outcome::queued));
 static_assert(FSM_WAITING == static_cast<int>(Outcome::waiting));
 static_assert(FSM_REFUSED == static_cast<int>(Outcome::refused));
+static_assert(FSM_DEFERRED == static_cast<int>(Outcome::deferred));
+static_assert(FSM_CHOOSE_WEIGHTED == static_cast<int>(Choose::weighted));
 
 void reject(const char* name, std::string_view problem) {
   throw Error(ErrorCode::invalid_argument, "`" + std::string(name) + "` " + std::string(problem));

@@ -172,6 +172,29 @@ int32_t fsm_crowd_can_fire(fsm_crowd crowd, fsm_agent agent, int32_t event,
   });
 }
 
+int32_t fsm_crowd_available_events(fsm_crowd crowd, fsm_agent agent, int32_t* events,
+                                   int32_t capacity) {
+  return with_crowd(crowd, [=](Crowd& self) {
+    return write_ids(self.available_events(agent), events, capacity);
+  });
+}
+
+int32_t fsm_crowd_has_tag(fsm_crowd crowd, fsm_agent agent, const char* tag) {
+  return with_crowd(crowd,
+                    [=](const Crowd& self) { return self.has_tag(agent, required(tag, "tag")); });
+}
+
+int32_t fsm_crowd_suspended(fsm_crowd crowd, fsm_agent agent, int32_t* states, int32_t capacity) {
+  return with_crowd(
+      crowd, [=](const Crowd& self) { return write_ids(self.suspended(agent), states, capacity); });
+}
+
+int32_t fsm_crowd_time_left(fsm_crowd crowd, fsm_agent agent, int32_t transition, double* seconds) {
+  return with_crowd(crowd, [=](const Crowd& self) {
+    output(seconds, "seconds") = self.time_left(agent, to_transition(transition));
+  });
+}
+
 int32_t fsm_crowd_waiting(fsm_crowd crowd, fsm_agent agent, fsm_waiting_change* waiting,
                           int32_t capacity) {
   return with_crowd(crowd, [=](const Crowd& self) {
@@ -202,6 +225,14 @@ int32_t fsm_crowd_agents_in(fsm_crowd crowd, int32_t state, const fsm_agent** ag
     required(agents, "agents");
     const StateId id = self.state_id(to_state(state));
     return lend(loans.lists, agents, [&] { return self.agents_in(id); });
+  });
+}
+
+int32_t fsm_crowd_agents_tagged(fsm_crowd crowd, const char* tag, const fsm_agent** agents) {
+  return with_loans(crowd, [=](Crowd& self, CrowdLoans& loans) {
+    required(agents, "agents");
+    Report<AgentId> tagged = self.agents_tagged(required(tag, "tag"));
+    return lend(loans.lists, agents, [&] { return std::move(tagged); });
   });
 }
 

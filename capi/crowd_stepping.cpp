@@ -168,6 +168,28 @@ int32_t fsm_crowd_change_state(fsm_crowd crowd, int32_t state, const fsm_agent* 
   });
 }
 
+int32_t fsm_crowd_reenter(fsm_crowd crowd, int32_t state, const fsm_agent* agents, int32_t count,
+                          int32_t force, fsm_report* report) {
+  return with_step(crowd, report, [=](Crowd& self) {
+    return self.change_state(to_state(state), to_agents(agents, count), Reenter::yes,
+                             to_force(force));
+  });
+}
+
+int32_t fsm_crowd_push(fsm_crowd crowd, int32_t state, const fsm_agent* agents, int32_t count,
+                       int32_t force, fsm_report* report) {
+  return with_step(crowd, report, [=](Crowd& self) {
+    return self.push(to_state(state), to_agents(agents, count), to_force(force));
+  });
+}
+
+int32_t fsm_crowd_pop(fsm_crowd crowd, const fsm_agent* agents, int32_t count, int32_t force,
+                      fsm_report* report) {
+  return with_step(crowd, report, [=](Crowd& self) {
+    return self.pop(to_agents(agents, count), to_force(force));
+  });
+}
+
 int32_t fsm_crowd_revert(fsm_crowd crowd, const fsm_agent* agents, int32_t count, int32_t force,
                          fsm_report* report) {
   return with_step(crowd, report, [=](Crowd& self) {

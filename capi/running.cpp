@@ -104,6 +104,21 @@ int32_t fsm_change_state(fsm_machine machine, int32_t state, int32_t force) {
   });
 }
 
+int32_t fsm_reenter(fsm_machine machine, int32_t state, int32_t force) {
+  return with_system(machine, [=](FSMSystem& self) {
+    return self.change_state(to_state(state), Reenter::yes, to_force(force));
+  });
+}
+
+int32_t fsm_push(fsm_machine machine, int32_t state, int32_t force) {
+  return with_system(machine,
+                     [=](FSMSystem& self) { return self.push(to_state(state), to_force(force)); });
+}
+
+int32_t fsm_pop(fsm_machine machine, int32_t force) {
+  return with_system(machine, [=](FSMSystem& self) { return self.pop(to_force(force)); });
+}
+
 int32_t fsm_revert(fsm_machine machine, int32_t force) {
   return with_system(machine, [=](FSMSystem& self) { return self.revert(to_force(force)); });
 }
@@ -153,6 +168,23 @@ int32_t fsm_is_in(fsm_machine machine, int32_t state) {
   return with_query(machine, [=](const FSMSystem& self) { return self.is_in(to_state(state)); });
 }
 
+int32_t fsm_has_tag(fsm_machine machine, const char* tag) {
+  return with_query(machine,
+                    [=](const FSMSystem& self) { return self.has_tag(required(tag, "tag")); });
+}
+
+int32_t fsm_suspended(fsm_machine machine, int32_t* states, int32_t capacity) {
+  return with_query(machine, [=](const FSMSystem& self) {
+    return write_ids(self.suspended(), states, capacity);
+  });
+}
+
+int32_t fsm_time_left(fsm_machine machine, int32_t transition, double* seconds) {
+  return with_query(machine, [=](const FSMSystem& self) {
+    output(seconds, "seconds") = self.time_left(to_transition(transition));
+  });
+}
+
 int32_t fsm_time_in_state(fsm_machine machine, int32_t state, double* seconds) {
   return with_query(machine, [=](const FSMSystem& self) {
     output(seconds, "seconds") =
@@ -168,6 +200,12 @@ int32_t fsm_clock(fsm_machine machine, double* seconds) {
 int32_t fsm_can_fire(fsm_machine machine, int32_t event, const fsm_event_data* data) {
   return with_system(machine, [=](FSMSystem& self) {
     return self.can_fire(to_event(event), EventArgument(data).data());
+  });
+}
+
+int32_t fsm_available_events(fsm_machine machine, int32_t* events, int32_t capacity) {
+  return with_system(machine, [=](FSMSystem& self) {
+    return write_ids(self.available_events(), events, capacity);
   });
 }
 

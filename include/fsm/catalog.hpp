@@ -24,6 +24,10 @@ struct StateInfo {
   StateKind kind = StateKind::normal;
   std::vector<StateName> children;  ///< In document order, histories included.
   std::vector<StateName> initial;   ///< Empty unless it was named.
+  Choose choose = Choose::initial;
+  std::string score{};
+  std::vector<std::string> defer{};
+  std::vector<std::string> tags{};
 };
 
 struct TransitionInfo {
@@ -34,12 +38,16 @@ struct TransitionInfo {
   std::string when;  ///< The guard; a callable appears as a call to a made-up name.
   std::optional<Seconds> after;
   std::string after_expr;
+  std::string every;  ///< In seconds, as an expression.
+  std::string rate;
   bool polled = false;
   bool always = false;
   bool any = false;
   bool reenter = false;
   bool force = false;
   bool internal = false;
+  bool push = false;
+  bool pop = false;
 };
 
 struct VariableInfo {

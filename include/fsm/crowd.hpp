@@ -215,6 +215,10 @@ class FSM_API Crowd final : public Catalog {
   /// Fires `events[i]` at the agent with index `i`, skipping EventId::none and free indices.
   Changes fire_each(std::span<const EventId> events);
   Changes change_state(const StateRef& target, const Agents& agents = {}, Force force = Force::no);
+  Changes change_state(const StateRef& target, const Agents& agents, Reenter reenter,
+                       Force force = Force::no);
+  Changes push(const StateRef& target, const Agents& agents = {}, Force force = Force::no);
+  Changes pop(const Agents& agents = {}, Force force = Force::no);
   Changes revert(const Agents& agents = {}, Force force = Force::no);
   Changes start(const Agents& agents = {});
   /// The agents begin afresh at their next step.
@@ -283,6 +287,10 @@ class FSM_API Crowd final : public Catalog {
   [[nodiscard]] bool is_started(AgentId agent) const;
   [[nodiscard]] bool is_finished(AgentId agent) const;
   [[nodiscard]] bool can_fire(AgentId agent, const EventRef& event, const EventData& data = {});
+  [[nodiscard]] std::vector<EventName> available_events(AgentId agent);
+  [[nodiscard]] bool has_tag(AgentId agent, Name tag) const;
+  [[nodiscard]] std::vector<StateName> suspended(AgentId agent) const;
+  [[nodiscard]] double time_left(AgentId agent, TransitionId transition) const;
   [[nodiscard]] std::vector<WaitingChange> waiting(AgentId agent) const;
 
   // Queries about all. A list is in ascending order of index. A plain std::span of one is valid
@@ -291,6 +299,8 @@ class FSM_API Crowd final : public Catalog {
   [[nodiscard]] Report<AgentId> agents();
   /// The agents in which the state, a leaf or a parent, is active.
   [[nodiscard]] Report<AgentId> agents_in(const StateRef& state);
+  /// The agents in which an active state has the tag.
+  [[nodiscard]] Report<AgentId> agents_tagged(Name tag);
   [[nodiscard]] std::uint32_t count_in(const StateRef& state) const;
   /// `count_in` for every state, indexed by state id.
   [[nodiscard]] Report<std::uint32_t> counts();

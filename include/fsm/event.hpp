@@ -20,15 +20,19 @@ using Seconds = std::chrono::duration<double>;
 
 /// What became of an event or a direct change.
 enum class Outcome : std::uint8_t {
-  handled,  ///< A transition took it.
-  ignored,  ///< No transition takes it in the active states.
-  queued,   ///< It came from a hook, and is handled after the current step.
-  waiting,  ///< Its transition waits for a state that must finish.
-  refused,  ///< A direct change to a state that is active or not allowed.
+  handled,   ///< A transition took it.
+  ignored,   ///< No transition takes it in the active states.
+  queued,    ///< It came from a hook, and is handled after the current step.
+  waiting,   ///< Its transition waits for a state that must finish.
+  refused,   ///< A direct change to a state that is active or not allowed.
+  deferred,  ///< Nothing took it, and an active state keeps it for later.
 };
 
 /// Whether a direct change waits for states that must finish.
 enum class Force : bool { no, yes };
+
+/// Whether a direct change restarts a state that is active.
+enum class Reenter : bool { no, yes };
 
 /// A named number: `_event.data.amount` in an expression.
 struct Field {

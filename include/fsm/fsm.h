@@ -112,6 +112,13 @@ enum {
   FSM_STATE_DEEP_HISTORY = 4     /**< A target that resumes the leaves that its parent was in. */
 };
 
+/** How a parent picks its child, whenever it is entered without a named one. */
+enum {
+  FSM_CHOOSE_INITIAL = 0, /**< It starts in its initial state. */
+  FSM_CHOOSE_BEST = 1,    /**< The child with the highest score; of equals, the first. */
+  FSM_CHOOSE_WEIGHTED = 2 /**< A child drawn in proportion to the scores. */
+};
+
 /** Types of variable, with the elements of their columns in a crowd. */
 enum {
   FSM_TYPE_NUMBER = 0, /**< double */
@@ -129,7 +136,9 @@ enum {
   FSM_TRANSITION_FORCE = 8,     /**< Does not wait for states that must finish. */
   FSM_TRANSITION_INTERNAL = 16, /**< Does not exit its source on the way to a descendant. */
   FSM_TRANSITION_AFTER = 32,    /**< Has an `after`. Need only be given for one of 0 seconds. */
-  FSM_TRANSITION_POLLED = 64    /**< Tried once per update. Reported, never given. */
+  FSM_TRANSITION_POLLED = 64,   /**< Tried once per update. Reported, never given. */
+  FSM_TRANSITION_PUSH = 128,    /**< Suspends the states that it would exit. */
+  FSM_TRANSITION_POP = 256      /**< Without a target: exits the pushed state and resumes those. */
 };
 
 /* Ids count from 0. They hold for every machine and crowd of one chart, and survive edits. */
@@ -176,6 +185,12 @@ FSM_C_API int32_t fsm_state_children(fsm_handle handle, int32_t state, int32_t* 
 /** Empty unless it was named. */
 FSM_C_API int32_t fsm_state_initial(fsm_handle handle, int32_t state, int32_t* states,
                                     int32_t capacity);
+/** An FSM_CHOOSE_ constant. */
+FSM_C_API int32_t fsm_state_choose(fsm_handle handle, int32_t state);
+/* These three are as in fsm_state_options. */
+FSM_C_API int32_t fsm_state_score(fsm_handle handle, int32_t state, char* text, int32_t capacity);
+FSM_C_API int32_t fsm_state_defer(fsm_handle handle, int32_t state, char* text, int32_t capacity);
+FSM_C_API int32_t fsm_state_tags(fsm_handle handle, int32_t state, char* text, int32_t capacity);
 /** Those that leave the state, in the order added. */
 FSM_C_API int32_t fsm_state_transitions(fsm_handle handle, int32_t state, int32_t* transitions,
                                         int32_t capacity);
@@ -235,6 +250,11 @@ FSM_C_API int32_t fsm_transition_when(fsm_handle handle, int32_t transition, cha
                                       int32_t capacity);
 FSM_C_API int32_t fsm_transition_after_expr(fsm_handle handle, int32_t transition, char* text,
                                             int32_t capacity);
+/** In seconds, as an expression. */
+FSM_C_API int32_t fsm_transition_every(fsm_handle handle, int32_t transition, char* text,
+                                       int32_t capacity);
+FSM_C_API int32_t fsm_transition_rate(fsm_handle handle, int32_t transition, char* text,
+                                      int32_t capacity);
 
 /* ---- Charts: checked, read-only and shared --------------------------------------------------- */
 
@@ -318,6 +338,9 @@ typedef struct fsm_hooks {
   fsm_plain_hook save;
   /** Takes that back. If it fails, the machine and its other states stay as they were. */
   fsm_bytes_hook restore;
+  /** In place of `on_exit` and `on_enter`, when a push interrupts the state and a pop ends that. */
+  fsm_change_hook on_suspend;
+  fsm_change_hook on_resume;
 } fsm_hooks;
 
 /** Flags of a machine. */
@@ -352,6 +375,10 @@ typedef struct fsm_state_options {
   /** The only targets of a direct change out of this state. Null allows all. */
   const char* const* allow;
   const fsm_hooks* hooks;
+  const char* score; /**< An expression, for its parent's choice. */
+  const char* defer; /**< Events to keep while it is active, separated by spaces. */
+  const char* tags;  /**< For fsm_has_tag, separated by spaces. */
+  int32_t choose;    /**< An FSM_CHOOSE_ constant. */
 } fsm_state_options;
 
 typedef struct fsm_transition_options {
@@ -362,6 +389,8 @@ typedef struct fsm_transition_options {
   const char* when;       /**< The guard, such as "distance < 10 && can_see()". */
   const char* action;     /**< Statements. */
   const char* const* more_targets; /**< Beside `to`, each in another region. */
+  double every;     /**< If not 0: due at each multiple of so many seconds since the entry. */
+  const char* rate; /**< A chance per second, as an expression. */
 } fsm_transition_options;
 
 /** What one use of a part says about one of its constants or variables. The last field that is set
@@ -400,7 +429,8 @@ FSM_C_API int32_t fsm_set_initial(fsm_machine machine, const char* const* states
 /** Returns the transition's id.
  * `from`: null for the machine itself.
  * `on`: events, separated by spaces; `hit` also matches `hit.fire`, and `*` all. If null, the
- *       transition is FSM_TRANSITION_ALWAYS, or else is polled and needs `when` or `after`.
+ *       transition is FSM_TRANSITION_ALWAYS or has `every`, or else is polled and needs `when`,
+ *       `after` or `rate`.
  * `to`: null to run the action and stay. */
 FSM_C_API int32_t fsm_add_transition(fsm_machine machine, const char* from, const char* on,
                                      const char* to, const fsm_transition_options* options);
@@ -449,9 +479,13 @@ FSM_C_API int32_t fsm_on_enter(fsm_machine machine, int32_t state, fsm_change_ho
                                void* user);
 FSM_C_API int32_t fsm_on_exit(fsm_machine machine, int32_t state, fsm_change_hook listener,
                               void* user);
+FSM_C_API int32_t fsm_on_suspend(fsm_machine machine, int32_t state, fsm_change_hook listener,
+                                 void* user);
+FSM_C_API int32_t fsm_on_resume(fsm_machine machine, int32_t state, fsm_change_hook listener,
+                                void* user);
 FSM_C_API int32_t fsm_on_update(fsm_machine machine, int32_t state, fsm_update_hook listener,
                                 void* user);
-/** Hears of every leaf entered, at any depth, as `to`. */
+/** Hears of every leaf entered or resumed, at any depth, as `to`. */
 FSM_C_API int32_t fsm_on_change(fsm_machine machine, fsm_change_hook listener, void* user);
 /** Hears of every event that nothing took, with the current leaf as `from`. */
 FSM_C_API int32_t fsm_on_ignored(fsm_machine machine, fsm_change_hook listener, void* user);
@@ -494,7 +528,8 @@ FSM_C_API int32_t fsm_event_object(fsm_machine machine, void** object);
 /** Returns their count, which is 0 if there are none. They last until the hook returns. */
 FSM_C_API int32_t fsm_event_bytes(fsm_machine machine, const void** bytes);
 
-/** The objects of the events that the machine still keeps: queued, posted, delayed or waiting. */
+/** The objects of the events that the machine still keeps: queued, posted, delayed, deferred or
+ * waiting. */
 FSM_C_API int32_t fsm_held_objects(fsm_machine machine, void** objects, int32_t capacity);
 /** 0 if callbacks can only meet the event data that the host gave, since no statement of the chart
  * raises or sends any, other than to the host. A binding need then not ask for it. */
@@ -508,7 +543,8 @@ enum {
   FSM_IGNORED = 1, /**< No transition takes it in the active states. */
   FSM_QUEUED = 2,  /**< It came from a hook, and is handled after the current step. */
   FSM_WAITING = 3, /**< Its transition waits for a state that must finish. */
-  FSM_REFUSED = 4  /**< A direct change to a state that is active or not allowed. */
+  FSM_REFUSED = 4, /**< A direct change to a state that is active or not allowed. */
+  FSM_DEFERRED = 5 /**< Nothing took it, and an active state keeps it for later. */
 };
 
 /** Enters the initial states. A finished machine begins afresh; a running one is left alone. */
@@ -541,6 +577,13 @@ FSM_C_API int32_t fsm_update(fsm_machine machine, double dt);
 /** Goes to a state without a declared transition, and returns the outcome. If `force` is 0 it waits
  * for states that must finish. */
 FSM_C_API int32_t fsm_change_state(fsm_machine machine, int32_t state, int32_t force);
+/** The same, but it restarts a state that is active. */
+FSM_C_API int32_t fsm_reenter(fsm_machine machine, int32_t state, int32_t force);
+/** As fsm_change_state, but it suspends the states that it would exit. */
+FSM_C_API int32_t fsm_push(fsm_machine machine, int32_t state, int32_t force);
+/** Exits the state that was pushed last, and resumes what that suspended. FSM_ERROR_STEP_FAILED if
+ * nothing is pushed. */
+FSM_C_API int32_t fsm_pop(fsm_machine machine, int32_t force);
 /** Changes back to fsm_previous. */
 FSM_C_API int32_t fsm_revert(fsm_machine machine, int32_t force);
 FSM_C_API int32_t fsm_clear_waiting(fsm_machine machine);
@@ -728,12 +771,20 @@ FSM_C_API int32_t fsm_running_states(fsm_machine machine, int32_t* states, int32
 FSM_C_API int32_t fsm_previous(fsm_machine machine);
 /** Whether the state, a leaf or a parent, is active. */
 FSM_C_API int32_t fsm_is_in(fsm_machine machine, int32_t state);
+/** Whether an active state has the tag. */
+FSM_C_API int32_t fsm_has_tag(fsm_machine machine, const char* tag);
+/** The leaves that pushes have suspended, those of the newest push first. */
+FSM_C_API int32_t fsm_suspended(fsm_machine machine, int32_t* states, int32_t capacity);
+/** Until the transition's delay runs out; 0 if there is nothing to wait for. */
+FSM_C_API int32_t fsm_time_left(fsm_machine machine, int32_t transition, double* seconds);
 /** Since the state was entered; 0 if it is not active. FSM_NONE stands for the current one. */
 FSM_C_API int32_t fsm_time_in_state(fsm_machine machine, int32_t state, double* seconds);
 /** Since the start. */
 FSM_C_API int32_t fsm_clock(fsm_machine machine, double* seconds);
 /** Whether a transition would take the event now. It calls guards, and changes nothing. */
 FSM_C_API int32_t fsm_can_fire(fsm_machine machine, int32_t event, const fsm_event_data* data);
+/** The known events of which that is true, apart from those that only the chart raises. */
+FSM_C_API int32_t fsm_available_events(fsm_machine machine, int32_t* events, int32_t capacity);
 FSM_C_API int32_t fsm_waiting(fsm_machine machine, fsm_waiting_change* waiting, int32_t capacity);
 FSM_C_API int32_t fsm_is_started(fsm_machine machine);
 FSM_C_API int32_t fsm_is_finished(fsm_machine machine);
@@ -909,6 +960,12 @@ FSM_C_API int32_t fsm_crowd_fire_each(fsm_crowd crowd, const int32_t* events, in
                                       fsm_report* report);
 FSM_C_API int32_t fsm_crowd_change_state(fsm_crowd crowd, int32_t state, const fsm_agent* agents,
                                          int32_t count, int32_t force, fsm_report* report);
+FSM_C_API int32_t fsm_crowd_reenter(fsm_crowd crowd, int32_t state, const fsm_agent* agents,
+                                    int32_t count, int32_t force, fsm_report* report);
+FSM_C_API int32_t fsm_crowd_push(fsm_crowd crowd, int32_t state, const fsm_agent* agents,
+                                 int32_t count, int32_t force, fsm_report* report);
+FSM_C_API int32_t fsm_crowd_pop(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
+                                int32_t force, fsm_report* report);
 FSM_C_API int32_t fsm_crowd_revert(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
                                    int32_t force, fsm_report* report);
 FSM_C_API int32_t fsm_crowd_start(fsm_crowd crowd, const fsm_agent* agents, int32_t count,
@@ -993,6 +1050,13 @@ FSM_C_API int32_t fsm_crowd_is_started(fsm_crowd crowd, fsm_agent agent);
 FSM_C_API int32_t fsm_crowd_is_finished(fsm_crowd crowd, fsm_agent agent);
 FSM_C_API int32_t fsm_crowd_can_fire(fsm_crowd crowd, fsm_agent agent, int32_t event,
                                      const fsm_event_data* data);
+FSM_C_API int32_t fsm_crowd_available_events(fsm_crowd crowd, fsm_agent agent, int32_t* events,
+                                             int32_t capacity);
+FSM_C_API int32_t fsm_crowd_has_tag(fsm_crowd crowd, fsm_agent agent, const char* tag);
+FSM_C_API int32_t fsm_crowd_suspended(fsm_crowd crowd, fsm_agent agent, int32_t* states,
+                                      int32_t capacity);
+FSM_C_API int32_t fsm_crowd_time_left(fsm_crowd crowd, fsm_agent agent, int32_t transition,
+                                      double* seconds);
 FSM_C_API int32_t fsm_crowd_waiting(fsm_crowd crowd, fsm_agent agent, fsm_waiting_change* waiting,
                                     int32_t capacity);
 
@@ -1002,6 +1066,9 @@ FSM_C_API int32_t fsm_crowd_waiting(fsm_crowd crowd, fsm_agent agent, fsm_waitin
 FSM_C_API int32_t fsm_crowd_agents(fsm_crowd crowd, const fsm_agent** agents);
 /** The agents in which the state, a leaf or a parent, is active. */
 FSM_C_API int32_t fsm_crowd_agents_in(fsm_crowd crowd, int32_t state, const fsm_agent** agents);
+/** The agents in which an active state has the tag. */
+FSM_C_API int32_t fsm_crowd_agents_tagged(fsm_crowd crowd, const char* tag,
+                                          const fsm_agent** agents);
 /** fsm_crowd_count_in for every state, indexed by state id. */
 FSM_C_API int32_t fsm_crowd_counts(fsm_crowd crowd, const int32_t** counts);
 

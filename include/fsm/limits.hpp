@@ -46,6 +46,8 @@ inline constexpr std::size_t queued_events = 1'000'000;
 inline constexpr std::size_t event_bytes = 65'536;
 /// Delayed events that one machine or agent has outstanding.
 inline constexpr std::size_t delayed_events = 10'000;
+/// Events that one machine or agent keeps because its states defer them.
+inline constexpr std::size_t deferred_events = 1'000;
 /// Steps that a chart may take by itself in answer to one event, plus one for each of its states.
 inline constexpr std::size_t settling_steps = 10'000;
 /// Events fired by hooks or falling due within one call. Each step that the chart takes in answer

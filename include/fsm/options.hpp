@@ -45,6 +45,13 @@ enum class StateKind : std::uint8_t {
   deep_history,     ///< A target that resumes the leaves that its parent was last in.
 };
 
+/// How a parent picks its child, whenever it is entered without a named one.
+enum class Choose : std::uint8_t {
+  initial,   ///< It starts in its initial state.
+  best,      ///< The child with the highest score; of equals, the first.
+  weighted,  ///< A child drawn in proportion to the scores.
+};
+
 enum class VariableType : std::uint8_t {
   number,   ///< double
   boolean,  ///< One byte in a crowd's column.
@@ -67,6 +74,11 @@ struct StateOptions {
   Condition exit_when{};
   /// The only targets of a direct change out of this state.
   std::optional<Labels> allow{};
+  Choose choose = Choose::initial;
+  /// For its parent's choice. A child without one above 0 is never picked.
+  Number score{};
+  Labels defer{};  ///< Events to keep while it is active, if nothing takes them.
+  Labels tags{};   ///< For `has_tag`.
 };
 
 /// What one use of a part says about one of its constants or variables.
@@ -99,8 +111,9 @@ struct Param {
   std::optional<std::string> variable{};
 };
 
-/// A transition has one trigger: `on` makes it an event transition, `always` an immediate one, and
-/// without either it is polled once per update and needs `when` or `after`.
+/// A transition has one trigger: `on` makes it an event transition, `always` an immediate one and
+/// `every` a repeating one. Otherwise it is polled once per update, and needs `when`, `after` or
+/// `rate`.
 struct Transition {
   Label from{};  ///< Empty for the machine itself.
   Labels to{};   ///< Empty to run the action and stay; several only for different regions.
@@ -108,12 +121,16 @@ struct Transition {
   Condition when{};
   std::optional<Seconds> after{};  ///< Holds once `from` has been active this long.
   Number after_expr{};             ///< The same in seconds, evaluated whenever `from` is entered.
+  std::optional<Seconds> every{};  ///< Due at each multiple of this since `from` was entered.
+  Number rate{};                   ///< A chance per second, alike at any frame rate.
   Action action{};
   bool always = false;    ///< Taken as soon as it is enabled.
   bool any = false;       ///< Interrupts whatever is active beneath `from`, before all others.
   bool reenter = false;   ///< With `any`: restarts a target that is active, instead of holding.
   bool force = false;     ///< Does not wait for states that must finish.
   bool internal = false;  ///< Does not exit `from` on the way to one of its descendants.
+  bool push = false;      ///< Suspends the states that it would exit.
+  bool pop = false;       ///< Without `to`: exits the pushed state, and resumes those.
 };
 
 }  // namespace fsm

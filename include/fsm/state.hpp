@@ -40,6 +40,9 @@ class FSM_API FSMState {
   /// While this is false, transitions out of the state wait, unless they are forced.
   [[nodiscard]] virtual bool can_exit() const { return true; }
   virtual void on_exit(const Change& /*change*/) {}
+  /// In place of `on_exit` and `on_enter`, when a push interrupts the state and a pop ends that.
+  virtual void on_suspend(const Change& /*change*/) {}
+  virtual void on_resume(const Change& /*change*/) {}
 
   /// Appends the object's own part of a snapshot to `bytes`, which is empty.
   virtual void save(Snapshot& /*bytes*/) const {}
@@ -91,7 +94,9 @@ class FSM_API FSMState {
     can_exit_hook = 8,
     exit_hook = 16,
     snapshot_hooks = 32,
-    all_hooks = 63,
+    suspend_hook = 64,
+    resume_hook = 128,
+    all_hooks = 255,
   };
 
  protected:
@@ -138,6 +143,10 @@ constexpr unsigned overridden_hooks() {
   // clang-format off
   if (requires { { &State::on_enter } -> std::same_as<OnChange>; }) hooks ^= FSMState::enter_hook;
   if (requires { { &State::on_exit } -> std::same_as<OnChange>; }) hooks ^= FSMState::exit_hook;
+  if (requires { { &State::on_suspend } -> std::same_as<OnChange>; }) {
+    hooks ^= FSMState::suspend_hook;
+  }
+  if (requires { { &State::on_resume } -> std::same_as<OnChange>; }) hooks ^= FSMState::resume_hook;
   if (requires { { &State::on_update } -> std::same_as<void (FSMState::*)(double)>; }) {
     hooks ^= FSMState::update_hook;
   }

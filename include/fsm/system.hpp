@@ -153,8 +153,10 @@ class FSM_API FSMSystem final : public Catalog {
 
   ListenerId on_enter(const StateRef& state, Callback<void> listener);
   ListenerId on_exit(const StateRef& state, Callback<void> listener);
+  ListenerId on_suspend(const StateRef& state, Callback<void> listener);
+  ListenerId on_resume(const StateRef& state, Callback<void> listener);
   ListenerId on_update(const StateRef& state, UpdateListener listener);
-  /// Hears of every leaf entered, at any depth, as `change.to`.
+  /// Hears of every leaf entered or resumed, at any depth, as `change.to`.
   ListenerId on_change(Callback<void> listener);
   /// Hears of every event that nothing took, with the current leaf as `change.from`.
   ListenerId on_ignored(Callback<void> listener);
@@ -242,6 +244,12 @@ class FSM_API FSMSystem final : public Catalog {
 
   /// Goes to a state without a declared transition.
   Outcome change_state(const StateRef& target, Force force = Force::no);
+  Outcome change_state(const StateRef& target, Reenter reenter, Force force = Force::no);
+  /// As `change_state`, but it suspends the states that it would exit.
+  Outcome push(const StateRef& target, Force force = Force::no);
+  /// Exits the state that was pushed last, and resumes what that suspended. Throws Error if nothing
+  /// is pushed.
+  Outcome pop(Force force = Force::no);
   /// Changes back to `previous()`.
   Outcome revert(Force force = Force::no);
   void clear_waiting() noexcept;
@@ -283,6 +291,12 @@ class FSM_API FSMSystem final : public Catalog {
   [[nodiscard]] StateName previous() const noexcept;
   /// Whether the state, a leaf or a parent, is active.
   [[nodiscard]] bool is_in(const StateRef& state) const;
+  /// Whether an active state has the tag.
+  [[nodiscard]] bool has_tag(Name tag) const;
+  /// The leaves that pushes have suspended, those of the newest push first.
+  [[nodiscard]] std::vector<StateName> suspended() const;
+  /// Seconds until the transition's delay runs out; 0 if there is nothing to wait for.
+  [[nodiscard]] double time_left(TransitionId transition) const;
   /// Seconds since the state, by default the current one, was entered; 0 if it is not active.
   [[nodiscard]] double time_in_state(const StateRef& state) const;
   [[nodiscard]] double time_in_state() const noexcept;
@@ -290,6 +304,8 @@ class FSM_API FSMSystem final : public Catalog {
   [[nodiscard]] double clock() const noexcept;
   /// Whether a transition would take the event now. It calls guards, and changes nothing.
   [[nodiscard]] bool can_fire(const EventRef& event, const EventData& data = {});
+  /// The known events that `can_fire`, apart from those that only the chart raises.
+  [[nodiscard]] std::vector<EventName> available_events();
   [[nodiscard]] std::vector<WaitingChange> waiting() const;
 
   [[nodiscard]] bool is_started() const noexcept;
@@ -310,8 +326,8 @@ class FSM_API FSMSystem final : public Catalog {
   /// Fires the event only if it is known that no hook will run and nothing will be thrown.
   /// Otherwise it gives nothing, and has done nothing.
   [[nodiscard]] std::optional<Outcome> try_fire(EventId event) noexcept;
-  /// The host objects of the events that the machine still keeps: queued, posted, delayed or
-  /// waiting.
+  /// The host objects of the events that the machine still keeps: queued, posted, delayed,
+  /// deferred or waiting.
   [[nodiscard]] std::vector<std::any> held_objects() const;
   /// False if hooks can only meet the event data that the host gave, since no statement of the
   /// chart raises or sends any, other than to the host.

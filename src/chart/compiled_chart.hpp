@@ -4,6 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +50,8 @@ struct CompiledChart {
   std::size_t most_arguments = 0;  ///< Of one call.
   /// What events carry to the host. `_event.data` itself has the empty name.
   std::vector<std::string> host_fields;
+  /// The outermost states that have each tag, in document order.
+  std::map<std::string, std::vector<Node>, std::less<>> tagged;
 
   std::uint32_t lane_count = 1;
   std::uint32_t record_size = 0;      ///< Nodes in all history records.
@@ -60,6 +64,9 @@ struct CompiledChart {
   bool has_polled_edges = false;
   bool has_update_actions = false;
   bool has_exit_conditions = false;
+  bool has_choices = false;
+  bool has_pushes = false;
+  bool has_deferrals = false;
   bool sends_delayed = false;
   bool draws_random = false;
   bool has_timed_immediates = false;
@@ -105,14 +112,18 @@ struct CompiledChart {
            states[leaf].parent == states[target].parent;
   }
 
-  /// Whether one of the edge's descriptors matches a known event, or any event if it is none.
-  [[nodiscard]] bool takes(const Edge& edge, EventId event) const noexcept {
+  /// Whether one of the descriptors matches a known event.
+  [[nodiscard]] bool is_among(std::span<const EventId> descriptors, EventId event) const noexcept {
     for (; event != EventId::none; event = prefix_of(event)) {
-      for (const EventId descriptor : edge.events) {
+      for (const EventId descriptor : descriptors) {
         if (descriptor == event) return true;
       }
     }
-    return edge.wildcard;
+    return false;
+  }
+  /// Whether the edge matches a known event, or any event if it is none.
+  [[nodiscard]] bool takes(const Edge& edge, EventId event) const noexcept {
+    return edge.wildcard || is_among(edge.events, event);
   }
 
   /// The longest known event that is a proper prefix of `name`.

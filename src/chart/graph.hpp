@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fsm/name.hpp>
+#include <fsm/options.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -27,6 +28,14 @@ inline constexpr std::uint32_t no_record = std::numeric_limits<std::uint32_t>::m
 
 enum class Shape : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
 
+/// How a transition or a direct change treats the states that it leaves and enters.
+enum class Manner : std::uint8_t {
+  plain,
+  reenter,  ///< A direct change that restarts its target if that is active.
+  push,
+  pop,
+};
+
 /// A compiled transition.
 struct Edge {
   TransitionId id = TransitionId::none;
@@ -38,11 +47,15 @@ struct Edge {
   bool wildcard = false;
   bool polled = false;
   bool immediate = false;
+  /// `every`. Its `after_expr` is the period. The timer moves on by that just before the edge is
+  /// tried, so `delay` is minus the period.
+  bool repeats = false;
 
   bool any = false;
   bool reenter = false;
   bool force = false;
   bool internal = false;
+  Manner manner = Manner::plain;
 
   /// If there is a timer, the edge is disabled until `delay` after the moment in it. That is the
   /// source's own timer or, for `after_expr`, one that entering the source sets to the due moment.
@@ -57,6 +70,8 @@ struct Edge {
 struct Scope {
   bool any_state = false;
   bool immediate = false;
+  bool repeating = false;
+  bool deferrals = false;
   bool update_actions = false;
   bool parallel = false;  ///< Other leaves are active beside this state's.
 };
@@ -78,8 +93,9 @@ struct Vertex {
   Scope scope;
   /// A leaf with no regions beside it, no rule against a direct change, and nothing to run.
   bool can_hop = false;
-  bool acts_on_entry = false;  ///< Entering may run actions, start an `after_expr`, or complete.
-  Timer timer = no_timer;      ///< Holds the moment of entry.
+  bool acts_on_entry =
+      false;               ///< Entering may run actions, start an `after_expr`, choose or complete.
+  Timer timer = no_timer;  ///< Holds the moment of entry.
   /// If it has a history child: where an agent keeps a copy of its lanes as they were last left.
   std::uint32_t record = no_record;
 
@@ -88,7 +104,7 @@ struct Vertex {
   std::vector<const Edge*> any_state_edges;
   std::vector<const Edge*> edges;
   std::vector<const Edge*> timed_on_entry;  ///< Its edges with an `after_expr`.
-  std::vector<const Edge*> timed_immediates;
+  std::vector<const Edge*> timeouts;  ///< Its immediate edges with a delay, and its repeating ones.
 
   Routine initial_action;
   std::vector<Routine> on_enter;
@@ -96,6 +112,10 @@ struct Vertex {
   std::vector<Routine> on_exit;
   Expr exit_when = no_expr;
   std::optional<std::vector<Node>> allow;
+  Choose choose = Choose::initial;
+  Expr score = no_expr;
+  bool defers_all = false;
+  std::vector<EventId> defers;
   EventName done_event;  ///< Empty unless it can complete.
 
   [[nodiscard]] bool is_leaf() const noexcept { return shape <= Shape::final; }
@@ -125,6 +145,7 @@ struct Entry {
   bool acts = false;
   bool by_default = false;      ///< Its initial action runs.
   Node default_history = root;  ///< A history child whose default transition was used.
+  bool chooses = false;  ///< What is entered beneath it is not in the route, but picked on the way.
 };
 
 inline Exit exit_of(const Vertex& state, Node node) noexcept {
@@ -135,7 +156,7 @@ inline Entry entry_of(const Vertex& state, Node node) noexcept {
   return {state.name.id(), node, state.lane, state.timer, state.is_leaf(), state.acts_on_entry};
 }
 
-/// The linear program of one transition; step/transition.hpp runs it.
+/// The linear program of one transition; rules/transition.hpp runs it.
 struct Route {
   const Edge* edge = nullptr;      ///< Null for a direct change or a start.
   std::span<const Exit> exits;     ///< In reverse document order.
@@ -145,6 +166,15 @@ struct Route {
   std::optional<Node> domain;  ///< Nothing if there is no target.
   Node departed = root;        ///< The first leaf that it leaves and does not enter again.
   bool records_history = false;
+  Manner manner = Manner::plain;
+};
+
+/// The way down from a state that has picked its child.
+struct Descent {
+  std::span<const Entry> entries;
+  StateName to;
+  bool by_default = false;  ///< As in an Entry.
+  Node default_history = root;
 };
 
 }  // namespace fsm::detail

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <deque>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "chart/comparisons.hpp"
@@ -41,7 +42,7 @@ struct Move {
     // These end the decision.
     stay,
     route,
-    edge,  ///< Takes `route.edge`, whose route depends on other regions or on several histories.
+    edge,  ///< Takes `route.edge`, whose route depends on regions, histories or pushes.
     wait,  ///< `route.edge` begins to wait.
     // These lead to another instruction.
     recall,   ///< To one of `variants`, by the node in a history record.
@@ -184,6 +185,8 @@ struct Programs {
   EventTable on_event;
   Decisions polled;                    ///< By node.
   std::vector<const Move*> immediate;  ///< By node.
+  /// By node: for each repeating edge around the leaf, by its index. Empty if the chart has none.
+  std::vector<std::vector<std::pair<std::uint32_t, const Move*>>> ticks;
   const Move* start = &search_the_chart;
 
   bool is_complete = false;  ///< The compiler had time for every leaf.

@@ -21,6 +21,7 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
       timers_(timer_count_ * stride_) {
   if (chart.draws_random) random_ = Column<std::uint64_t>(stride_);
   if (chart.sends_delayed || chart.has_exit_conditions) add_alarms();
+  if (chart.has_deferrals || chart.has_pushes) add_put_aside();
 
   variables_.reserve(1);  // A view knows itself by having an address for them.
   for (const VariableDef& variable : chart.definition.variables())

@@ -36,6 +36,7 @@ class Columns {
   void prefetch_rest(std::uint32_t index) const noexcept {
     hwy::Prefetch(&previous_[index]);
     if (random_) hwy::Prefetch(&random_[index]);
+    if (put_aside_) hwy::Prefetch(&put_aside_[index]);
   }
   /// Needs alarms.
   void prefetch_pending(std::uint32_t index) const noexcept {
@@ -53,6 +54,10 @@ class Columns {
     const std::uint32_t index = agent.index();
     agent.previous = previous_[index];
     if (random_) agent.random = random_[index];
+    if (put_aside_) {
+      agent.deferred = put_aside_[index].deferred;
+      agent.suspended = put_aside_[index].suspended;
+    }
     if (alarms() == nullptr) return;
     agent.delayed = pending_[index].delayed;
     agent.waiting = pending_[index].waiting;
@@ -61,6 +66,7 @@ class Columns {
     const std::uint32_t index = agent.index();
     previous_[index] = agent.previous;
     if (random_) random_[index] = agent.random;
+    if (put_aside_) put_aside_[index] = {agent.deferred, agent.suspended};
     if (alarms() == nullptr) return;
     pending_[index].delayed = agent.delayed;
     pending_[index].waiting = agent.waiting;
@@ -130,6 +136,22 @@ class Columns {
     set_alarm(index, never);
   }
 
+  /// The scalar executor takes the moves of an agent that has either.
+  struct PutAside {
+    PendingEvent* deferred;
+    PendingEvent* suspended;
+  };
+  /// Between calls. A chart that defers or pushes has them from the start.
+  void add_put_aside() {
+    if (!put_aside_) put_aside_ = Column<PutAside>(stride_);
+  }
+  /// May be null.
+  [[nodiscard]] PutAside* put_aside() const noexcept { return put_aside_.data(); }
+  [[nodiscard]] bool has_put_aside(std::uint32_t index) const noexcept {
+    return put_aside_ &&
+           (put_aside_[index].deferred != nullptr || put_aside_[index].suspended != nullptr);
+  }
+
  private:
   /// An overdue event can lie before the clock began, once its agent has had time of its own.
   static Ticks alarm_for(const PendingEvent* first) noexcept {
@@ -152,6 +174,7 @@ class Columns {
   Column<Node> previous_;
   Column<Ticks> timers_;
   Column<std::uint64_t> random_;
+  Column<PutAside> put_aside_;
   Column<Pending> pending_;
   Column<Ticks> alarms_;
   std::vector<VariableColumn> variables_;

@@ -18,6 +18,11 @@
 namespace fsm::detail {
 namespace {
 
+Manner manner_of(const TransitionDef& transition) noexcept {
+  if (transition.pop) return Manner::pop;
+  return transition.push ? Manner::push : Manner::plain;
+}
+
 class Compiler {
  public:
   Compiler(CompiledChart& chart, Findings& findings)
@@ -111,7 +116,7 @@ class Compiler {
       report(here, [] { return "a final state or a history cannot have transitions"; });
     }
 
-    const bool is_timed = transition.after || transition.after_expr;
+    const bool is_timed = transition.after || transition.after_expr || transition.every;
     Edge& edge =
         chart_.edges.emplace_back(Edge{.id = id,
                                        .index = static_cast<std::uint32_t>(chart_.edges.size()),
@@ -125,16 +130,19 @@ class Compiler {
                                        .reenter = transition.reenter,
                                        .force = transition.force,
                                        .internal = transition.internal,
+                                       .manner = manner_of(transition),
                                        .timer = is_timed ? 0 : no_timer,
                                        .delay = checked_delay(transition.after.value_or(0)),
                                        .after_expr = linker_.link(transition.after_expr, source),
-                                       .guard = linker_.link(transition.when, source),
+                                       .guard = linker_.link(guard_of(transition), source),
                                        .action = linker_.link(transition.action, source)});
     if (const auto fixed = linker_.constant_delay(transition.after_expr, edge.after_expr, source)) {
       edge.delay = *fixed;
       edge.after_expr = no_expr;
     }
 
+    if (transition.every && !give_period(edge, *transition.every))
+      report(here, [] { return std::string(bad_period); });
     if (edge.any && !edge.targets.empty() &&
         chart_.are_side_by_side(source, chart_.state_or_parent(edge.targets.front()))) {
       report(here, [] { return "an any-state transition cannot lead into another region"; });
@@ -145,9 +153,35 @@ class Compiler {
     owner.scope.immediate |= edge.immediate;
     chart_.has_immediates |= edge.immediate;
     chart_.has_polled_edges |= edge.polled;
-    if (edge.immediate && is_timed) {
-      owner.timed_immediates.push_back(&edge);
+    chart_.has_pushes |= edge.manner == Manner::push;
+    owner.scope.repeating |= edge.repeats;
+    if ((edge.immediate && is_timed) || edge.repeats) {
+      owner.timeouts.push_back(&edge);
       chart_.has_timed_immediates = true;
+    }
+  }
+
+  [[nodiscard]] bool give_period(Edge& edge, const Formula& seconds) {
+    edge.repeats = true;
+    edge.after_expr = linker_.link(seconds, edge.source);
+    const Operation& period = chart_.operations[edge.after_expr];
+    if (period.op == Op::number) edge.delay = -to_delay(period.number).value_or(0);
+    return edge.delay < 0;
+  }
+
+  void add_deferrals_and_tags(Node node, const StateDef& state) {
+    Vertex& vertex = chart_.states[node];
+    for (const std::string& descriptor : state.defer) {
+      const std::string_view event = event_of_descriptor(descriptor);
+      vertex.defers_all |= event.empty();
+      if (!event.empty())
+        vertex.defers.push_back(EventId{definition_.event_names().find(event).id});
+    }
+    vertex.scope.deferrals = chart_.states[vertex.parent].scope.deferrals || !state.defer.empty();
+    chart_.has_deferrals |= vertex.scope.deferrals;
+    for (const std::string& tag : state.tags) {
+      std::vector<Node>& tagged = chart_.tagged[tag];
+      if (tagged.empty() || !chart_.contains(tagged.back(), node)) tagged.push_back(node);
     }
   }
 
@@ -156,6 +190,11 @@ class Compiler {
     Vertex& vertex = chart_.states[node];
     Vertex& parent = chart_.states[vertex.parent];
     const Definition::State& state = definition_.state(vertex.name.id());
+    if (vertex.shape == Shape::compound) vertex.choose = state.choose;
+    vertex.score = linker_.link(state.score, vertex.parent);
+    chart_.has_choices |= vertex.choose != Choose::initial;
+    chart_.draws_random |= vertex.choose == Choose::weighted;
+    add_deferrals_and_tags(node, state);
     vertex.initial = find_initial(node);
     vertex.initial_action = linker_.link(state.initial_action, chart_.state_or_parent(node));
     vertex.on_enter = linker_.link(state.on_enter, node);
@@ -170,10 +209,12 @@ class Compiler {
     vertex.done_event = EventName(definition_.event_names().find(done_event(state.name)));
 
     vertex.acts_on_entry = !vertex.on_enter.empty() || !vertex.initial_action.empty() ||
-                           !vertex.timed_on_entry.empty() || vertex.shape == Shape::final;
+                           !vertex.timed_on_entry.empty() || vertex.shape == Shape::final ||
+                           vertex.choose != Choose::initial;
     if (vertex.is_history()) parent.acts_on_entry |= !vertex.initial_action.empty();
     vertex.scope.any_state |= parent.scope.any_state;
     vertex.scope.immediate |= parent.scope.immediate;
+    vertex.scope.repeating |= parent.scope.repeating;
     vertex.scope.update_actions = parent.scope.update_actions || !vertex.on_update.empty();
     vertex.scope.parallel = parent.scope.parallel || parent.shape == Shape::parallel;
     vertex.can_hop = vertex.shape == Shape::leaf && !vertex.scope.parallel &&
@@ -212,7 +253,7 @@ class Compiler {
 
     if (owner.shape == Shape::parallel) return vertex.is_history() ? owner.children : targets;
     if (vertex.is_history() && std::ranges::none_of(owner.initial, is_own_history)) {
-      return owner.initial;
+      return owner.choose == Choose::initial ? owner.initial : std::vector{top};
     }
     return {owner.children.front()};
   }

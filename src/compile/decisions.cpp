@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rules/deferral.hpp"
+
 namespace fsm::detail {
 namespace {
 
@@ -147,9 +149,11 @@ bool DecisionCompiler::complete(Draft& draft, Trigger trigger) {
 
   rule.move = moves_.take(edge);
   if (!edge.force) rule.domain = domain_of(*agent_, edge);
-  if (!rule.domain) return true;
-  if (trigger.kind == Trigger::Kind::event)
+  const bool is_pop = edge.manner == Manner::pop;
+  if (trigger.kind == Trigger::Kind::event && (rule.domain || (is_pop && !edge.force)))
     rule.wait = moves_.keep({.kind = Move::Kind::wait, .route = {&edge}});
+  if (is_pop) return is_any_pop_alike(edge);
+  if (!rule.domain) return true;
   // From deep inside a history's owner, even the domain depends on the record.
   const Node lowest = edge.internal ? edge.source : chart_.states[edge.source].parent;
   const bool may_vary = std::ranges::any_of(edge.targets, [&](Node target) {
@@ -171,6 +175,21 @@ bool DecisionCompiler::complete(Draft& draft, Trigger trigger) {
       return false;
   }
   return true;
+}
+
+/// What it leaves is not known. That makes no difference if it holds the leaf, and no `exit_when`
+/// can refuse.
+bool DecisionCompiler::is_any_pop_alike(const Edge& pop) const {
+  if (chart_.states[pop.source].lane_count > 1) return false;
+  if (pop.force || !chart_.has_exit_conditions) return true;
+  return !chart_.states[leaf_].scope.parallel && agent_->each_active_below(root, [&](Node node) {
+    return chart_.states[node].exit_when == no_expr;
+  });
+}
+
+bool DecisionCompiler::may_defer(Trigger trigger) const {
+  return trigger.kind == Trigger::Kind::event && chart_.states[leaf_].scope.deferrals &&
+         deferring_state(*agent_, trigger.event) != root;
 }
 
 /// The move that goes on with the rules from this one.
@@ -252,7 +271,12 @@ Decision DecisionCompiler::decide(Trigger trigger) {
   const Edge* const unsupported = has_budget() ? draft_rules(trigger) : nullptr;
   if (!is_drafted_) return {};
   is_searched_ = unsupported != nullptr;
-  if (!is_searched_) return tabulate();
+  if (!is_searched_) {
+    Decision decision = tabulate();
+    const auto is_sure = [](const Move* move) { return move->kind == Move::Kind::route; };
+    if (!may_defer(trigger) || std::ranges::all_of(decision.choices, is_sure)) return decision;
+    return {.choices = {moves_.keep({.outcome = Outcome::deferred})}};
+  }
   // Nothing runs these rules, but they tell which transitions can wait.
   static_cast<void>(entry_to(0));
   return {.choices = {moves_.keep({.route = {unsupported}})}};
@@ -285,7 +309,7 @@ std::vector<Clause> DecisionCompiler::effect_clauses() {
 std::vector<Clause> DecisionCompiler::timeout_clauses() {
   std::vector<Clause> clauses;
   for (Node node = leaf_; !chart_.states[leaf_].is_top_final(); node = chart_.states[node].parent) {
-    for (const Edge* edge : chart_.states[node].timed_immediates) {
+    for (const Edge* edge : chart_.states[node].timeouts) {
       if (!has_budget()) return {Clause{}};
       spent_ += 20;
       clauses.push_back({{reader_.is_due(*edge)}});

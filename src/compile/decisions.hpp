@@ -57,6 +57,8 @@ class DecisionCompiler {
   /// Gives the first edge for which there can be no rule.
   [[nodiscard]] const Edge* draft_rules(Trigger trigger);
   [[nodiscard]] bool complete(Draft& draft, Trigger trigger);
+  [[nodiscard]] bool is_any_pop_alike(const Edge& pop) const;
+  [[nodiscard]] bool may_defer(Trigger trigger) const;
   [[nodiscard]] Logic inherit(const void* owner, const Edge* edge, Node state);
   [[nodiscard]] const Move* entry_to(std::size_t position);
   [[nodiscard]] Decision tabulate();

@@ -86,11 +86,12 @@ std::size_t size_of(const Logic& logic) {
 }
 
 Atom LogicReader::is_due(const Edge& edge) {
-  return {source_index({Source::Kind::timer, edge.timer}), edge.delay, clock_limit};
+  return {source_index({Source::Kind::timer, edge.timer}), std::max<Ticks>(edge.delay, 0),
+          clock_limit};
 }
 
 Logic LogicReader::read(const Edge& edge) {
-  if (edge.timer == no_timer) return read(edge.guard);
+  if (edge.timer == no_timer || edge.repeats) return read(edge.guard);
   return join(Kind::both, {.kind = Kind::atom, .atom = is_due(edge)}, read(edge.guard));
 }
 

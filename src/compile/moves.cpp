@@ -43,6 +43,7 @@ class Effects {
   void clear_delay(const Edge& /*edge*/) noexcept {}
   void draw_delay(const Edge& /*edge*/) noexcept { runs_code = true; }
   void complete(const Vertex& /*final_state*/) noexcept { runs_code = true; }
+  void choose(Node /*parent*/) noexcept { runs_code = chooses = true; }
 
   std::vector<Timer> timers;
   std::size_t leaves = 0;
@@ -50,6 +51,7 @@ class Effects {
   bool calls = false;
   bool runs_code = false;
   bool unsettles = false;
+  bool chooses = false;
 
  private:
   const CompiledChart& chart_;
@@ -134,6 +136,7 @@ const Move* MoveCompiler::start() {
 
 /// A route that reads one history record has a variant for each leaf that the record can hold.
 const Move* MoveCompiler::compile(const Edge* edge, Node target, const Move& fallback) {
+  if (edge != nullptr && edge->manner != Manner::plain) return keep(fallback);
   const std::optional<Route> route = plan(edge, target);
   if (!route) return keep(fallback);
   if (planner_.histories_read() == 0) return describe(*route);
@@ -230,6 +233,8 @@ const Move* MoveCompiler::describe(Route route, bool is_start) {
                             route.entries.back().lane == chart_.states[leaf_].lane;
   move.is_settled = !chart_.has_immediates || (!arrival.parallel && !arrival.immediate) ||
                     !(is_start || effects.unsettles || unsettlers_.is_volatile());
+  // Where it ends is not known.
+  move.is_settled &= !effects.chooses;
   const bool is_inert = has_own_lane && !effects.runs_code;
   const bool all_fit = timers.size() <= room;
   move.only_calls = effects.calls && move.is_bare && !effects.runs_code && !route.domain;

@@ -84,9 +84,10 @@ class ProgramCompiler {
         programs_.wakes_to_settle[leaf] = compiler_.wake_clauses();
         // The polled round ends with settling, even if it took nothing.
         wakes = compiler_.effect_clauses();
-        if (chart_.has_timed_immediates)
-          programs_.wakes_to_time_out[leaf] = compiler_.timeout_clauses();
       }
+      if (leaf != root && chart_.has_timed_immediates)
+        programs_.wakes_to_time_out[leaf] = compiler_.timeout_clauses();
+      if (leaf != root && chart_.states[leaf].scope.repeating) compile_ticks(leaf);
       polled[leaf] = compiler_.decide({Trigger::Kind::polled});
       std::ranges::move(compiler_.wake_clauses(), std::back_inserter(wakes));
       if (const std::size_t draws = compiler_.quiet_draws()) {
@@ -104,7 +105,18 @@ class ProgramCompiler {
         });
   }
 
-  /// Those that the leaf's transitions name, and the known ones that begin with these.
+  void compile_ticks(Node leaf) {
+    programs_.ticks.resize(nodes_);
+    for (Node node = leaf; compiler_.has_budget(); node = chart_.states[node].parent) {
+      for (const Edge* edge : chart_.states[node].timeouts) {
+        if (edge->repeats && compiler_.has_budget())
+          programs_.ticks[leaf].emplace_back(edge->index, decide(Trigger::tick_of(*edge)));
+      }
+      if (node == root) break;
+    }
+  }
+
+  /// Those that the leaf's states name, and the known ones that begin with these.
   [[nodiscard]] std::vector<EventId> events_heard_at(Node leaf) const {
     std::vector<EventId> heard;
     for (Node node = leaf;; node = chart_.states[node].parent) {
@@ -112,6 +124,8 @@ class ProgramCompiler {
         for (const Edge* edge : chart_.states[node].*list)
           heard.insert(heard.end(), edge->events.begin(), edge->events.end());
       }
+      const std::vector<EventId>& deferred = chart_.states[node].defers;
+      heard.insert(heard.end(), deferred.begin(), deferred.end());
       if (node == root) break;
     }
     const auto make_distinct = [&] {

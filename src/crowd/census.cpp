@@ -53,6 +53,30 @@ Report<AgentId> Census::agents_in(Node state) {
   });
 }
 
+Report<AgentId> Census::agents_in_any(std::span<const Node> states) {
+  if (states.size() == 1) return agents_in(states.front());
+  const CompiledChart& chart = crowd_.chart;
+  is_wanted_.assign(chart.states.size(), 0);
+  for (const Node state : states)
+    std::fill(&is_wanted_[state], is_wanted_.data() + chart.states[state].end, 1);
+  // No state has this number, so the list takes the place of none of theirs.
+  const auto key = static_cast<Node>(chart.states.size());
+  return lists_.make(key, [&, is_wanted = is_wanted_.data()](Rows<AgentId>& list) {
+    std::array<std::uint32_t, chunk_size> found;  // NOLINT(*-member-init)
+    Batch::range(0, crowd_.slots.end()).each_part(chunk_size, [&](Batch chunk) {
+      std::size_t count = 0;
+      for (std::uint32_t index = chunk.first; index < chunk.first + chunk.size; ++index) {
+        std::uint8_t is_in = 0;
+        for (std::size_t lane = 0; lane < chart.lane_count; ++lane)
+          is_in |= is_wanted[crowd_.columns.lane(lane)[index]];
+        found[count] = index;
+        count += is_in;
+      }
+      list.keep_until(crowd_.slots.write_ids(std::span(found).first(count), list.make_room(count)));
+    });
+  });
+}
+
 std::uint32_t Census::count_in(Node state) const noexcept {
   const Vertex& vertex = crowd_.chart.states[state];
   const auto size = static_cast<Node>(vertex.end - state);

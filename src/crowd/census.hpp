@@ -15,6 +15,8 @@ class Census {
 
   [[nodiscard]] Report<AgentId> agents();
   [[nodiscard]] Report<AgentId> agents_in(Node state);
+  /// None of the states holds another.
+  [[nodiscard]] Report<AgentId> agents_in_any(std::span<const Node> states);
   [[nodiscard]] std::uint32_t count_in(Node state) const noexcept;
   [[nodiscard]] Report<std::uint32_t> counts();
 
@@ -38,6 +40,7 @@ class Census {
  private:
   const CrowdState& crowd_;
   AgentLists lists_;
+  std::vector<std::uint8_t> is_wanted_;  // By node.
   std::vector<std::uint32_t> node_counts_;
   Rows<std::uint32_t> state_counts_;
   Rows<StateId> leaves_;

@@ -6,6 +6,8 @@
 #include "crowd/lives.hpp"
 #include "crowd/snapshots.hpp"
 #include "crowd/stepping.hpp"
+#include "rules/queries.hpp"
+#include "rules/suspension.hpp"
 #include "snapshot/envelope.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
@@ -146,6 +148,26 @@ Crowd::Changes Crowd::change_state(const StateRef& target, const Agents& agents,
                  [&] { detail::change_state(*population_, state_id(target), agents, force); });
 }
 
+Crowd::Changes Crowd::change_state(const StateRef& target, const Agents& agents, Reenter reenter,
+                                   Force force) {
+  const auto manner = reenter == Reenter::yes ? detail::Manner::reenter : detail::Manner::plain;
+  return stepped(*population_, [&] {
+    detail::change_state(*population_, state_id(target), agents, force, manner);
+  });
+}
+
+Crowd::Changes Crowd::push(const StateRef& target, const Agents& agents, Force force) {
+  return stepped(*population_, [&] {
+    detail::change_state(*population_, state_id(target), agents, force, detail::Manner::push);
+  });
+}
+
+Crowd::Changes Crowd::pop(const Agents& agents, Force force) {
+  return stepped(*population_, [&] {
+    detail::change_state(*population_, StateId::none, agents, force, detail::Manner::pop);
+  });
+}
+
 Crowd::Changes Crowd::revert(const Agents& agents, Force force) {
   return stepped(*population_,
                  [&] { detail::change_state(*population_, StateId::none, agents, force); });
@@ -265,6 +287,25 @@ bool Crowd::can_fire(AgentId agent, const EventRef& event, const EventData& data
   return detail::can_fire(*population_, agent, {event_name(event), &numbers_only(data)});
 }
 
+std::vector<EventName> Crowd::available_events(AgentId agent) {
+  population_->check(agent);
+  return detail::available_among(
+      events(), [&](EventName event) { return detail::can_fire(*population_, agent, {event}); });
+}
+
+bool Crowd::has_tag(AgentId agent, Name tag) const {
+  return detail::is_in_any(population_->inspect(agent),
+                           detail::states_tagged(*population_->chart, definition(), tag.text()));
+}
+
+std::vector<StateName> Crowd::suspended(AgentId agent) const {
+  return detail::suspended_leaves(population_->inspect(agent));
+}
+
+double Crowd::time_left(AgentId agent, TransitionId transition) const {
+  return detail::time_left(population_->inspect(agent), definition().existing(transition));
+}
+
 std::vector<WaitingChange> Crowd::waiting(AgentId agent) const {
   return population_->inspect(agent).waiting_list();
 }
@@ -273,6 +314,11 @@ Report<AgentId> Crowd::agents() { return population_->census.agents(); }
 
 Report<AgentId> Crowd::agents_in(const StateRef& state) {
   return population_->census.agents_in(population_->chart->node_of(state_id(state)));
+}
+
+Report<AgentId> Crowd::agents_tagged(Name tag) {
+  return population_->census.agents_in_any(
+      detail::states_tagged(*population_->chart, definition(), tag.text()));
 }
 
 std::uint32_t Crowd::count_in(const StateRef& state) const {

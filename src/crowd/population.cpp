@@ -96,6 +96,8 @@ const Agent& Population::inspect(AgentId agent) {
   spare.copy(seated);
   spare.delayed = seated.delayed;
   spare.waiting = seated.waiting;
+  spare.deferred = seated.deferred;
+  spare.suspended = seated.suspended;
   return spare;
 }
 

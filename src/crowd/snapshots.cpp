@@ -81,6 +81,20 @@ void trace_restore(Population& crowd, AgentId agent) {
   recorder->end_call(restored);
 }
 
+void make_room(Columns& columns, const Restoration& restoration) {
+  if (restoration.has_put_aside()) columns.add_put_aside();
+  if (restoration.has_pending() || (restoration.has_put_aside() && !restoration.is_same_chart()))
+    columns.add_alarms();
+}
+
+void put_aside(Population& crowd, std::uint32_t index, Columns::PutAside lists,
+               const Restoration& restoration) noexcept {
+  crowd.state.columns.put_aside()[index] = lists;
+  // The edited chart may no longer defer them, which its next step finds out.
+  if (lists.deferred != nullptr && !restoration.is_same_chart())
+    crowd.state.columns.set_apart(index);
+}
+
 }  // namespace
 
 void write_all(Population& crowd, Writer& out) {
@@ -113,6 +127,9 @@ void write_all(Population& crowd, Writer& out) {
     saver.write_pending(index, crowd.state.columns.pending(index).delayed,
                         crowd.state.columns.pending(index).waiting);
   }
+  const Columns::PutAside* const put_aside = crowd.state.columns.put_aside();
+  for (std::uint32_t index = 0; put_aside != nullptr && index < count; ++index)
+    saver.write_put_aside(index, put_aside[index].deferred, put_aside[index].suspended);
   const auto lock = crowd.inbox.lock();
   crowd.inbox.each_post([&](const Inbox::Post& post) {
     const auto [reached, each] = crowd.audience.of(post);
@@ -155,12 +172,14 @@ RestoreReport restore(Population& crowd, SnapshotView snapshot, const RestoreOpt
   if (!restoration.objects.empty()) throw_damaged("a crowd has no state objects");
   RestoreReport report = restoration.log.conclude(options.fall_back);
   restoration.add_late_events([&](const Name& event) { return crowd.add_late_event(event); });
-  if (restoration.has_pending()) crowd.state.columns.add_alarms();
+  make_room(crowd.state.columns, restoration);
   crowd.inbox.take(std::move(restoration.posts), true);
 
   crowd.executor.timetable().clear();
   const std::uint32_t old_end = crowd.state.slots.end();
-  for (std::uint32_t index = 0; crowd.state.columns.alarms() != nullptr && index < old_end; ++index)
+  const bool may_have_records =
+      crowd.state.columns.alarms() != nullptr || crowd.state.columns.put_aside() != nullptr;
+  for (std::uint32_t index = 0; may_have_records && index < old_end; ++index)
     discard_pending(crowd, index);
   for (std::uint32_t index = saved.count; index < old_end; ++index)
     crowd.state.columns.clear(index);
@@ -184,6 +203,9 @@ RestoreReport restore(Population& crowd, SnapshotView snapshot, const RestoreOpt
       0, saved.count, [&](std::uint32_t index) { crowd.state.columns.clear(index); });
   restoration.give_pending([&](std::uint32_t index, PendingEvent* delayed, PendingEvent* waiting) {
     crowd.state.columns.set_pending(index, {delayed, waiting});
+  });
+  restoration.give_put_aside([&](std::uint32_t index, auto... lists) {
+    put_aside(crowd, index, {lists...}, restoration);
   });
   find_unstarted(crowd);
   for (const auto& traced : crowd.single().traces) trace_restore(crowd, traced.first);
@@ -209,7 +231,7 @@ RestoreReport restore_agent(Population& crowd, AgentId agent, SnapshotView snaps
   }
   RestoreReport report = restoration.log.conclude(options.fall_back);
   restoration.add_late_events([&](const Name& event) { return crowd.add_late_event(event); });
-  if (restoration.has_pending()) crowd.state.columns.add_alarms();
+  make_room(crowd.state.columns, restoration);
   for (const auto& post : restoration.posts) {
     post->is_for_all = false;
     post->agents = {agent};
@@ -224,6 +246,9 @@ RestoreReport restore_agent(Population& crowd, AgentId agent, SnapshotView snaps
       [&](std::uint32_t /*saved_index*/, PendingEvent* delayed, PendingEvent* waiting) {
         crowd.state.columns.set_pending(index, {delayed, waiting});
       });
+  restoration.give_put_aside([&](std::uint32_t /*saved_index*/, auto... lists) {
+    put_aside(crowd, index, {lists...}, restoration);
+  });
   if (crowd.state.columns.lane(0)[index] == root) {
     crowd.unstarted.insert(index);
   } else {

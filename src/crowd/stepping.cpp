@@ -143,12 +143,14 @@ void stop(Population& crowd, const Agents& agents) {
   });
 }
 
-void change_state(Population& crowd, StateId target, const Agents& agents, Force force) {
+void change_state(Population& crowd, StateId target, const Agents& agents, Force force,
+                  Manner manner) {
   crowd.check(agents);
+  if (manner == Manner::push) crowd.state.columns.add_put_aside();
   call(crowd, [&] {
     start_pass(crowd, agents);
     in_lists(crowd, agents, Threads::all, [&](Worker& worker, Indices list, Indices) {
-      worker.executor.change_state(list, target, force);
+      worker.executor.change_state(list, target, force, manner);
     });
   });
 }

@@ -13,7 +13,8 @@ void fire_each(Population& crowd, std::span<const EventId> events);
 void start(Population& crowd, const Agents& agents);
 void stop(Population& crowd, const Agents& agents);
 /// To each agent's previous state if `target` is none.
-void change_state(Population& crowd, StateId target, const Agents& agents, Force force);
+void change_state(Population& crowd, StateId target, const Agents& agents, Force force,
+                  Manner manner = Manner::plain);
 void send(Population& crowd, const Event& event, const AgentValues& each, Ticks delay,
           std::string_view id, const Agents& agents);
 

@@ -106,17 +106,16 @@ StateInfo Catalog::state_info(const StateRef& state) const {
           .parent = StateName(chart.state_names().find(found.parent)),
           .kind = found.kind,
           .children = names_of(chart, found.children),
-          .initial = names_of(chart, found.initial)};
+          .initial = names_of(chart, found.initial),
+          .choose = found.choose,
+          .score = found.score ? found.score->text : "",
+          .defer = found.defer,
+          .tags = found.tags};
 }
 
 TransitionInfo Catalog::transition_info(TransitionId transition) const {
   const Definition& chart = definition();
-  const auto entry = chart.transitions().find(transition);
-  if (entry == chart.transitions().end()) {
-    detail::fail(ErrorCode::invalid_argument, "there is no transition with the id {}",
-                 static_cast<int>(transition));
-  }
-  const Definition::Transition& found = entry->second;
+  const Definition::Transition& found = chart.transitions().at(chart.existing(transition));
   return {.id = transition,
           .from = StateName(chart.state_names().find(found.from)),
           .to = names_of(chart, found.to),
@@ -124,12 +123,16 @@ TransitionInfo Catalog::transition_info(TransitionId transition) const {
           .when = found.when ? found.when->text : "",
           .after = found.after ? std::optional(Seconds(*found.after)) : std::nullopt,
           .after_expr = found.after_expr ? found.after_expr->text : "",
+          .every = found.every ? found.every->text : "",
+          .rate = found.rate ? found.rate->text : "",
           .polled = found.polled,
           .always = found.is_immediate(),
           .any = found.any,
           .reenter = found.reenter,
           .force = found.force,
-          .internal = found.internal};
+          .internal = found.internal,
+          .push = found.push,
+          .pop = found.pop};
 }
 
 VariableInfo Catalog::variable_info(const VariableRef& variable) const {

@@ -32,10 +32,20 @@ void check_state_name(std::string_view name) {
 
 void check_contents(const StateDef& state) {
   const bool has_actions = !state.on_enter.empty() || !state.on_exit.empty() ||
-                           !state.on_update.empty() || state.exit_when || state.allow;
+                           !state.on_update.empty() || state.exit_when || state.allow ||
+                           state.score || !state.defer.empty() || !state.tags.empty();
   if (is_history(state.kind) && has_actions) {
     fail(ErrorCode::edit_refused, "history {} is never active, so it cannot have actions or rules",
          quote(state.name));
+  }
+  if (state.choose != Choose::initial && state.kind != StateKind::normal) {
+    fail(ErrorCode::edit_refused, "{} cannot choose: only a state with one active child can",
+         quote(state.name));
+  }
+  for (const std::string& tag : state.tags) {
+    check_name_size(tag);
+    if (split_words(tag).size() != 1 || trim(tag) != tag)
+      fail(ErrorCode::invalid_argument, "{} cannot be a tag: a tag is one word", quote(tag));
   }
   if (!state.initial.empty() &&
       (state.kind == StateKind::parallel || state.kind == StateKind::final)) {
@@ -54,6 +64,13 @@ void mention_calls(const Expression& expression, NameTable& calls) {
 bool is_event_name(std::string_view name) noexcept {
   return !name.empty() && name != polled_descriptor &&
          name.find_first_of(std::string_view("* \t\r\n\0", 6)) == std::string_view::npos;
+}
+
+std::string_view event_of_descriptor(std::string_view descriptor) noexcept {
+  if (descriptor == "*" || descriptor == ".*") return {};
+  if (descriptor.ends_with(".*")) descriptor.remove_suffix(1);
+  if (descriptor.size() > 1 && descriptor.ends_with('.')) descriptor.remove_suffix(1);
+  return descriptor;
 }
 
 void check_event_name(std::string_view name) {
@@ -91,6 +108,11 @@ StateId Definition::add_state(StateDef state) {
       for (const Block& block : *blocks) mention(block);
     }
     if (state.exit_when) mention(state.exit_when->tree);
+    if (state.score) mention(state.score->tree);
+    for (const std::string& descriptor : state.defer) {
+      if (const std::string_view event = event_of_descriptor(descriptor); !event.empty())
+        add_event(event);
+    }
     if (state.kind == StateKind::final) mention_done_events(state);
 
     State& parent = states_[slot(find_state(state.parent))];
@@ -118,6 +140,10 @@ void Definition::check_parent(const StateDef& state) const {
   if (state.kind == StateKind::final && parent.kind == StateKind::parallel) {
     fail(ErrorCode::edit_refused, "final state {} must be inside a region of {}, not be one",
          quote(state.name), quote(parent.name));
+  }
+  if (state.score && parent.choose == Choose::initial) {
+    fail(ErrorCode::edit_refused, "{} has a score, but is not in a state that chooses",
+         quote(state.name));
   }
   if (is_history(state.kind) && parent_id == StateId::none) {
     fail(ErrorCode::edit_refused, "history {} must be inside a state", quote(state.name));

@@ -26,12 +26,16 @@ namespace fsm::detail {
 inline constexpr std::string_view polled_descriptor = "fsm.update";
 /// Raised when a statement or an expression fails.
 inline constexpr std::string_view error_event = "error.execution";
+inline constexpr std::string_view bad_period =
+    "`every` must be a fixed time above 0 seconds and below 200 years";
 
 [[nodiscard]] bool is_event_name(std::string_view name) noexcept;
 /// Throws Error, with the reason, unless it is.
 void check_event_name(std::string_view name);
 /// Checks the name and the limit on events first.
 const Symbol& add_event_name(NameTable& events, const Name& name);
+/// The event that a descriptor such as `hit.*` stands for; empty if it matches all.
+[[nodiscard]] std::string_view event_of_descriptor(std::string_view descriptor) noexcept;
 /// Raised when `state` completes.
 inline std::string done_event(std::string_view state) { return "done.state." + std::string(state); }
 
@@ -65,6 +69,10 @@ struct StateDef {
   std::vector<Block> on_exit{};
   std::optional<Formula> exit_when{};
   std::optional<std::vector<std::string>> allow{};
+  Choose choose = Choose::initial;
+  std::optional<Formula> score{};
+  std::vector<std::string> defer{};  ///< Descriptors.
+  std::vector<std::string> tags{};
   int line = 0;
   int initial_line = 0;   ///< Where `initial` is written, if not at `line`.
   Locations locations{};  ///< Of the part that it holds.
@@ -78,13 +86,20 @@ struct TransitionDef {
   std::optional<Formula> when{};
   std::optional<double> after{};  ///< In seconds.
   std::optional<Formula> after_expr{};
+  std::optional<Formula> every{};  ///< In seconds; a constant.
+  std::optional<Formula> rate{};
   Block action{};
   bool any = false;
   bool reenter = false;
   bool force = false;
   bool internal = false;
+  bool push = false;
+  bool pop = false;
   int line = 0;
 };
+
+/// Its `when`, and the draw that its `rate` stands for.
+[[nodiscard]] std::optional<Formula> guard_of(const TransitionDef& transition);
 
 struct VariableDef {
   std::string name{};
@@ -111,8 +126,10 @@ class Definition {
     bool wildcard = false;
     bool polled = false;
 
-    [[nodiscard]] bool is_guarded() const { return when || after || after_expr; }
-    [[nodiscard]] bool is_immediate() const { return events.empty() && !wildcard && !polled; }
+    [[nodiscard]] bool is_guarded() const { return when || after || after_expr || rate; }
+    [[nodiscard]] bool is_immediate() const {
+      return events.empty() && !wildcard && !polled && !every;
+    }
   };
 
   /// A file may repeat an unguarded transition, with a warning.
@@ -204,6 +221,8 @@ class Definition {
   /// Null if there is none.
   [[nodiscard]] const ConstantDef* find_constant(const Name& name) const noexcept;
 
+  /// Throws Error unless there is such a transition.
+  TransitionId existing(TransitionId id) const;  // NOLINT(*-use-nodiscard)
   /// StateId::none unless the state exists.
   [[nodiscard]] StateId find_state(const Name& name) const;
   /// The state and its descendants in document order; for StateId::none, every state.

@@ -41,17 +41,49 @@ std::string_view find_fault(const TransitionDef& transition) {
   if (transition.after && !to_delay(*transition.after)) {
     return "its delay must be between 0 seconds and 200 years";
   }
+  if (transition.push && (transition.pop || transition.to.empty()))
+    return transition.pop ? "it cannot both push and pop" : "a push needs a target";
+  if (transition.pop && !transition.to.empty())
+    return "a pop has no target: it goes back to what was suspended";
+  const bool has_event = !transition.on.empty() && transition.on != polled_descriptor;
+  if (transition.every && (has_event || transition.after || transition.after_expr))
+    return "`every` is its trigger, so it can have no event and no other delay";
+  if (const auto& every = transition.every;
+      every && every->tree.op == Op::number && to_delay(every->tree.number).value_or(0) == 0)
+    return bad_period;
+  if (transition.rate && (has_event || transition.every))
+    return "only a polled transition can have a rate";
   if (transition.on == unlisted_member) return unlisted_member;
   return {};
 }
 
 }  // namespace
 
+/// `when && Math.random() < 1 - Math.exp(-rate * _dt)`
+std::optional<Formula> guard_of(const TransitionDef& transition) {
+  if (!transition.rate) return transition.when;
+  const auto join = [](Op op, auto... operands) {
+    return Expression{.op = op, .operands = {std::move(operands)...}};
+  };
+  const Expression one{.number = 1};
+  const Expression steps{.number = 0x1p24};
+  const Expression expected = join(Op::multiply, transition.rate->tree, join(Op::dt));
+  const Expression missed =
+      join(Op::pow,
+           join(Op::max, join(Op::subtract, one, join(Op::divide, expected, steps)), Expression{}),
+           steps);
+  Expression guard = join(Op::less, join(Op::random), join(Op::subtract, one, missed));
+  if (transition.when) guard = join(Op::logical_and, transition.when->tree, std::move(guard));
+  return Formula{{}, std::move(guard), transition.rate->line};
+}
+
 TransitionId Definition::add_transition(TransitionDef transition) {
   if (const std::string_view fault = find_fault(transition); !fault.empty()) {
     fail(ErrorCode::invalid_argument, "{}: {}", describe(transition), fault);
   }
   check_source(transition);
+  if (transition.every) transition.on.clear();
+  if (transition.rate) transition.on = polled_descriptor;
   if (transitions_.size() >= limits::transitions) {
     fail(ErrorCode::limit, "a chart can have at most {} transitions", limits::transitions);
   }
@@ -63,6 +95,7 @@ TransitionId Definition::add_transition(TransitionDef transition) {
     read_descriptors(added);
     if (added.when) mention(added.when->tree);
     if (added.after_expr) mention(added.after_expr->tree);
+    if (added.rate) mention(added.rate->tree);
     mention(added.action);
     check_not_repeated(source, added);
 
@@ -88,6 +121,11 @@ void Definition::remove_transition(TransitionId id) noexcept {
   transitions_.erase(found);
 }
 
+TransitionId Definition::existing(TransitionId id) const {
+  if (transitions_.contains(id)) return id;
+  fail(ErrorCode::invalid_argument, "there is no transition with the id {}", static_cast<int>(id));
+}
+
 void Definition::check_source(const TransitionDef& transition) const {
   const StateKind kind = state(find_state(transition.from)).kind;
   if (kind == StateKind::final || is_history(kind)) {
@@ -100,15 +138,14 @@ void Definition::read_descriptors(Transition& transition) {
   for (std::string_view descriptor : split_words(transition.on)) {
     if (descriptor == polled_descriptor) {
       transition.polled = true;
-    } else if (descriptor == "*" || descriptor == ".*") {
+    } else if (event_of_descriptor(descriptor).empty()) {
       transition.wildcard = true;
     } else {
       if (descriptor.ends_with(',')) {
         fail(ErrorCode::invalid_argument, "{}: events are separated by spaces, not commas",
              describe(transition));
       }
-      if (descriptor.ends_with(".*")) descriptor.remove_suffix(1);
-      if (descriptor.ends_with('.')) descriptor.remove_suffix(1);
+      descriptor = event_of_descriptor(descriptor);
       transition.events.push_back(add_event(descriptor));
       if (descriptor == "error") add_event(error_event);
     }
@@ -176,6 +213,7 @@ std::string Definition::describe(const TransitionDef& transition) const {
   if (!transition.to.empty()) {
     return fmt::format("{}, transition to {}", source, fmt::join(transition.to, " and "));
   }
+  if (transition.pop) return source + ", pop";
   if (transition.on.empty()) return source + ", transition without a target";
   return fmt::format("{}, transition on {}", source, transition.on);
 }

@@ -35,6 +35,9 @@ void Renaming::apply(StateDef& state) const {
   apply(state.on_update);
   apply(state.on_exit);
   apply(state.exit_when);
+  apply(state.score);
+  for (std::string& descriptor : state.defer) rename_event(descriptor);
+  for (const std::string& tag : state.tags) pay_for(tag);
   if (state.allow) rename_states(*state.allow);
   for (auto& [name, location] : state.locations) {
     pay_for(name);
@@ -52,6 +55,8 @@ void Renaming::apply(TransitionDef& transition) const {
   rename_descriptors(transition.on);
   apply(transition.when);
   apply(transition.after_expr);
+  apply(transition.every);
+  apply(transition.rate);
   apply(transition.action);
   transition.line = shift_(transition.line);
 }

@@ -43,6 +43,7 @@ class Checker {
     } else {
       warn(0, "the chart is too large for its states and transitions to be checked");
     }
+    check_choices();
     check_statements();
     check_detours();
     check_variables();
@@ -163,6 +164,18 @@ class Checker {
       warn(written(*edge).line, fmt::format("{} {}", show_transition(written(*edge)), message));
     }
     if (!slips.is_complete) warn(0, "the chart is too large for all its transitions to be checked");
+  }
+
+  void check_choices() {
+    const auto has_score = [&](Node child) { return chart_.states[child].score != no_expr; };
+    for (Node node = 1; node < chart_.states[root].end; ++node) {
+      const Vertex& state = chart_.states[node];
+      const StateDef& declared = definition_.state(state.name.id());
+      if (declared.choose == Choose::initial || std::ranges::any_of(state.children, has_score))
+        continue;
+      warn(declared.line,
+           fmt::format("state {} chooses, but none of its children has a score", name_of(node)));
+    }
   }
 
   void check_detours() {

@@ -14,9 +14,13 @@ const char* reason_for(const CompiledChart& chart, Detour detour) noexcept {
     case Detour::Cause::wait: return "can wait for a state that must finish";
     case Detour::Cause::trace: return "the agent is traced";
     case Detour::Cause::direct_change:
-      return "a direct change leaves a region or a state that must finish";
+      return "a direct change pushes, pops, restarts, or leaves a region or a state that must "
+             "finish";
+    case Detour::Cause::deferral: return "a state defers the event";
     default:
       if (detour.edge == nullptr) return "the chart is too large for every state to have programs";
+      if (detour.edge->manner == Manner::pop)
+        return "pops from above several regions, or from a state that must finish";
       for (const Node target : detour.edge->targets) {
         if (chart.states[target].is_history() &&
             chart.contains(chart.states[target].parent, detour.edge->source))

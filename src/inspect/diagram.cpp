@@ -26,10 +26,31 @@ std::string label_of(const Definition::Transition& transition) {
   if (transition.after_expr) {
     parts.push_back(fmt::format("after ({}) s", show(*transition.after_expr)));
   }
+  if (const auto& every = transition.every) {
+    const bool is_plain = every->tree.op == Op::number;
+    parts.push_back("every " + (is_plain ? show_seconds(every->tree.number) : show(*every)));
+  }
+  if (transition.rate) parts.push_back(fmt::format("rate {}", show(*transition.rate)));
   if (transition.when) parts.push_back(fmt::format("[{}]", show(*transition.when)));
   if (parts.empty()) parts.emplace_back("each update");
+  if (transition.push || transition.pop) parts.emplace_back(transition.push ? "(push)" : "(pop)");
   if (transition.force) parts.emplace_back("(forced)");
   return fmt::format("{}", fmt::join(parts, " "));
+}
+
+std::vector<std::string> remarks_on(const StateDef& state) {
+  std::vector<std::string> remarks;
+  const auto add_list = [&](std::string_view opening, const std::vector<std::string>& words) {
+    if (!words.empty())
+      remarks.push_back(printable(fmt::format("{} {}", opening, fmt::join(words, ", "))));
+  };
+  if (state.choose != Choose::initial)
+    remarks.emplace_back(state.choose == Choose::best ? "chooses the best" : "chooses by weight");
+  if (state.score) remarks.push_back("score " + show(*state.score));
+  if (state.exit_when) remarks.push_back("stays until " + show(*state.exit_when));
+  add_list("defers", state.defer);
+  add_list("tags:", state.tags);
+  return remarks;
 }
 
 std::string write(Diagram diagram, DiagramFormat format, const DiagramPart& part) {
@@ -61,9 +82,7 @@ Diagram::Diagram(const CompiledChart& compiled) : chart(compiled), boxes(chart.s
   for (Node node = root; node < chart.states[root].end; ++node) {
     const Vertex& state = chart.states[node];
     boxes[node].name = node == root ? "machine" : printable(state.name.text());
-    if (const auto& condition = definition.state(state.name.id()).exit_when) {
-      boxes[node].log.push_back("stays until " + show(*condition));
-    }
+    boxes[node].log = remarks_on(definition.state(state.name.id()));
     // A priority list reads only with its order.
     const bool is_list = state.any_state_edges.size() > 1;
     for (std::size_t rank = 1; const Edge* edge : state.any_state_edges) {

@@ -11,12 +11,16 @@
 #include <utility>
 
 #include "crowd/population.hpp"
+#include "expression/printer.hpp"
 #include "inspect/access.hpp"
+#include "inspect/notes.hpp"
 #include "inspect/reading.hpp"
 #include "inspect/wording.hpp"
 #include "machine/machine.hpp"
+#include "rules/queries.hpp"
 #include "rules/search.hpp"
 #include "rules/selection.hpp"
+#include "rules/suspension.hpp"
 
 namespace fsm::detail {
 namespace {
@@ -67,6 +71,10 @@ class Explainer final : private GuardEvaluator {
     if (lines_.empty()) {
       lines_.push_back({.text = "no transition leaves " + name_of(agent_.first_leaf())});
     }
+    // A trace has its own records of these.
+    if (grounds_ != nullptr) return std::move(lines_);
+    for (const std::string& note : notes_on(agent_, shown))
+      lines_.push_back({.text = printable(note, longest_line)});
     return std::move(lines_);
   }
 
@@ -113,9 +121,13 @@ class Explainer final : private GuardEvaluator {
 
   void explain_direct_change(const PendingEvent& pending) {
     const Node target = chart_.node_of(pending.target);
-    const Answer consent = ask_states(nearest_active_ancestor(agent_, target), true);
+    const bool is_pop = pending.manner == Manner::pop;
+    const Node domain = is_pop ? domain_of_pop(agent_, pending.source).value_or(pending.source)
+                               : nearest_active_ancestor(agent_, target);
+    const Answer consent = ask_states(domain, true);
     add(TransitionId::none,
-        fmt::format("{} -> {} by a direct change", name_of(pending.source), name_of(target)),
+        fmt::format("{} {} by a direct change", name_of(pending.source),
+                    is_pop ? "pops" : "-> " + name_of(target)),
         consent.verdict == Verdict::ready ? Answer{.reason = "ready for the next update"}
                                           : consent);
   }
@@ -141,6 +153,10 @@ class Explainer final : private GuardEvaluator {
     while (waited != nullptr && waited->edge != &edge) waited = waited->next;
     Answer own = ask_edge(edge, waited);
     if (own.verdict != Verdict::ready && own.verdict != Verdict::depends) return own;
+
+    if (edge.manner == Manner::pop && !domain_of(agent_, edge))
+      return {Verdict::guarded, "there is nothing to pop"};
+    if (edge.repeats) return {Verdict::too_early, next_tick(edge)};
 
     std::vector<Trigger> triggers;
     if (edge.immediate) triggers.push_back({Trigger::Kind::immediate});
@@ -232,12 +248,21 @@ class Explainer final : private GuardEvaluator {
       return answer = {Verdict::too_early, progress(edge)};
     }
     if (edge.guard == no_expr) return answer;
-    const Reading guard =
-        read_guard(agent_, chart_.definition.transitions().at(edge.id).when->tree, edge.guard,
-                   waited != nullptr ? &waited->data.view() : nullptr, grounds_);
+    const TransitionDef& written = chart_.definition.transitions().at(edge.id);
+    if (!written.when)
+      return answer =
+                 depends_on(fmt::format("chance, at {} a second", to_text(written.rate->tree)));
+    const Reading guard = read_guard(agent_, guard_of(written)->tree, edge.guard,
+                                     waited != nullptr ? &waited->data.view() : nullptr, grounds_);
     if (!guard.truth) return answer = depends_on(guard.reason);
     if (!*guard.truth) answer = {Verdict::guarded, guard.reason};
     return answer;
+  }
+
+  [[nodiscard]] std::string next_tick(const Edge& edge) const {
+    const std::string period = "every " + show_seconds(to_seconds(-edge.delay));
+    if (grounds_ != nullptr) return period;
+    return fmt::format("{}, next in {}", period, show_seconds(time_left(agent_, edge.id)));
   }
 
   [[nodiscard]] std::string progress(const Edge& edge) const {

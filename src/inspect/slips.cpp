@@ -70,7 +70,7 @@ class SlipFinder {
   }
 
   void check_targetless(const Edge& edge) {
-    if (edge.action.empty()) return;
+    if (edge.action.empty() || edge.manner == Manner::pop) return;
     any_leaf(edge.source, [&] {
       Repetition repetition(explorer_, edge);
       return check_echo(edge, repetition);
@@ -82,8 +82,8 @@ class SlipFinder {
     });
     if (!repeats) return;
     report(edge,
-           "runs in every update once its delay is over; for a repeating timer give it its own "
-           "state as the target, and to act once send a delayed event on entry");
+           "runs in every update once its delay is over; for a repeating timer use fsm:every, "
+           "and to act once send a delayed event on entry");
   }
 
   /// Stands where the edge leads, and says whether its source is active there.

@@ -14,6 +14,7 @@ std::vector<Trigger> triggers_of(const Edge& edge) {
   if (edge.wildcard) triggers.push_back({Trigger::Kind::event, EventId::none});
   if (edge.polled) triggers.push_back({Trigger::Kind::polled});
   if (edge.immediate) triggers.push_back({Trigger::Kind::immediate});
+  if (edge.repeats) triggers.push_back(Trigger::tick_of(edge));
   return triggers;
 }
 
@@ -46,12 +47,18 @@ class Surveyor {
     }
   }
 
-  /// A list of allowed targets says that direct changes go there, and a shallow history resumes a
-  /// child with that child's defaults.
+  /// A list of allowed targets says that direct changes go there, a choice can fall on any child
+  /// with a score, and a shallow history resumes a child with that child's defaults.
   void follow_other_ways(Node node) {
     const Vertex& state = chart_.states[node];
     if (state.allow) {
       for (const Node& target : *state.allow) enter(root, {&target, 1}, false);
+    }
+    if (state.choose != Choose::initial) {
+      enter(node, {}, false);
+      for (const Node& child : state.children) {
+        if (chart_.states[child].score != no_expr) enter(node, {&child, 1}, false);
+      }
     }
     if (!state.is_leaf() && chart_.states[state.parent].record != no_record) enter(node, {}, false);
   }
@@ -111,7 +118,7 @@ class Surveyor {
       is_certain &= is_unconditional(edge);
       return true;
     });
-    if (!finding.candidate || !is_certain) return;
+    if (!finding.candidate || !is_certain || finding.candidate->manner == Manner::pop) return;
     Survey::StateFacts& facts = result_.states[explorer_.leaf()];
     facts.passage = finding.candidate->edge;
     facts.next = explorer_.leaf();

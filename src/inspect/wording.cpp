@@ -52,9 +52,12 @@ std::string show_transition(const TransitionDef& transition) {
   std::string text = printable(transition.from);
   if (transition.any) text = text.empty() ? "any" : "any in " + text;
   if (text.empty()) text = "machine";
-  text += transition.to.empty()
-              ? " (no target)"
-              : printable(fmt::format(" -> {}", fmt::join(transition.to, " and ")));
+  if (transition.to.empty()) {
+    text += transition.pop ? " pops" : " (no target)";
+  } else {
+    text += printable(fmt::format(" {} {}", transition.push ? "pushes" : "->",
+                                  fmt::join(transition.to, " and ")));
+  }
   const std::string events = show_events(transition);
   return events.empty() ? text : fmt::format("{} on {}", text, events);
 }

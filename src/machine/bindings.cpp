@@ -42,11 +42,13 @@ class CallFinder {
     for (const auto& [id, transition] : definition_.transitions()) {
       if (transition.when) search(transition.when->tree);
       if (transition.after_expr) search(transition.after_expr->tree);
+      if (transition.rate) search(transition.rate->tree);
       search(transition.action);
     }
     for (const StateId id : definition_.subtree(StateId::none)) {
       const Definition::State& state = definition_.state(id);
       if (state.exit_when) search(state.exit_when->tree);
+      if (state.score) search(state.score->tree);
       for (const auto* blocks : {&state.on_enter, &state.on_update, &state.on_exit}) {
         for (const Block& block : *blocks) search(block);
       }

@@ -62,6 +62,7 @@ class Visitor {
   void clear_delay(const detail::Edge& /*edge*/) noexcept {}
   void draw_delay(const detail::Edge& /*edge*/) noexcept {}
   void complete(const detail::Vertex& /*final_state*/) noexcept {}
+  void choose(detail::Node /*parent*/) noexcept {}
 
  private:
   template <class Id>

@@ -57,8 +57,8 @@ void EditKey::add(const Condition& condition) noexcept {
 // These two take their structs apart, so that a new field cannot be forgotten here.
 
 void EditKey::add(const StateOptions& options) noexcept {
-  const auto& [parent, kind, initial, enter_action, update_action, exit_action, exit_when, allow] =
-      options;
+  const auto& [parent, kind, initial, enter_action, update_action, exit_action, exit_when, allow,
+               choose, score, defer, tags] = options;
   add(parent.text);
   add(kind);
   add(initial);
@@ -68,19 +68,26 @@ void EditKey::add(const StateOptions& options) noexcept {
   add(exit_when);
   add(allow.has_value());
   if (allow) add(*allow);
+  add(choose);
+  add(score.part());
+  add(defer);
+  add(tags);
 }
 
 void EditKey::add(const Transition& transition) noexcept {
-  const auto& [from, to, on, when, after, after_expr, action, always, any, reenter, force,
-               internal] = transition;
+  const auto& [from, to, on, when, after, after_expr, every, rate, action, always, any, reenter,
+               force, internal, push, pop] = transition;
   add(from.text);
   add(to);
   add(on.text);
   add(when);
-  const std::array flags{after.has_value(), always, any, reenter, force, internal};
+  const std::array flags{
+      after.has_value(), every.has_value(), always, any, reenter, force, internal, push, pop};
   add_bytes(flags.data(), sizeof flags);
   if (after) add(after->count());
+  if (every) add(every->count());
   add(after_expr.part());
+  add(rate.part());
   add(action.part());
 }
 

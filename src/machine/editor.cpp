@@ -11,6 +11,7 @@
 #include "machine/machine.hpp"
 #include "machine/mounted_values.hpp"
 #include "machine/translation.hpp"
+#include "rules/suspension.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -236,9 +237,10 @@ void Editor::remove_state(StateId state) {
 void Editor::remove_now(StateId state) {
   const Definition& definition = machine_.definition();
   const Node node = machine_.chart().node_of(state);
-  if (node != root && machine_.agent().is_active(node)) {
-    fail(ErrorCode::edit_refused, "{} cannot be removed while it is active",
-         definition.path(definition.state(state).name));
+  const bool is_active = node != root && machine_.agent().is_active(node);
+  if (is_active || find_suspended(machine_.agent(), node) != nullptr) {
+    fail(ErrorCode::edit_refused, "{} cannot be removed while it is {}",
+         definition.path(definition.state(state).name), is_active ? "active" : "suspended");
   }
   machine_.hooks.table.retire_after(definition.subtree(state), [&] {
     edit(EditKey(Kind::remove_state, state), [&] { draft_->remove_state(state); });

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "rules/suspension.hpp"
 #include "rules/transition.hpp"
 
 namespace fsm::detail::fast_path {
@@ -96,11 +97,22 @@ FSM_NOINLINE Outcome fire_in_stepper(Machine& machine, EventId event) {
   return machine.fire(Event{machine.event_name(event)});
 }
 
-/// Whether a `can_exit` or a waiting transition has a say in taking the path.
+/// Whether leaving the state may end a push or release a deferred event.
+bool holds_back(const Agent& agent, Node node) noexcept {
+  const Vertex& state = agent.chart().states[node];
+  return (agent.deferred != nullptr && (state.defers_all || !state.defers.empty())) ||
+         newest_layer(agent, state.parent) != nullptr;
+}
+
+/// Whether a `can_exit`, a waiting transition or what was put aside has a say in taking the path.
 template <class Path>
 FSM_NOINLINE bool is_obstructed(Machine& machine, const Path& path, const Edge* edge) noexcept {
   const auto can_refuse = [&](const auto& step) { return machine.hooks.has_can_exit(step.id); };
   if (std::ranges::any_of(path.exits, can_refuse)) return true;
+  const auto is_holding = [&](const Exit& exit) {
+    return holds_back(machine.agent(), machine.chart().node_of(exit.id));
+  };
+  if (machine.agent().has_put_aside() && std::ranges::any_of(path.exits, is_holding)) return true;
   // See `refresh`.
   if (machine.chart().has_exit_conditions && std::ranges::any_of(path.entries, can_refuse))
     return true;
@@ -267,6 +279,11 @@ void refresh(Machine& machine) noexcept {
     obstacles |=
         exits_source ? involves::state(chart.states[each->source].name.id()) : involves::any_route;
   }
+  if (agent.has_put_aside()) {
+    agent.each_active([&](Node node, const Vertex& active) {
+      if (holds_back(agent, node)) obstacles |= involves::state(active.name.id());
+    });
+  }
   fast.shows_ignored = (hooks.heard & involves::any_route) != 0 && !hears_ignored(machine);
   fast.bars_hop = involves::more_than_hop | obstacles;
   fast.bars_jump = involves::more_than_jump | obstacles | hooks.heard;
@@ -390,7 +407,7 @@ Outcome change_state(Machine& machine, StateId target, Force force) {
   const auto hop = [&] {
     return Hop(change.from.id(), from, change.to.id(), to, chart.states[to].timer);
   };
-  if ((machine.hooks.can_refuse || own.waiting != nullptr) &&
+  if ((machine.hooks.can_refuse || own.waiting != nullptr || own.has_put_aside()) &&
       is_obstructed(machine, hop(), nullptr))
     return machine.change_state(target, force);
   take_bare(machine, to, chart.programs.ignored_events[to], hop(), change, own.clock, 0);

@@ -6,6 +6,7 @@
 #include "exec/scalar/one_agent.hpp"
 #include "machine/fast_path.hpp"
 #include "machine/frame_cache.hpp"
+#include "rules/statements.hpp"
 
 namespace fsm::detail::fast_path {
 namespace {
@@ -201,7 +202,7 @@ bool begin_calm(Machine& machine, const LeafUpdate& leaf, Ticks until) noexcept 
     }
   }
 
-  Ticks deadline = own.delayed != nullptr ? own.delayed->due : never;
+  Ticks deadline = next_halt(own).moment;
   for (const PolledTest* test = leaf.tests; test->kind != PolledTest::Kind::end; ++test) {
     if (test->timer == no_timer) continue;
     if (elapsed(own.own_timer(test->timer), until) >= test->delay) return false;
@@ -322,8 +323,8 @@ FSM_NOINLINE void update_without_hooks(Machine& machine, double dt, Ticks until)
 
 FSM_NOINLINE void update_otherwise(Machine& machine, double dt, Ticks until) {
   Agent& own = machine.agent();
-  if (!machine.fast.can_update || machine.is_paused ||
-      (own.delayed != nullptr && own.delayed->due <= until)) [[unlikely]] {
+  if (!machine.fast.can_update || machine.is_paused || next_halt(own).moment <= until)
+      [[unlikely]] {
     return machine.update(dt, until);
   }
   if (machine.hooks.wants_updates) {

@@ -120,6 +120,20 @@ void HookCaller::exited(const Exit& exit, const Change& change) noexcept {
   tell_exited(exit.id, change);
 }
 
+void HookCaller::suspended(const Exit& exit, const Change& change) noexcept {
+  const auto call = [&](FSMState& object) { object.on_suspend(change); };
+  if (call_object(exit.id, FSMState::suspend_hook, call))
+    notify_state(exit.id, Topic::suspend, change);
+}
+
+void HookCaller::resumed(const Entry& entry, const Change& change) noexcept {
+  const auto call = [&](FSMState& object) { object.on_resume(change); };
+  if (call_object(entry.id, FSMState::resume_hook, call))
+    notify_state(entry.id, Topic::resume, change);
+  if (hears_changes && entry.is_leaf)
+    tell_changed(machine().chart().states[entry.state].name, change);
+}
+
 double HookCaller::test(ActionId guard, const Change& change) {
   return calls.guard(guard).number(change, site(guard));
 }

@@ -89,6 +89,8 @@ class HookCaller final : public Host {
   void log(std::string_view text) override;
   void entered(const Entry& entry, const Change& change) noexcept override;
   void exited(const Exit& exit, const Change& change) noexcept override;
+  void suspended(const Exit& exit, const Change& change) noexcept override;
+  void resumed(const Entry& entry, const Change& change) noexcept override;
   bool can_exit(const Vertex& state) override;
   void ignored(const Change& change) override;
   void stopped() override;

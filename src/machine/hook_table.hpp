@@ -14,9 +14,18 @@
 
 namespace fsm::detail {
 
-enum class Topic : std::uint8_t { enter, exit, update, change, ignored, log, host_event, removed };
-
-constexpr unsigned bit_of(Topic topic) noexcept { return 1U << static_cast<unsigned>(topic); }
+enum class Topic : std::uint8_t {
+  enter,
+  exit,
+  suspend,
+  resume,
+  update,
+  change,
+  ignored,
+  log,
+  host_event,
+  removed
+};
 
 /// Listeners are chained in the order added. A link is a place in their array plus one, or 0.
 using ListenerLink = std::uint32_t;
@@ -35,7 +44,7 @@ struct StateHooks {
   std::unique_ptr<FSMState> object;
   ListenerLink on_update = 0;
   std::uint32_t used : 8 = 0;              ///< The object's FSMState::Hooks.
-  ListenerLink on_change : link_bits = 0;  ///< To entering and to exiting.
+  ListenerLink on_change : link_bits = 0;  ///< To entering, exiting, suspending and resuming.
 
   [[nodiscard]] bool has_listeners() const noexcept { return on_update != 0 || on_change != 0; }
 };

@@ -207,13 +207,13 @@ Outcome Machine::fire(const Event& event) {
   return outcome;
 }
 
-Outcome Machine::change_state(StateId target, Force force) {
+Outcome Machine::change_state(StateId target, Force force, Manner manner) {
   Outcome outcome = Outcome::queued;
   if (is_reentered()) {
-    stepper.queue_change(target, force);
+    stepper.queue_change(target, force, manner);
   } else {
     outcome = Outcome::refused;
-    step([&] { outcome = stepper.change_state(target, force); });
+    step([&] { outcome = stepper.change_state(target, force, manner); });
   }
   return outcome;
 }

@@ -124,7 +124,7 @@ class Machine {
   // Calls that step.
 
   Outcome fire(const Event& event);
-  Outcome change_state(StateId target, Force force);
+  Outcome change_state(StateId target, Force force, Manner manner = Manner::plain);
   void send(const Event& event, Ticks delay, std::string_view id);
   void update(double dt, Ticks until);
   void start();

@@ -139,6 +139,11 @@ RestoreReport restore(Machine& machine, SnapshotView snapshot, const RestoreOpti
           machine.agent().delayed = delayed;
           machine.agent().waiting = waiting;
         });
+    restoration.give_put_aside(
+        [&](std::uint32_t /*index*/, PendingEvent* deferred, PendingEvent* suspended) {
+          machine.agent().deferred = deferred;
+          machine.agent().suspended = suspended;
+        });
     machine.is_paused = parts.header.is_paused != 0;
     machine.seed = parts.header.seed;
     machine.set_agent_id(parts.header.agent);

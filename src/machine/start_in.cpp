@@ -40,8 +40,7 @@ std::vector<Node> innermost_states(const CompiledChart& chart, const Labels& sta
 void enter_silently(StepState& step, const std::vector<Node>& targets) {
   const CompiledChart& chart = step.chart();
   Route route;
-  Planner& planner = step.scratch().planner;
-  planner.clear();
+  Planner planner(chart, Planner::Choices::skipped);
   planner.plan_entries(step.agent, root, targets, route);
 
   step.progress.begin_life(chart);

@@ -5,6 +5,8 @@
 #include "machine/fast_path.hpp"
 #include "machine/fast_update.hpp"
 #include "machine/snapshots.hpp"
+#include "rules/queries.hpp"
+#include "rules/suspension.hpp"
 #include "support/fail.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -159,6 +161,14 @@ ListenerId FSMSystem::on_exit(const StateRef& state, Callback<void> listener) {
   return machine_->hooks.listen(state_id(state), Topic::exit, std::move(listener).callable());
 }
 
+ListenerId FSMSystem::on_suspend(const StateRef& state, Callback<void> listener) {
+  return machine_->hooks.listen(state_id(state), Topic::suspend, std::move(listener).callable());
+}
+
+ListenerId FSMSystem::on_resume(const StateRef& state, Callback<void> listener) {
+  return machine_->hooks.listen(state_id(state), Topic::resume, std::move(listener).callable());
+}
+
 ListenerId FSMSystem::on_update(const StateRef& state, UpdateListener listener) {
   return machine_->hooks.listen(state_id(state), Topic::update, std::move(listener).callable());
 }
@@ -264,6 +274,23 @@ Outcome FSMSystem::change_state(const StateRef& target, Force force) {
   });
 }
 
+Outcome FSMSystem::change_state(const StateRef& target, Reenter reenter, Force force) {
+  if (reenter == Reenter::no) return change_state(target, force);
+  return machine_->errors().attempt(Outcome::refused, [&] {
+    return machine_->change_state(state_id(target), force, detail::Manner::reenter);
+  });
+}
+
+Outcome FSMSystem::push(const StateRef& target, Force force) {
+  return machine_->errors().attempt(Outcome::refused, [&] {
+    return machine_->change_state(state_id(target), force, detail::Manner::push);
+  });
+}
+
+Outcome FSMSystem::pop(Force force) {
+  return machine_->change_state(StateId::none, force, detail::Manner::pop);
+}
+
 Outcome FSMSystem::revert(Force force) {
   return fast_path::change_state(*machine_, StateId::none, force);
 }
@@ -325,6 +352,19 @@ bool FSMSystem::is_in(const StateRef& state) const {
   return node != root && machine_->agent().is_active(node);
 }
 
+bool FSMSystem::has_tag(Name tag) const {
+  return detail::is_in_any(machine_->agent(),
+                           detail::states_tagged(machine_->chart(), definition(), tag.text()));
+}
+
+std::vector<StateName> FSMSystem::suspended() const {
+  return detail::suspended_leaves(machine_->agent());
+}
+
+double FSMSystem::time_left(TransitionId transition) const {
+  return detail::time_left(machine_->agent(), definition().existing(transition));
+}
+
 double FSMSystem::time_in_state(const StateRef& state) const {
   const Node node = machine_->agent().chart().node_of(state_id(state));
   return node != root ? machine_->agent().time_in(node) : 0;
@@ -343,6 +383,11 @@ bool FSMSystem::can_fire(const EventRef& event, const EventData& data) {
   return machine_->can_fire({event_name(event), &data});
 }
 
+std::vector<EventName> FSMSystem::available_events() {
+  return detail::available_among(events(),
+                                 [&](EventName event) { return machine_->can_fire({event}); });
+}
+
 std::vector<WaitingChange> FSMSystem::waiting() const { return machine_->agent().waiting_list(); }
 
 std::vector<std::any> FSMSystem::held_objects() const {
@@ -354,7 +399,8 @@ std::vector<std::any> FSMSystem::held_objects() const {
   };
   machine_->stepper.state.progress.internal.each(note);
   machine_->stepper.state.progress.external.each(note);
-  for (const detail::PendingEvent* list : {machine_->agent().delayed, machine_->agent().waiting}) {
+  const detail::Agent& agent = machine_->agent();
+  for (const detail::PendingEvent* list : {agent.delayed, agent.deferred, agent.waiting}) {
     for (const detail::PendingEvent* pending = list; pending != nullptr; pending = pending->next)
       note(*pending);
   }

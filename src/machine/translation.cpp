@@ -62,6 +62,15 @@ Formula value_of(const Param& param) {
   return {to_text(tree), std::move(tree)};
 }
 
+/// `"invite buy"` means the same as `{"invite", "buy"}`.
+std::vector<std::string> words_of(const Labels& labels) {
+  std::vector<std::string> words;
+  for (const std::string& text : labels.texts) {
+    for (const std::string_view word : split_words(text)) words.emplace_back(word);
+  }
+  return words;
+}
+
 }  // namespace
 
 std::vector<std::string> translate(const Labels& labels) {
@@ -75,17 +84,23 @@ StateDef translate(Name name, const StateOptions& options, const Definition& def
   if (options.kind > StateKind::deep_history) {
     fail(ErrorCode::invalid_argument, "{}: there is no such kind of state", name.text());
   }
+  if (options.choose > Choose::weighted)
+    fail(ErrorCode::invalid_argument, "{}: there is no such way to choose", name.text());
   const Translator read(bindings);
   StateDef state{.name = std::string(name.text()),
                  .parent = options.parent.text,
                  .kind = options.kind,
-                 .initial = translate(options.initial)};
+                 .initial = translate(options.initial),
+                 .choose = options.choose,
+                 .defer = words_of(options.defer),
+                 .tags = words_of(options.tags)};
   if (options.allow) state.allow = translate(*options.allow);
   try {
     state.on_enter = as_blocks(read(options.enter_action));
     state.on_update = as_blocks(read(options.update_action));
     state.on_exit = as_blocks(read(options.exit_action));
     state.exit_when = read(options.exit_when);
+    state.score = read(options.score);
   } catch (const Error& error) {
     const std::string parent = state.parent.empty() ? "" : definition.path(state.parent) + "/";
     fail(error.code(), "{}{}: {}", parent, state.name, error.what());
@@ -102,11 +117,15 @@ TransitionDef translate(const Transition& transition, const Definition& definiti
                        .any = transition.any,
                        .reenter = transition.reenter,
                        .force = transition.force,
-                       .internal = transition.internal};
+                       .internal = transition.internal,
+                       .push = transition.push,
+                       .pop = transition.pop};
   if (transition.after) result.after = transition.after->count();
   try {
     result.when = read(transition.when);
     result.after_expr = read(transition.after_expr);
+    if (transition.every) result.every = read(Number(transition.every->count()));
+    result.rate = read(transition.rate);
     result.action = read(transition.action);
   } catch (const Error& error) {
     fail(error.code(), "{}: {}", definition.describe(result), error.what());
@@ -117,9 +136,14 @@ TransitionDef translate(const Transition& transition, const Definition& definiti
     fail(ErrorCode::invalid_argument, "{}: it cannot have both an event and `always`",
          definition.describe(result));
   }
+  if (transition.always && (result.every || result.rate)) {
+    fail(ErrorCode::invalid_argument, "{}: `always` cannot go with `every` or `rate`",
+         definition.describe(result));
+  }
   if (!has_event && !transition.always) {
-    if (!result.when && !result.after && !result.after_expr) {
-      fail(ErrorCode::invalid_argument, "{}: it needs an event, `when`, `after` or `always`",
+    if (!result.when && !result.after && !result.after_expr && !result.every && !result.rate) {
+      fail(ErrorCode::invalid_argument,
+           "{}: it needs an event, `when`, `after` or `always`, or else `every` or `rate`",
            definition.describe(result));
     }
     result.on = polled_descriptor;

@@ -74,7 +74,8 @@ std::vector<WaitingChange> Agent::waiting_list() const {
   std::vector<WaitingChange> list;
   for (const PendingEvent* pending = waiting; pending != nullptr; pending = pending->next) {
     const Edge* edge = pending->edge;
-    const Node target = edge != nullptr ? edge->targets.front() : chart_->node_of(pending->target);
+    Node target = chart_->node_of(pending->target);
+    if (edge != nullptr && !edge->targets.empty()) target = edge->targets.front();
     list.push_back({edge != nullptr ? edge->id : TransitionId::none,
                     chart_->states[pending->source].name, chart_->states[target].name,
                     pending->event});

@@ -47,8 +47,10 @@ class Agent {
   [[nodiscard]] Ticks timer(Timer timer) const noexcept {
     return words_[std::size_t{timer} * stride_];
   }
+  /// A crowd has only the timers that the chart reads.
+  [[nodiscard]] bool keeps(Timer timer) const noexcept { return timer < kept_timers(); }
   void set_timer(Timer timer, Ticks moment) noexcept {
-    if (timer < kept_timers()) words_[std::size_t{timer} * stride_] = moment;
+    if (keeps(timer)) words_[std::size_t{timer} * stride_] = moment;
   }
   /// When the edge's delay runs out.
   [[nodiscard]] Ticks due(const Edge& edge) const noexcept {
@@ -142,6 +144,11 @@ class Agent {
     return seconds_for_host(elapsed(timer(chart_->states[state].timer), clock));
   }
 
+  /// Leaving a state may then do more than its route says.
+  [[nodiscard]] bool has_put_aside() const noexcept {
+    return deferred != nullptr || suspended != nullptr;
+  }
+
   [[nodiscard]] std::vector<StateName> active_leaves() const;
   [[nodiscard]] std::vector<WaitingChange> waiting_list() const;
 
@@ -176,6 +183,8 @@ class Agent {
   std::uint64_t random = 0;
   PendingEvent* delayed = nullptr;  ///< By due time, ties in the order sent.
   PendingEvent* waiting = nullptr;
+  PendingEvent* deferred = nullptr;   ///< See deferral.hpp.
+  PendingEvent* suspended = nullptr;  ///< See suspension.hpp.
   Node previous = root;
 
  private:

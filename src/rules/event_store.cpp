@@ -73,10 +73,21 @@ PendingEvent& EventStore::acquire(PendingEvent::Kind kind, const Event& event) {
   pending.next = nullptr;
   pending.turn = next_turn();
   pending.kind = kind;
+  pending.manner = Manner::plain;
   pending.event = event.name;
   pending.target = StateId::none;
   pending.edge = nullptr;
   return pending;
+}
+
+void EventStore::copy(const PendingEvent* list, PendingEvent*& copies) {
+  for (PendingEvent** end = &copies; list != nullptr; list = list->next) {
+    PendingEvent& record = acquire(list->kind, list->as_event());
+    record.source = list->source;
+    record.edge = list->edge;
+    record.due = list->due;
+    *std::exchange(end, &record.next) = &record;
+  }
 }
 
 void EventStore::release(PendingEvent& pending) noexcept {

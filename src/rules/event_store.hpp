@@ -1,4 +1,5 @@
-// Events that are kept for later: queued, delayed or waiting.
+// Events that are kept for later: queued, delayed, deferred or waiting. Suspended states have such
+// records too.
 #pragma once
 
 #include <fsm/event.hpp>
@@ -59,12 +60,23 @@ class OwnedData {
 
 /// A crowd has one for each delayed event, scattered in memory. So it is kept small and aligned.
 struct alignas(64) PendingEvent {
-  enum class Kind : std::uint8_t { fired, sent_by_chart, error, change, forced_change };
+  enum class Kind : std::uint8_t {
+    fired,
+    sent_by_chart,
+    error,
+    change,
+    forced_change,
+    // For these, `source` is the state.
+    suspended_top,    ///< The first of a layer. `due` is the time in the state.
+    suspended,        ///< Likewise for the others.
+    suspended_delay,  ///< `due` is what is left of the delay of `edge`.
+  };
 
   PendingEvent* next = nullptr;
   EventName event;
   OwnedData data;
   Kind kind = Kind::fired;
+  Manner manner = Manner::plain;   ///< Of a direct change.
   Node source = root;              ///< While waiting.
   StateId target = StateId::none;  ///< Of a direct change.
   const Edge* edge = nullptr;      ///< While waiting, unless it is a direct change.
@@ -106,6 +118,12 @@ class EventStore {
  public:
   [[nodiscard]] PendingEvent& acquire(PendingEvent::Kind kind, const Event& event = {});
   void release(PendingEvent& pending) noexcept;
+  /// So that acquiring this many without data cannot fail.
+  void reserve(std::size_t count) {
+    while (free_.size() < count) grow();
+  }
+  /// Appends copies of a list's records to an empty one.
+  void copy(const PendingEvent* list, PendingEvent*& copies);
 
   template <class Predicate>
   void release_if(PendingEvent*& list, const Predicate& should_go) noexcept {

@@ -25,6 +25,8 @@ class Host {
 
   virtual void entered(const Entry& entry, const Change& change) = 0;
   virtual void exited(const Exit& /*exit*/, const Change& /*change*/) {}
+  virtual void suspended(const Exit& /*exit*/, const Change& /*change*/) {}
+  virtual void resumed(const Entry& entry, const Change& change) { entered(entry, change); }
   virtual void updated(const Vertex& /*state*/, double /*dt*/) {}
   virtual void reason(const Vertex& /*state*/) {}
   virtual bool can_exit(const Vertex& /*state*/) { return true; }

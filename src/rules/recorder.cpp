@@ -37,6 +37,7 @@ std::size_t bytes_in(const Recorder::Record& record, const Recorder::Record& bef
 Recorder::Recorder(const Agent& agent, Timers timers, std::size_t capacity)
     : capacity_(capacity), timers_(timers) {
   if (timers == Timers::observed) entries_.assign(agent.chart().nodes.size(), agent.clock);
+  stays_.resize(entries_.size());
   beginning_ = observe(agent);
 }
 
@@ -60,11 +61,18 @@ void Recorder::note_outcome(Outcome outcome) noexcept {
   if (outcome != Outcome::handled && !records_.empty()) records_.back().outcome = outcome;
 }
 
-void Recorder::note_entries(const Route& route, Ticks moment) noexcept {
+void Recorder::note_entry(StateId state, Ticks moment) noexcept {
+  if (timers_ == Timers::observed) entries_[index_of(state)] = later(offset_, moment);
+}
+
+void Recorder::note_suspension(StateId state, Ticks moment) noexcept {
   if (timers_ == Timers::all) return;
-  for (const Entry& entry : route.entries) {
-    entries_[index_of(entry.id)] = later(offset_, moment);
-  }
+  const Ticks stay = elapsed(entries_[index_of(state)], later(offset_, moment));
+  stays_[index_of(state)] = std::max<Ticks>(stay, 0);
+}
+
+void Recorder::note_resumption(StateId state, Ticks moment) noexcept {
+  if (timers_ == Timers::observed) note_entry(state, elapsed(stays_[index_of(state)], moment));
 }
 
 void Recorder::note_transition(const Agent& agent, const Route& route, EventName event,
@@ -83,6 +91,7 @@ void Recorder::note_transition(const Agent& agent, const Route& route, EventName
 void Recorder::note_restore(const Agent& agent) noexcept {
   clock_start_ = offset_ = elapsed(agent.clock, now_);
   std::ranges::fill(entries_, now_);
+  std::ranges::fill(stays_, 0);
   add(agent, [](Record& record) {
     record.kind = Record::Kind::restore;
     return true;

@@ -81,8 +81,11 @@ class Recorder {
   /// These two come before and after the microstep for an event.
   void note_event(const Agent& agent, const Event& event) noexcept;
   void note_outcome(Outcome outcome) noexcept;
-  /// After a microstep: the first for each of its transitions, and then the second for each.
-  void note_entries(const Route& route, Ticks moment) noexcept;
+  /// These three keep the times that a crowd does not.
+  void note_entry(StateId state, Ticks moment) noexcept;
+  void note_suspension(StateId state, Ticks moment) noexcept;
+  void note_resumption(StateId state, Ticks moment) noexcept;
+  /// After a microstep, for each of its transitions.
   void note_transition(const Agent& agent, const Route& route, EventName event,
                        bool is_together) noexcept;
   void note_restore(const Agent& agent) noexcept;
@@ -130,6 +133,7 @@ class Recorder {
   Ticks now_ = 0;
   std::vector<double> values_;  // As last recorded.
   std::vector<Ticks> entries_;  // By state id, where the agent has no timer for it.
+  std::vector<Ticks> stays_;    // Likewise: the time in a state when it was suspended.
   Standing seen_;
   Record beginning_;
   std::deque<Record> records_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "rules/suspension.hpp"
+
 namespace fsm::detail {
 namespace {
 
@@ -47,6 +49,7 @@ Node nearest_active_ancestor(const Agent& agent, Node target) noexcept {
 }
 
 std::optional<Node> domain_of(const Agent& agent, const Edge& edge) noexcept {
+  if (edge.manner == Manner::pop) return domain_of_pop(agent, edge.source);
   if (edge.targets.empty()) return std::nullopt;
   if (edge.any) return nearest_active_ancestor(agent, edge.targets.front());
 
@@ -66,9 +69,15 @@ std::optional<Node> domain_of(const Agent& agent, const Edge& edge) noexcept {
   return domain;
 }
 
-std::optional<Node> domain_of_change(const Agent& agent, Node target) noexcept {
+bool is_there_already(const Agent& agent, Node target, Manner manner) noexcept {
+  if (manner == Manner::pop || (manner == Manner::reenter && target != root)) return false;
+  return agent.is_active(agent.chart().state_or_parent(target));
+}
+
+std::optional<Node> domain_of_change(const Agent& agent, Node target, Manner manner) noexcept {
   const CompiledChart& chart = agent.chart();
-  if (!agent.is_running() || agent.is_active(chart.state_or_parent(target))) return std::nullopt;
+  if (!agent.is_running() || is_there_already(agent, target, manner)) return std::nullopt;
+  if (manner == Manner::pop) return domain_of_pop(agent, root);
   const Node domain = nearest_active_ancestor(agent, target);
   const bool is_allowed = agent.each_active_below(domain, [&](Node node) {
     const auto& allow = chart.states[node].allow;
@@ -78,10 +87,11 @@ std::optional<Node> domain_of_change(const Agent& agent, Node target) noexcept {
   return is_allowed ? std::optional(domain) : std::nullopt;
 }
 
-Planner::Planner(const CompiledChart& chart) : signposts_(chart.states.size()) {
-  // Every active state has a timer of its own.
+Planner::Planner(const CompiledChart& chart, Choices choices)
+    : signposts_(chart.states.size()), choices_(choices) {
+  // Every active state has a timer of its own. An interlude can come on top of an old batch.
   exits_.reserve(chart.timer_count);
-  entries_.reserve(chart.timer_count);
+  entries_.reserve(std::size_t{chart.timer_count} * (chart.has_choices ? 2 : 1));
 }
 
 void Planner::clear() noexcept {
@@ -112,9 +122,25 @@ void Planner::plan_entries(const Agent& agent, Node domain, std::span<const Node
   finish_entries(agent.chart(), first, route);
 }
 
-void Planner::plan_completion(const Agent& agent, Route& route) {
+void Planner::plan_resumption(const Agent& agent, Node domain, Route& route) const {
+  const CompiledChart& chart = agent.chart();
+  finish_entries(chart, entries_.size(), route);
+  route.to = chart.states[first_leaf_of(chart, *newest_layer(agent, domain))].name;
+}
+
+Descent Planner::plan_descent(const Agent& agent, Node parent, Node child) {
   const std::size_t first = entries_.size();
-  complete(agent, root);
+  signposts_[parent].child = child;
+  const bool by_default = enter_children(agent, parent);
+  Route route;
+  finish_entries(agent.chart(), first, route);
+  return {route.entries, route.to, by_default,
+          std::exchange(signposts_[parent], {}).default_history};
+}
+
+void Planner::plan_completion(const Agent& agent, Node top, Route& route) {
+  const std::size_t first = entries_.size();
+  complete(agent, top);
   finish_entries(agent.chart(), first, route);
 }
 
@@ -137,7 +163,9 @@ void Planner::aim(const Agent& agent, Node target, Node domain) {
 void Planner::enter(const Agent& agent, Node state) {
   const std::size_t position = entries_.size();
   entries_.push_back(entry_of(agent.chart().states[state], state));
-  entries_[position].by_default = enter_children(agent, state);
+  entries_[position].chooses = agent.chart().states[state].choose != Choose::initial &&
+                               signposts_[state].child == root && choices_ == Choices::left_open;
+  if (!entries_[position].chooses) entries_[position].by_default = enter_children(agent, state);
   entries_[position].default_history = std::exchange(signposts_[state], {}).default_history;
 }
 
@@ -158,7 +186,7 @@ bool Planner::enter_children(const Agent& agent, Node state) {
 
 void Planner::complete(const Agent& agent, Node state) {
   const Vertex& vertex = agent.chart().states[state];
-  if (agent.node(vertex.lane) == state) {
+  if (agent.node(vertex.lane) == state && vertex.shape != Shape::parallel) {
     enter_children(agent, state);
     signposts_[state] = {};
     return;
@@ -175,8 +203,8 @@ void Planner::complete(const Agent& agent, Node state) {
 void Planner::finish_entries(const CompiledChart& chart, std::size_t first, Route& route) const {
   route.entries = std::span(entries_).subspan(first);
   const auto is_leaf = [&](Node state) { return chart.states[state].is_leaf(); };
-  if (const auto leaf = std::ranges::find_if(route.entries, is_leaf, &Entry::state);
-      leaf != route.entries.end()) {
+  const auto is_last = [](const Entry& entry) { return entry.is_leaf || entry.chooses; };
+  if (const auto leaf = std::ranges::find_if(route.entries, is_last); leaf != route.entries.end()) {
     route.to = chart.states[leaf->state].name;
   }
   for (const Exit& exit : route.exits) {

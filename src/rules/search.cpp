@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "rules/route.hpp"
+#include "rules/suspension.hpp"
 
 namespace fsm::detail {
 namespace {
@@ -80,16 +81,20 @@ class Search {
                                                               : lapse(*waited);
     }
     const Node target = chart_.node_of(waited->target);
-    if (agent_.is_active(chart_.state_or_parent(target))) return lapse(*waited);
-    if (is_elsewhere(target)) return false;
-    const Node domain = nearest_active_ancestor(agent_, target);
-    if (!guards_.may_leave(domain)) return guards_.has_failed;
-    finding_.candidate = {nullptr, source, target, domain, waited};
+    const bool is_pop = waited->manner == Manner::pop;
+    const std::optional<Node> domain =
+        is_pop ? domain_of_pop(agent_, source) : nearest_active_ancestor(agent_, target);
+    if (!domain || is_there_already(agent_, target, waited->manner)) return lapse(*waited);
+    if (!is_pop && is_elsewhere(target)) return false;
+    if (!guards_.may_leave(*domain)) return guards_.has_failed;
+    finding_.candidate = {nullptr, source, target, domain, waited, waited->manner};
     return true;
   }
 
   bool offer(const Edge& edge, PendingEvent* waited) {
     const std::optional<Node> domain = domain_of(agent_, edge);
+    // A pop above several regions is for the one in which something was pushed.
+    if (edge.manner == Manner::pop && domain && !chart_.contains(*domain, leaf_)) return false;
     if (domain && !edge.force && !guards_.may_leave(*domain)) {
       if (finding_.passed_over == nullptr) finding_.passed_over = &edge;
       return guards_.has_failed;
@@ -120,8 +125,12 @@ class Search {
   }
 
   [[nodiscard]] bool matches(const Edge& edge) const noexcept {
-    if (trigger_.kind != Trigger::Kind::event) return is_polled() ? edge.polled : edge.immediate;
-    return chart_.takes(edge, trigger_.event);
+    switch (trigger_.kind) {
+      case Trigger::Kind::event: return chart_.takes(edge, trigger_.event);
+      case Trigger::Kind::polled: return edge.polled;
+      case Trigger::Kind::tick: return edge.index == index_of(trigger_.event);
+      default: return edge.immediate;
+    }
   }
 
   /// In another region than the leaf.
@@ -142,6 +151,15 @@ class Search {
 };
 
 }  // namespace
+
+const Move& first_move_on_tick(const CompiledChart& chart, Node leaf, std::size_t edge) noexcept {
+  if (leaf == root || !chart.contains(chart.edges[edge].source, leaf))
+    return *chart.programs.stays[leaf];
+  for (const auto& [index, move] : chart.programs.ticks[leaf]) {
+    if (index == edge) return *move;
+  }
+  return search_the_chart;
+}
 
 Finding search(const Agent& agent, Node leaf, Trigger trigger, GuardEvaluator& guards) {
   return Search(agent, leaf, trigger, guards).run();

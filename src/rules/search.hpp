@@ -11,18 +11,25 @@ namespace fsm::detail {
 
 struct Trigger {
   // With padding after it, copying a new trigger would stall the processor.
-  enum class Kind : std::uint32_t { event, polled, immediate };
+  enum class Kind : std::uint32_t { event, polled, immediate, tick };
 
   Kind kind = Kind::event;
-  /// The event or, if the chart does not know it, its longest known prefix.
+  /// The event or, if the chart does not know it, its longest known prefix. For a tick, the index
+  /// of the repeating edge.
   EventId event = EventId::none;
 
+  [[nodiscard]] static Trigger tick_of(const Edge& edge) noexcept {
+    return {Kind::tick, id_at<EventId>(edge.index)};
+  }
   [[nodiscard]] static Trigger of(const CompiledChart& chart, EventName event) noexcept {
     const bool is_known = index_of(event.id()) < chart.event_prefixes.size() ||
                           chart.definition.event_names().find(event).id >= 0;
     return {Kind::event, is_known ? event.id() : chart.prefix_of(event.text())};
   }
 };
+
+[[nodiscard]] const Move& first_move_on_tick(const CompiledChart& chart, Node leaf,
+                                             std::size_t edge) noexcept;
 
 /// The program of a leaf's decision, followed as far as it goes without running anything.
 [[nodiscard]] inline const Move& first_move(const Agent& agent, Node leaf,
@@ -31,6 +38,8 @@ struct Trigger {
   switch (trigger.kind) {
     case Trigger::Kind::event: return agent.resolved(programs.on_event.find(leaf, trigger.event));
     case Trigger::Kind::polled: return agent.resolved(agent.decide(programs.polled, leaf));
+    case Trigger::Kind::tick:
+      return agent.resolved(first_move_on_tick(agent.chart(), leaf, index_of(trigger.event)));
     default: return agent.resolved(*programs.immediate[leaf]);
   }
 }
@@ -43,6 +52,11 @@ struct Candidate {
   /// It exits all that is active beneath this. Nothing if there is no target.
   std::optional<Node> domain{};
   PendingEvent* waited = nullptr;  ///< If it has been waiting.
+  Manner manner = edge != nullptr ? edge->manner : Manner::plain;
+
+  [[nodiscard]] bool has_nothing_to_pop() const noexcept {
+    return manner == Manner::pop && !domain;
+  }
 };
 
 /// Answers what the search cannot see from the chart. The step evaluates guards and asks hooks; the

@@ -18,9 +18,7 @@ void Selection::clear() noexcept {
 }
 
 void Selection::add(const CompiledChart& chart, const Candidate& candidate, const Route* route) {
-  const bool is_repeat = candidate.edge != nullptr &&
-                         std::exchange(offered_[candidate.edge->index], number_) == number_;
-  if (is_repeat) return;
+  if (candidate.edge != nullptr && is_repeat(*candidate.edge)) return;
 
   if (candidate.domain) {
     // Each domain holds the leaf that found it, and the leaves come in document order. So the kept

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "rules/event_store.hpp"
@@ -30,6 +31,10 @@ class Selection {
   void clear() noexcept;
   /// With its route, if that is known already.
   void add(const CompiledChart& chart, const Candidate& candidate, const Route* route = nullptr);
+  /// Whether another leaf has come to this edge. From now on, one has.
+  [[nodiscard]] bool is_repeat(const Edge& edge) noexcept {
+    return std::exchange(offered_[edge.index], number_) == number_;
+  }
   [[nodiscard]] std::span<Leg> legs() noexcept { return legs_; }
 
   template <class Ask>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <tuple>
 
 #include "expression/arithmetic.hpp"
 #include "support/fail.hpp"
@@ -158,19 +159,36 @@ void cancel_delayed(Agent& agent, std::string_view id, Outbox outbox) noexcept {
   count_search(outbox.progress, count);
 }
 
-Ticks next_timeout(const Agent& agent) noexcept {
-  Ticks first = never;
+Halt next_timeout(const Agent& agent) noexcept {
+  Halt first;
   if (!agent.is_running()) return first;
+  // At one moment, immediate transitions come first, and then the ticks of outer states.
+  const auto rank = [](const Halt& halt) {
+    return std::tuple(halt.moment, halt.timeout->repeats, halt.timeout->source);
+  };
   const auto consider = [&](Node node) {
-    for (const Edge* edge : agent.chart().states[node].timed_immediates) {
-      const Ticks due = agent.due(*edge);
-      if (due > agent.clock) first = std::min(first, due);
+    for (const Edge* edge : agent.chart().states[node].timeouts) {
+      const Halt halt{edge->repeats ? agent.timer(edge->timer) : agent.due(*edge), edge};
+      const bool is_to_come = edge->repeats || halt.moment > agent.clock;
+      if (is_to_come && (first.timeout == nullptr || rank(halt) < rank(first))) first = halt;
     }
     return true;
   };
   consider(root);
   agent.each_active_below(root, consider);
   return first;
+}
+
+Trigger time_out(Agent& agent, const Edge& edge) noexcept {
+  if (!edge.repeats) return {Trigger::Kind::immediate};
+  agent.set_timer(edge.timer, later(agent.timer(edge.timer), -edge.delay));
+  return Trigger::tick_of(edge);
+}
+
+void skip_past_ticks(Agent& agent, const Edge& edge) noexcept {
+  const Ticks overdue = elapsed(agent.timer(edge.timer), agent.clock);
+  if (edge.repeats && overdue >= 0)
+    agent.set_timer(edge.timer, agent.clock - edge.delay - overdue % -edge.delay);
 }
 
 }  // namespace fsm::detail

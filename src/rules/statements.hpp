@@ -30,19 +30,24 @@ void raise_done_events(const Agent& agent, const Vertex& final_state, Outbox out
 void send_later(Agent& agent, Progress& progress, Lease& record, Ticks delay, std::string_view id);
 void cancel_delayed(Agent& agent, std::string_view id, Outbox outbox) noexcept;
 
-/// When the delay of an active state's immediate transition next runs out; `never` if none will.
-[[nodiscard]] Ticks next_timeout(const Agent& agent) noexcept;
-
 /// Where the clock must halt on its way.
 struct Halt {
   Ticks moment = never;
-  bool is_timeout = false;  ///< If not, the first delayed event is due.
+  const Edge* timeout = nullptr;  ///< If null, the first delayed event is due.
 };
+
+/// When the delay of an active state's immediate or repeating transition next runs out.
+[[nodiscard]] Halt next_timeout(const Agent& agent) noexcept;
 
 [[nodiscard]] inline Halt next_halt(const Agent& agent) noexcept {
   const Ticks due = agent.delayed != nullptr ? agent.delayed->due : never;
-  const Ticks timeout = agent.chart().has_timed_immediates ? next_timeout(agent) : never;
-  return timeout <= due ? Halt{timeout, true} : Halt{due, false};
+  const Halt timeout = agent.chart().has_timed_immediates ? next_timeout(agent) : Halt();
+  return timeout.moment <= due ? timeout : Halt{due};
 }
+
+/// For an agent that has halted for this edge: what it is to be offered.
+[[nodiscard]] Trigger time_out(Agent& agent, const Edge& edge) noexcept;
+/// For a repeating edge that has just been added to an active state: what is past is not made up.
+void skip_past_ticks(Agent& agent, const Edge& edge) noexcept;
 
 }  // namespace fsm::detail

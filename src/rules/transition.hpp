@@ -8,9 +8,11 @@
 // and, unless its `runs_actions` is false because the routes that it gets have none:
 //
 //   run(routine, state)          clear_delay(edge), draw_delay(edge)         complete(final_state)
+//   choose(parent), which picks a child and goes on with `descend`
 //
 // When a step takes several transitions, each of these functions is applied to all of them before
-// the next; `exit_states` to the last one first.
+// the next; `exit_states` to the last one first. Pushes and pops have their own exits and entries,
+// in exec/scalar/suspending.hpp.
 #pragma once
 
 #include <fsm/export.h>
@@ -62,19 +64,26 @@ FSM_INLINE void cross(Agents& agents, const Path& route) {
   }
 }
 
+/// The actions of the default transitions by which a `way`, an Entry or a Descent, goes on.
+template <class Agents, class Way>
+void run_defaults(Agents& agents, Node parent, const Way& way) {
+  const auto run_of = [&](Node owner) {
+    const Routine& routine = agents.chart().states[owner].initial_action;
+    if (!routine.empty()) agents.run(routine, parent);
+  };
+  if (way.by_default) run_of(parent);
+  if (way.default_history != root) run_of(way.default_history);
+}
+
 template <class Agents>
 void enter_with_actions(Agents& agents, const Entry& entry) {
-  const std::vector<Vertex>& states = agents.chart().states;
-  const Vertex& state = states[entry.state];
-  const auto run_unless_empty = [&](const Routine& routine) {
-    if (!routine.empty()) agents.run(routine, entry.state);
-  };
+  const Vertex& state = agents.chart().states[entry.state];
   for (const Edge* edge : state.timed_on_entry) agents.clear_delay(*edge);
   for (const Routine& routine : state.on_enter) agents.run(routine, entry.state);
   agents.entered(entry);
   for (const Edge* edge : state.timed_on_entry) agents.draw_delay(*edge);
-  if (entry.by_default) run_unless_empty(state.initial_action);
-  if (entry.default_history != root) run_unless_empty(states[entry.default_history].initial_action);
+  run_defaults(agents, entry.state, entry);
+  if (entry.chooses) agents.choose(entry.state);
   if (state.shape == Shape::final && state.parent != root) agents.complete(state);
 }
 
@@ -91,6 +100,12 @@ FSM_INLINE void enter_states(Agents& agents, const Path& route) {
     }
     agents.entered(entry);
   }
+}
+
+template <class Agents>
+void descend(Agents& agents, Node parent, const Descent& descent) {
+  run_defaults(agents, parent, descent);
+  enter_states(agents, descent);
 }
 
 /// What comes before the first route of a life.

@@ -49,6 +49,19 @@ StateKind read_kind(const Element& element) {
   return is_deep ? StateKind::deep_history : StateKind::shallow_history;
 }
 
+std::optional<Formula> read_period(const Element& transition) {
+  const Text* const every = transition.attribute("fsm:every");
+  if (every == nullptr || is_named_delay(*every)) return transition.formula("fsm:every");
+  const double seconds = transition.duration(*every);
+  return Formula{format_number(seconds), {.number = seconds}, every->line};
+}
+
+Choose read_choose(const Element& element) {
+  const std::string_view how = element.choice("fsm:choose", {"initial", "best", "weighted"});
+  if (how == "best") return Choose::best;
+  return how == "weighted" ? Choose::weighted : Choose::initial;
+}
+
 VariableType read_type(const Element& data) {
   const std::string_view type =
       data.choice("fsm:type", {"number", "bool", "float", "int", "symbol"});
@@ -195,6 +208,10 @@ class Reader {
     state.line = element.line();
     state.exit_when = element.formula("fsm:exitwhen");
     if (element.attribute("fsm:allow") != nullptr) state.allow = element.words("fsm:allow");
+    state.choose = read_choose(element);
+    state.score = element.formula("fsm:score");
+    state.defer = element.words("fsm:defer");
+    state.tags = element.words("fsm:tags");
 
     const bool is_history = element.name() == "history";
     if (is_history) {
@@ -240,11 +257,15 @@ class Reader {
         .on = fmt::format("{}", fmt::join(element.words("event"), " ")),
         .when = element.formula("cond"),
         .after_expr = element.formula("fsm:afterexpr"),
+        .every = read_period(element),
+        .rate = element.formula("fsm:rate"),
         .action = read_actions(element),
         .any = element.flag("fsm:any"),
         .reenter = element.flag("fsm:reenter"),
         .force = element.flag("fsm:force"),
         .internal = element.choice("type", {"external", "internal"}) == "internal",
+        .push = element.flag("fsm:push"),
+        .pop = element.flag("fsm:pop"),
         .line = element.line(),
     };
     if (const Text* after = element.attribute("fsm:after")) {

@@ -18,13 +18,14 @@ std::vector<ElementRule> make_rules() {
   const Words actions{"assign", "script", "if", "raise", "send", "cancel", "log"};
   const Words contents{"state", "parallel", "transition", "datamodel", "data"};
   const Words hooks{"onentry", "onexit", "fsm:onupdate"};
-  const Words state_attributes{"id", "fsm:exitwhen", "fsm:allow"};
+  const Words state_attributes{"id",        "fsm:exitwhen", "fsm:allow",
+                               "fsm:score", "fsm:defer",    "fsm:tags"};
   return {
-      {"state", state_attributes + Words{"initial", "fsm:src", "fsm:locations"},
+      {"state", state_attributes + Words{"initial", "fsm:choose", "fsm:src", "fsm:locations"},
        contents + hooks + Words{"final", "history", "initial", "fsm:param"}},
       {"transition",
        {"event", "cond", "target", "type", "fsm:after", "fsm:afterexpr", "fsm:any", "fsm:reenter",
-        "fsm:force"},
+        "fsm:force", "fsm:every", "fsm:rate", "fsm:push", "fsm:pop"},
        actions},
       {"scxml",
        {"initial", "name", "version", "datamodel", "binding", "fsm:events", "fsm:symbols",

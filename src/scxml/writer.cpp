@@ -108,6 +108,13 @@ class Writer {
     for (const auto& [name, location] : state.locations)
       pairs.insert(pairs.end(), {name, location});
     if (!pairs.empty()) set_names(element, "fsm:locations", pairs);
+    if (state.choose != Choose::initial)
+      set_text(element, "fsm:choose", state.choose == Choose::best ? "best" : "weighted");
+    set_formula(element, "fsm:score", state.score);
+    if (!state.defer.empty()) set_names(element, "fsm:defer", state.defer);
+    for (const std::string& descriptor : state.defer)
+      named_events_.emplace(event_of_descriptor(descriptor));
+    if (!state.tags.empty()) set_names(element, "fsm:tags", state.tags);
     for (const Block& block : state.on_enter) write_block(element.append_child("onentry"), block);
     for (const Block& block : state.on_update) {
       write_block(element.append_child("fsm:onupdate"), block);
@@ -129,18 +136,27 @@ class Writer {
   }
 
   void write_transition(Xml element, const Definition::Transition& transition) {
-    if (!transition.is_immediate()) set_names(element, "event", split_words(transition.on));
+    if (!transition.is_immediate() && !transition.every)
+      set_names(element, "event", split_words(transition.on));
     for (const EventId event : transition.events) {
       named_events_.emplace(definition_.event_names()[static_cast<std::size_t>(event)].text);
     }
     set_formula(element, "cond", transition.when);
     if (transition.after) set_text(element, "fsm:after", duration(*transition.after));
     set_formula(element, "fsm:afterexpr", transition.after_expr);
+    if (transition.every && transition.every->tree.op == Op::number) {
+      set_text(element, "fsm:every", duration(transition.every->tree.number));
+    } else {
+      set_formula(element, "fsm:every", transition.every);
+    }
+    set_formula(element, "fsm:rate", transition.rate);
     if (!transition.to.empty()) set_names(element, "target", transition.to);
     if (transition.internal) set_text(element, "type", "internal");
     set_flag(element, "fsm:any", transition.any);
     set_flag(element, "fsm:reenter", transition.reenter);
     set_flag(element, "fsm:force", transition.force);
+    set_flag(element, "fsm:push", transition.push);
+    set_flag(element, "fsm:pop", transition.pop);
     write_block(element, transition.action);
   }
 

@@ -7,6 +7,7 @@
 
 #include "expression/arithmetic.hpp"
 #include "rules/evaluate.hpp"
+#include "rules/statements.hpp"
 #include "snapshot/unnamed_states.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -32,7 +33,7 @@ Converter::Converter(const SnapshotParts& parts, const CompiledChart& chart,
       chart_(chart),
       log_(log),
       schema_(read_schema(parts.schema, parts.has_fingerprints)),
-      planner_(chart),
+      planner_(chart, Planner::Choices::skipped),
       origins_(chart.states.size()) {
   for (const Rename& rename : options.renames) {
     renames_.emplace(rename.from.text, rename.to.text);
@@ -341,8 +342,9 @@ void Converter::note_deadline(const Edge& edge, std::string_view what) {
   if (log_.is_muted) return;
   const Definition& definition = chart_.definition;
   const Definition::Transition& transition = definition.transitions().at(edge.id);
-  log_.tell(fmt::format("{} after {} {}", definition.describe(transition),
-                        quote(transition.after_expr ? transition.after_expr->text : ""), what));
+  const std::optional<Formula>& delay = edge.repeats ? transition.every : transition.after_expr;
+  log_.tell(fmt::format("{} {} {} {}", definition.describe(transition),
+                        edge.repeats ? "every" : "after", quote(delay ? delay->text : ""), what));
 }
 
 void Converter::start_deadline(const Edge& edge, Agent& agent) {
@@ -350,6 +352,7 @@ void Converter::start_deadline(const Edge& edge, Agent& agent) {
   agent.own_timer(edge.timer) = agent.clock;
   try {
     agent.own_timer(edge.timer) = due_moment(edge, {agent, &host, {{}, {}, {}, no_data}, 0});
+    skip_past_ticks(agent, edge);
   } catch (const Fault& fault) {
     if (log_.is_muted) return;
     log_.lose(

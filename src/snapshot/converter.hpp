@@ -35,6 +35,11 @@ class Converter {
   [[nodiscard]] std::string_view name_of(Node saved) const noexcept {
     return schema_.states[saved].name;
   }
+  /// Where the snapshot has the delay of an edge with an `after_expr`, or `no_timer`.
+  [[nodiscard]] Timer saved_timer_of(Node saved_source, const Edge& edge) const noexcept {
+    const auto known = deadlines_.find({saved_source, &edge});
+    return known != deadlines_.end() ? known->second.timer : no_timer;
+  }
   [[nodiscard]] const OldNames& old_names() const noexcept { return old_names_; }
   /// The new name, if there is one and `table` has it. `kind` is for the report.
   [[nodiscard]] std::string_view renamed(std::string_view kind, std::string_view name,

@@ -65,10 +65,13 @@ class Digester {
     Digest events = 0;
     for (const EventId event : transition.events)
       events += of_event(definition_.event_names()[index_of(event)].text);
-    const Digest trigger =
+    Digest trigger =
         join(events, transition.wildcard, transition.polled, of_states(transition.to),
              transition.any, transition.reenter, transition.force, transition.internal);
-    const Digest delay = join(of_number(transition.after.value_or(-1)), of(transition.after_expr));
+    if (transition.push || transition.pop || transition.every || transition.rate)
+      trigger = join(trigger, transition.push, transition.pop, of(transition.rate));
+    const Digest delay = join(of_number(transition.after.value_or(-1)),
+                              of(transition.every ? transition.every : transition.after_expr));
     return {static_cast<std::uint32_t>(trigger), static_cast<std::uint32_t>(of(transition.when)),
             static_cast<std::uint32_t>(delay), static_cast<std::uint32_t>(of(transition.action))};
   }
@@ -80,6 +83,8 @@ class Digester {
       const Fingerprint parts = of_transition(id);
       transitions += join(parts.trigger, parts.guard, parts.delay, parts.action);
     }
+    if (state.score) transitions += of(state.score);
+    for (const std::string& tag : state.tags) transitions += of_text(tag);
     return join(state.kind, of_states(state.initial), of(state.initial_action), of(state.on_enter),
                 of(state.on_update), of(state.on_exit), of(state.exit_when),
                 state.allow ? join(of_states(*state.allow)) : 0, transitions);

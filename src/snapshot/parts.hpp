@@ -30,7 +30,15 @@ struct Header {
 };
 static_assert(sizeof(Header) == 40);
 
-enum class RecordTag : std::uint8_t { delayed, waiting, posted, object, posted_values };
+enum class RecordTag : std::uint8_t {
+  delayed,
+  waiting,
+  posted,
+  object,
+  posted_values,
+  deferred,
+  suspended
+};
 
 /// The flags of a saved event.
 inline constexpr std::uint8_t event_was_heard = 1;

@@ -20,7 +20,7 @@ Restoration::Restoration(const SnapshotParts& parts, const RestoreOptions& optio
       chart_(step.chart()),
       step_(step),
       clock_(clock),
-      delayed_(limits::delayed_events + most_shared_events),
+      delayed_(limits::delayed_events + most_shared_events, StagedEvents::Order::by_due_time),
       waiting_(limits::transitions) {
   const FloatScope standard;
   const bool has_own_schema =
@@ -95,6 +95,8 @@ void Restoration::read_records() {
       case RecordTag::posted: read_post(in, std::make_unique<Inbox::Post>()); break;
       case RecordTag::posted_values: read_post_with_values(in); break;
       case RecordTag::object: read_object(in); break;
+      case RecordTag::deferred: read_deferred(in); break;
+      case RecordTag::suspended: read_layer(in); break;
       default: throw_damaged("it has a record of no known kind");
     }
   }
@@ -135,7 +137,12 @@ void Restoration::read_waiting(Reader& in) {
 
   const EdgeKey key{match(saved.source), match(saved.target), saved.kind, saved.ordinal};
   const bool is_direct = key.kind == EdgeKey::Kind::direct_change;
-  const bool has_place = (key.source != root || saved.source == root) && key.target != root &&
+  if (is_direct && key.ordinal > static_cast<std::uint32_t>(Manner::pop))
+    throw_damaged("a direct change is of no known kind");
+  const Manner manner = is_direct ? static_cast<Manner>(key.ordinal) : Manner::plain;
+  const bool may_be_pop = saved.target == root && (!is_direct || manner == Manner::pop);
+  const bool has_place = (key.source != root || saved.source == root) &&
+                         (key.target != root || may_be_pop) &&
                          is_active(static_cast<std::uint32_t>(record->turn), key.source);
   const OldNames no_renames;
   WaitingEdge found;
@@ -158,7 +165,25 @@ void Restoration::read_waiting(Reader& in) {
   record->source = key.source;
   record->target = is_direct ? chart_.states[key.target].name.id() : StateId::none;
   record->edge = found.edge;
+  record->manner = manner;
   stage(waiting_, record, *event);
+}
+
+void Restoration::read_deferred(Reader& in) {
+  Lease record(step_.work().store, step_.work().store.acquire(PendingEvent::Kind::fired));
+  record->turn = read_owner(in);
+  const std::optional<SavedEvent> event = read_event(in, record->data);
+  if (!event) return;
+  if (event->name.empty()) throw_damaged("an event has no name");
+  stage(deferred_, record, *event);
+}
+
+void Restoration::read_layer(Reader& in) {
+  const std::uint32_t owner = read_owner(in);
+  if (!layers_) layers_.emplace(parts_, chart_, converter_.get(), log);
+  layers_->read(
+      in, owner, [this, owner](Node state) { return is_active(owner, state); }, step_.work().store,
+      suspended_);
 }
 
 void Restoration::stage(StagedEvents& list, Lease& record, const SavedEvent& event) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fsm/limits.hpp>
 #include <fsm/snapshot.hpp>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include "rules/agent.hpp"
 #include "rules/inbox.hpp"
 #include "snapshot/converter.hpp"
+#include "snapshot/layers.hpp"
 #include "snapshot/parts.hpp"
 #include "snapshot/restore_log.hpp"
 #include "snapshot/staged_events.hpp"
@@ -59,6 +61,17 @@ class Restoration {
     }
   }
   [[nodiscard]] bool has_pending() const noexcept { return !delayed_.empty() || !waiting_.empty(); }
+  /// The same with `take(index, deferred, suspended)`.
+  template <class Take>
+  void give_put_aside(const Take& take) noexcept {
+    while (has_put_aside()) {
+      const std::uint32_t index = std::min(deferred_.first_owner(), suspended_.first_owner());
+      take(index, deferred_.take(index), suspended_.take(index));
+    }
+  }
+  [[nodiscard]] bool has_put_aside() const noexcept {
+    return !deferred_.empty() || !suspended_.empty();
+  }
 
   RestoreLog log;
   Inbox::Posts posts;
@@ -77,6 +90,8 @@ class Restoration {
   void read_waiting(Reader& in);
   void read_post(Reader& in, std::unique_ptr<Inbox::Post> post);
   void read_post_with_values(Reader& in);
+  void read_deferred(Reader& in);
+  void read_layer(Reader& in);
   void read_object(Reader& in);
   /// Nothing if the chart no longer has it.
   std::optional<SavedEvent> read_event(Reader& in, OwnedData& data);
@@ -93,6 +108,9 @@ class Restoration {
   std::unique_ptr<Converter> converter_;
   StagedEvents delayed_;
   StagedEvents waiting_;
+  StagedEvents deferred_{limits::deferred_events};
+  StagedEvents suspended_{limits::states + limits::transitions};
+  std::optional<LayerReader> layers_;
   std::vector<std::pair<PendingEvent*, std::string_view>> late_events_;
   std::optional<Agent> trial_;                // Only with a converter.
   std::optional<std::uint32_t> trial_index_;  // The agent that `trial_` holds.

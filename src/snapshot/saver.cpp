@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "snapshot/layers.hpp"
 #include "snapshot/waiting.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
@@ -40,6 +41,22 @@ void Saver::write_agent(const Agent& agent) {
     }
   }
   write_pending(0, agent.delayed, agent.waiting);
+  write_put_aside(0, agent.deferred, agent.suspended);
+}
+
+void Saver::write_put_aside(std::uint32_t index, const PendingEvent* deferred,
+                            const PendingEvent* suspended) {
+  for (; deferred != nullptr; deferred = deferred->next) {
+    out_.number(RecordTag::deferred);
+    out_.number(index);
+    write_event(deferred->event.text(), deferred->data.view());
+  }
+  for (; suspended != nullptr; suspended = suspended->next) {
+    if (suspended->kind != PendingEvent::Kind::suspended_top) continue;
+    out_.number(RecordTag::suspended);
+    out_.number(index);
+    write_layer(out_, *suspended);
+  }
 }
 
 void Saver::write_pending(std::uint32_t index, const PendingEvent* delayed,

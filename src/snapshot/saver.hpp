@@ -19,6 +19,8 @@ class Saver {
   /// The columns and the records of a snapshot of one.
   void write_agent(const Agent& agent);
   /// In ascending order of index.
+  void write_put_aside(std::uint32_t index, const PendingEvent* deferred,
+                       const PendingEvent* suspended);
   void write_pending(std::uint32_t index, const PendingEvent* delayed, const PendingEvent* waiting);
   /// Without its list of agents unless this is a crowd.
   /// `agents`: those of a crowd that it reaches, unless it reaches all.

@@ -21,7 +21,9 @@ struct EdgeKey {
   Node source = root;
   Node target = root;  ///< The first, or root.
   Kind kind = Kind::ordinary;
-  std::uint32_t ordinal = 0;  ///< How many earlier ones of the same use have the same key so far.
+  /// How many earlier ones of the same use have the same key so far. For a direct change, its
+  /// Manner.
+  std::uint32_t ordinal = 0;
 
   void write(Writer& out) const;
   /// Throws Error for a node that is not below `node_count`.

@@ -14,19 +14,23 @@ namespace fsm::detail {
 /// taken goes back to the store.
 class StagedEvents {
  public:
+  enum class Order : bool { as_given, by_due_time };
+
   /// One agent can have at most `limit`.
-  explicit StagedEvents(std::size_t limit) noexcept : limit_(limit) {}
+  explicit StagedEvents(std::size_t limit, Order order = Order::as_given) noexcept
+      : limit_(limit), order_(order) {}
   StagedEvents(const StagedEvents&) = delete;
   StagedEvents& operator=(const StagedEvents&) = delete;
   ~StagedEvents() {
     if (!empty()) store_->release_all(first_);
   }
 
-  /// Throws Error unless the records come in the order of their owners, and then of due times.
+  /// Throws Error unless the records come in the order of their owners, and then in this list's.
   PendingEvent& add(EventStore& store, Lease& record) {
     run_ = !empty() && last_->turn == record->turn ? run_ + 1 : 1;
     if (run_ > limit_) throw_damaged("an agent has too many events");
-    if (!empty() && std::pair(record->turn, record->due) < std::pair(last_->turn, last_->due)) {
+    const bool is_early = run_ > 1 && order_ == Order::by_due_time && record->due < last_->due;
+    if (is_early || (!empty() && record->turn < last_->turn)) {
       throw_damaged("its events are out of order");
     }
     store_ = &store;
@@ -51,6 +55,7 @@ class StagedEvents {
 
  private:
   std::size_t limit_;
+  Order order_;
   std::size_t run_ = 0;  // Records of the last owner.
   EventStore* store_ = nullptr;
   PendingEvent* first_ = nullptr;

@@ -14,8 +14,8 @@ void each_rival(const CompiledChart& chart, EdgeKey key, std::string_view event,
   key.ordinal = 0;
   for (const Edge* edge :
        key.kind == EdgeKey::Kind::any_state ? source.any_state_edges : source.edges) {
-    if (!edge->targets.empty() && EdgeKey::without_ordinal(*edge) == key &&
-        chart.takes(*edge, nearest))
+    if ((!edge->targets.empty() || edge->manner == Manner::pop) &&
+        EdgeKey::without_ordinal(*edge) == key && chart.takes(*edge, nearest))
       visit(*edge);
   }
 }
@@ -25,7 +25,9 @@ void each_rival(const CompiledChart& chart, EdgeKey key, std::string_view event,
 void write_waiting(Writer& out, const CompiledChart& chart, const PendingEvent& waiting) {
   std::uint32_t rivals = 0;
   if (waiting.edge == nullptr) {
-    EdgeKey{waiting.source, chart.node_of(waiting.target), EdgeKey::Kind::direct_change}.write(out);
+    EdgeKey{waiting.source, chart.node_of(waiting.target), EdgeKey::Kind::direct_change,
+            static_cast<std::uint32_t>(waiting.manner)}
+        .write(out);
     out.number(rivals);
     return;
   }

@@ -172,6 +172,9 @@ class Host {
         return fsm_send(machine_, event(call.name), call.seconds, "id", nullptr);
       case Call::Kind::cancel: return fsm_cancel(machine_, "id");
       case Call::Kind::change_state: return fsm_change_state(machine_, state(call.name), force);
+      case Call::Kind::reenter: return fsm_reenter(machine_, state(call.name), force);
+      case Call::Kind::push: return fsm_push(machine_, state(call.name), force);
+      case Call::Kind::pop: return fsm_pop(machine_, force);
       case Call::Kind::revert: return fsm_revert(machine_, force);
       case Call::Kind::start: return fsm_start(machine_);
       case Call::Kind::stop: return fsm_stop(machine_);

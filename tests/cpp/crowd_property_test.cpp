@@ -154,7 +154,7 @@ TEST(RandomCrowds, AnEventSentToManyEqualsOneSentToEach) {
       for (const AgentId agent : singly.agents())
         agents.insert(agents.end(), dice.pick<std::size_t>({0, 1, 1, 2}), agent);
       Call call = make_call(dice, plan);
-      if (call.kind != Call::Kind::change_state && dice.chance(30)) call.kind = Call::Kind::send;
+      if (!call.names_state() && dice.chance(30)) call.kind = Call::Kind::send;
       const random_chart::VariablePlan variable = dice.pick(plan.variables);
       const double value = make_value(dice, variable);
       const auto index = static_cast<std::uint32_t>(dice.below(12));

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace harness {
 
 void Trace::add(std::string_view word) {
@@ -158,6 +160,29 @@ void OnBothHosts::change_state(const fsm::StateRef& target, fsm::Force force) {
   }
 }
 
+void OnBothHosts::reenter(const fsm::StateRef& target) {
+  if (is_crowd()) {
+    step_crowd([&] { crowd_->change_state(target, {}, fsm::Reenter::yes); });
+  } else {
+    machine_->change_state(target, fsm::Reenter::yes);
+  }
+}
+
+void OnBothHosts::push(const fsm::StateRef& target) {
+  is_crowd() ? step_crowd([&] { crowd_->push(target); }) : void(machine_->push(target));
+}
+
+void OnBothHosts::pop() {
+  is_crowd() ? step_crowd([&] { crowd_->pop(); }) : void(machine_->pop());
+}
+
+void OnBothHosts::reload(const fsm::RestoreOptions& options) {
+  const fsm::Snapshot saved = is_crowd() ? crowd_->save() : machine_->save();
+  machine_.reset();
+  crowd_.reset();
+  is_crowd() ? crowd_->restore(saved, options) : machine_->restore(saved, options);
+}
+
 void OnBothHosts::revert() {
   if (is_crowd()) {
     step_crowd([&] { crowd_->revert(); });
@@ -184,6 +209,30 @@ std::string OnBothHosts::active() {
 
 std::string OnBothHosts::previous() {
   return std::string((is_crowd() ? crowd_->previous(watched) : machine_->previous()).text());
+}
+
+std::string OnBothHosts::suspended() {
+  return join(is_crowd() ? crowd_->suspended(watched) : machine_->suspended());
+}
+
+bool OnBothHosts::has_tag(fsm::Name tag) {
+  if (!is_crowd()) return machine_->has_tag(tag);
+  const auto tagged = crowd_->agents_tagged(tag);
+  EXPECT_EQ(std::count(tagged.begin(), tagged.end(), watched), crowd_->has_tag(watched, tag));
+  return crowd_->has_tag(watched, tag);
+}
+
+double OnBothHosts::time_left(fsm::TransitionId transition) {
+  return is_crowd() ? crowd_->time_left(watched, transition) : machine_->time_left(transition);
+}
+
+std::string OnBothHosts::available_events() {
+  Trace names;
+  for (const fsm::EventName event :
+       is_crowd() ? crowd_->available_events(watched) : machine_->available_events()) {
+    names.add(event.text());
+  }
+  return names.take();
 }
 
 bool OnBothHosts::is_finished() {

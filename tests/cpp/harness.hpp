@@ -48,7 +48,9 @@ class OnBothHosts : public testing::TestWithParam<Host> {
   void state(fsm::Name name, const fsm::StateOptions& options = {});
   /// A state that logs `+Name` on entry and `-Name` on exit.
   void logged(const std::string& name, fsm::StateOptions options = {});
-  void transition(const fsm::Transition& transition) { builder_.add_transition(transition); }
+  fsm::TransitionId transition(const fsm::Transition& transition) {
+    return builder_.add_transition(transition);
+  }
   void variable(fsm::Name name, double initial = 0,
                 fsm::VariableType type = fsm::VariableType::number);
   [[nodiscard]] fsm::FSMSystem& builder() { return builder_; }
@@ -63,6 +65,11 @@ class OnBothHosts : public testing::TestWithParam<Host> {
   void cancel(std::string_view id);
   void update(double dt = 0, int times = 1);
   void change_state(const fsm::StateRef& target, fsm::Force force = fsm::Force::no);
+  void reenter(const fsm::StateRef& target);
+  void push(const fsm::StateRef& target);
+  void pop();
+  /// Saves, and restores into a new machine or crowd of the chart as it is built now.
+  void reload(const fsm::RestoreOptions& options = {});
   void revert();
   void clear_waiting();
   void set(const fsm::VariableRef& variable, double value);
@@ -70,6 +77,10 @@ class OnBothHosts : public testing::TestWithParam<Host> {
   [[nodiscard]] double get(const fsm::VariableRef& variable);
   [[nodiscard]] std::string active();
   [[nodiscard]] std::string previous();
+  [[nodiscard]] std::string suspended();
+  [[nodiscard]] bool has_tag(fsm::Name tag);
+  [[nodiscard]] double time_left(fsm::TransitionId transition);
+  [[nodiscard]] std::string available_events();
   [[nodiscard]] bool is_finished();
   [[nodiscard]] bool can_fire(const fsm::EventRef& event, const fsm::EventData& data = {});
   /// The targets of the waiting transitions.

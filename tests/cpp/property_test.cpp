@@ -38,7 +38,7 @@ Plan plan_for(Dice& dice) {
 
 /// Everything that can be asked of a machine or an agent between calls.
 struct Standing {
-  std::vector<int> leaves;
+  std::vector<int> leaves;  // The active ones, and after -1 the suspended ones.
   int previous = -1;
   bool finished = false;
   std::vector<int> waiting;           // The transition and its target, in turn.
@@ -59,6 +59,9 @@ template <class Host, class... Agent>
 Standing standing_of(const Plan& plan, const Host& host, Agent... agent) {
   Standing standing;
   for (const auto leaf : host.active(agent...))
+    standing.leaves.push_back(static_cast<int>(leaf.id()));
+  standing.leaves.push_back(-1);
+  for (const auto leaf : host.suspended(agent...))
     standing.leaves.push_back(static_cast<int>(leaf.id()));
   standing.previous = static_cast<int>(host.previous(agent...).id());
   standing.finished = host.is_finished(agent...);
@@ -171,14 +174,22 @@ class Witness final : public fsm::FSMState {
 
   void on_enter(const fsm::Change& change) override { note("+", change); }
   void on_exit(const fsm::Change& change) override { note("-", change); }
+  void on_suspend(const fsm::Change& change) override { note("(", change); }
+  void on_resume(const fsm::Change& change) override { note(")", change); }
 
  private:
   void note(const char* hook, const fsm::Change& change) {
+    // Each entry has one exit, and only what was suspended is resumed.
+    EXPECT_THAT(std::string({last_, *hook}),
+                testing::AnyOf("-+", "+-", "+(", "()", "(-", ")-", ")("))
+        << name();
+    last_ = *hook;
     trace_.add(fmt::format("{} in {} after {}", describe(hook, name(), change),
                            harness::join(system().active()), system().previous().text()));
   }
 
   harness::Trace& trace_;
+  char last_ = '-';
 };
 
 bool can_be_active(const fsm::FSMSystem& machine, fsm::StateName state) {

@@ -36,15 +36,19 @@ Call make_call(Dice& dice, const Plan& plan) {
   using enum Call::Kind;
   Call call;
   if (dice.chance(25)) {
-    call.kind = dice.pick({post_and_update, post_and_update, send, send, cancel, change_state,
-                           change_state, change_state, revert, start, stop, clear_waiting});
+    call.kind =
+        dice.pick({post_and_update, post_and_update, send, send, cancel, change_state, change_state,
+                   change_state, reenter, push, pop, revert, start, stop, clear_waiting});
   } else {
     call.kind = dice.chance(65) ? update : fire;
   }
   call.seconds = dice.chance(4) ? dice.pick({0.0, 7.0, 3e6})
                                 : dice.pick({1.0 / 60, double{0.02F}, 0.05, 0.1, 0.25, 1.0});
+  // A month of ticks would take minutes.
+  const auto repeats = [](const TransitionPlan& each) { return each.options.every.has_value(); };
+  if (std::ranges::any_of(plan.transitions, repeats)) call.seconds = std::min(call.seconds, 7.0);
   call.name = dice.pick(plan.events);
-  if (call.kind == change_state) call.name = plan.states[dice.below(plan.states.size())].name;
+  if (call.names_state()) call.name = plan.states[dice.below(plan.states.size())].name;
   if (dice.chance(25)) call.value = make_threshold(dice);
   if (dice.chance(20)) call.fields = {{"n", make_threshold(dice)}};
   call.force = dice.pick({fsm::Force::no, fsm::Force::no, fsm::Force::yes});
@@ -75,6 +79,9 @@ fsm::Outcome Call::apply(fsm::FSMSystem& machine) const {
     case Kind::send: machine.send(name, fsm::Seconds(seconds), id, data()); break;
     case Kind::cancel: machine.cancel("a"); break;
     case Kind::change_state: return machine.change_state(name, force);
+    case Kind::reenter: return machine.change_state(name, fsm::Reenter::yes, force);
+    case Kind::push: return machine.push(name, force);
+    case Kind::pop: return machine.pop(force);
     case Kind::revert: return machine.revert(force);
     case Kind::start: machine.start(); break;
     case Kind::stop: machine.stop(); break;
@@ -92,6 +99,9 @@ void Call::apply(fsm::Crowd& crowd, const fsm::Agents& agents) const {
     case Kind::send: crowd.send(name, fsm::Seconds(seconds), agents, id, data()); break;
     case Kind::cancel: crowd.cancel("a", agents); break;
     case Kind::change_state: crowd.change_state(name, agents, force); break;
+    case Kind::reenter: crowd.change_state(name, agents, fsm::Reenter::yes, force); break;
+    case Kind::push: crowd.push(name, agents, force); break;
+    case Kind::pop: crowd.pop(agents, force); break;
     case Kind::revert: crowd.revert(agents, force); break;
     case Kind::start: crowd.start(agents); break;
     case Kind::stop: crowd.stop(agents); break;

@@ -298,6 +298,9 @@ class Planner {
     if (!is_full_ || is_history(state)) return;
     if (dice_.chance(actions_)) state.enter_action = writer_.block();
     if (dice_.chance(actions_)) state.exit_action = writer_.block();
+    furnish_choice(index);
+    if (dice_.chance(deferrals_)) state.defer = {dice_.chance(90) ? dice_.pick(plan_.events) : "*"};
+    if (dice_.chance(20)) state.tags = {dice_.pick({"red", "blue"})};
     if (state.kind == StateKind::final) return;
     if (style_ == Style::busy) {
       if (dice_.chance(70)) state.update_action = writer_.arithmetic();
@@ -308,6 +311,14 @@ class Planner {
       state.exit_when = dice_.chance(50) ? "_time >= 0.25" : writer_.condition(1);
     }
     if (dice_.chance(5)) state.allow = {at(dice_.pick(beneath(root))).name};
+  }
+
+  void furnish_choice(int index) {
+    StatePlan& state = at(index);
+    if (state.kind == StateKind::normal && dice_.chance(choices_))
+      state.choose = dice_.pick({fsm::Choose::best, fsm::Choose::weighted});
+    if (state.parent != root && at(state.parent).choose != fsm::Choose::initial && dice_.chance(80))
+      state.score = dice_.chance(40) ? dice_.pick({"1", "2.5"}) : writer_.number(1);
   }
 
   void add_transitions(int from) {
@@ -329,12 +340,18 @@ class Planner {
     options.internal = !any && from != root && dice_.chance(15);
     options.force = dice_.chance(refusals_);
     if (!is_full_ || dice_.chance(88)) options.to = targets(from, any);
+    options.push = !options.to.texts.empty() && dice_.chance(pushes_);
+    options.pop = !options.push && dice_.chance(pushes_ / 2);
+    if (options.pop) options.to = {};
     options.reenter = options.reenter && !options.to.texts.empty();
 
     std::string action = is_full_ && dice_.chance(actions_) ? writer_.block() : "";
     if (is_full_ && dice_.chance(self_driven_)) {
       make_self_driven(transition);
       action = action.empty() ? "fuel--" : "fuel--; " + action;
+    } else if (dice_.chance(repeats_)) {
+      options.every = fsm::Seconds(dice_.pick({0.1, 0.25, 0.3, 1.0}));
+      if (dice_.chance(50)) transition.when = writer_.condition(1);
     } else if (style_ == Style::events || (style_ != Style::polled && dice_.chance(45))) {
       options.on = dice_.pick(plan_.events);
       if (style_ != Style::events && dice_.chance(40)) transition.when = writer_.condition();
@@ -371,6 +388,10 @@ class Planner {
   }
 
   void make_polled(TransitionPlan& transition) {
+    if (dice_.chance(rates_)) {
+      transition.options.rate = dice_.pick({"0.5", "4", "v0"});
+      if (dice_.chance(60)) return;
+    }
     const bool is_timed = dice_.chance(timers_);
     if (is_timed) add_delay(transition.options);
     if (is_timed && dice_.chance(70)) return;
@@ -413,6 +434,11 @@ class Planner {
   std::size_t self_driven_ = style_ == Style::runaway ? 40 : rate(15);
   std::size_t timers_ = dice_.chance(80) ? 30 : 0;
   std::size_t conjunctions_ = rate(35);
+  std::size_t choices_ = is_full_ ? rate(50) : 0;
+  std::size_t pushes_ = is_full_ ? rate(25) : 0;
+  std::size_t deferrals_ = is_full_ ? rate(20) : 0;
+  std::size_t repeats_ = is_full_ ? rate(10) : 0;
+  std::size_t rates_ = is_full_ ? rate(15) : 0;
 };
 
 }  // namespace
@@ -457,7 +483,11 @@ fsm::Chart compile(const Plan& plan, Guards guards) {
                               .enter_action = state.enter_action,
                               .update_action = state.update_action,
                               .exit_action = state.exit_action,
-                              .exit_when = state.exit_when};
+                              .exit_when = state.exit_when,
+                              .choose = state.choose,
+                              .score = state.score,
+                              .defer = state.defer,
+                              .tags = state.tags};
     if (state.parent != root) {
       options.parent = plan.states[static_cast<std::size_t>(state.parent)].name;
     }
@@ -481,19 +511,23 @@ std::string describe(const Plan& plan) {
   for (const StatePlan& state : plan.states) {
     text += fmt::format(
         "{} in {}, kind {}, initial {}, allow {}, enter [{}], update [{}], exit [{}], exit when "
-        "[{}]\n",
+        "[{}], choose {}, score [{}], defer {}\n",
         state.name, state.parent, static_cast<int>(state.kind), state.initial, state.allow,
-        state.enter_action, state.update_action, state.exit_action, state.exit_when);
+        state.enter_action, state.update_action, state.exit_action, state.exit_when,
+        static_cast<int>(state.choose), state.score, state.defer);
   }
   for (const auto& [options, when] : plan.transitions) {
     text +=
-        fmt::format("{} -> {} on [{}] when [{}] after [{}] do [{}]{}{}{}{}{}\n", options.from.text,
+        fmt::format("{} -> {} on [{}] when [{}] after [{}] do [{}]{}{}{}{}{}", options.from.text,
                     options.to.texts, options.on.text, when,
                     options.after ? fmt::to_string(options.after->count())
                                   : std::get<std::string>(options.after_expr.part()),
                     std::get<std::string>(options.action.part()), options.always ? " always" : "",
                     options.any ? " any" : "", options.reenter ? " reenter" : "",
                     options.force ? " force" : "", options.internal ? " internal" : "");
+    text += fmt::format("{}{} every {} rate [{}]\n", options.push ? " push" : "",
+                        options.pop ? " pop" : "", options.every.value_or(fsm::Seconds(0)).count(),
+                        std::get<std::string>(options.rate.part()));
   }
   return text;
 }

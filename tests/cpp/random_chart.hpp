@@ -54,6 +54,10 @@ struct StatePlan {
   std::string update_action{};
   std::string exit_action{};
   std::string exit_when{};
+  fsm::Choose choose = fsm::Choose::initial;
+  std::string score{};
+  std::vector<std::string> defer{};
+  std::vector<std::string> tags{};
 };
 
 struct TransitionPlan {
@@ -107,6 +111,9 @@ struct Call {
     send,
     cancel,
     change_state,
+    reenter,
+    push,
+    pop,
     revert,
     start,
     stop,
@@ -122,6 +129,9 @@ struct Call {
   fsm::Force force = fsm::Force::no;
   std::vector<std::pair<std::string, double>> shared;  ///< The host first sets all of these.
 
+  [[nodiscard]] bool names_state() const {
+    return kind >= Kind::change_state && kind <= Kind::push;
+  }
   [[nodiscard]] fsm::EventData data() const;
   [[nodiscard]] std::string describe() const;
   template <class Host>

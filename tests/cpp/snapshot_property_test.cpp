@@ -206,6 +206,11 @@ struct Versions {
 
   /// Into rivals of which `mood` enables one, so that their order does not count.
   void split(random_chart::TransitionPlan transition, Dice& dice) {
+    if (transition.options.every || !transition.options.rate.empty()) {
+      // Each of these has its own ticks or draws.
+      for (Plan* plan : {&old, &edited}) plan->transitions.push_back(transition);
+      return;
+    }
     const std::string guard = transition.when.empty() ? "" : " && (" + transition.when + ")";
     const bool is_timed = !transition.options.always && dice.chance(30);
     const auto rival = [&](const char* mood, std::initializer_list<const char*> delays) {
@@ -226,7 +231,7 @@ struct Versions {
     edited.transitions.insert(edited.transitions.end(), rivals.begin(), rivals.end());
   }
 
-  /// Regions keep their order, and a first child stays the first.
+  /// Regions and choices keep their order, and a first child stays the first.
   void rearrange_states(Dice& dice, int parent = -1, int new_parent = -1) {
     if (parent < 0) edited.states.clear();
     std::vector<int> children;
@@ -234,7 +239,8 @@ struct Versions {
       if (old.states[i].parent == parent) children.push_back(static_cast<int>(i));
     }
     const bool is_free = !children.empty() &&
-                         (parent < 0 || state(parent).kind == fsm::StateKind::normal) &&
+                         (parent < 0 || (state(parent).kind == fsm::StateKind::normal &&
+                                         state(parent).choose == fsm::Choose::initial)) &&
                          state(children.front()).kind < fsm::StateKind::shallow_history;
     if (is_free) shuffle(std::span(children).subspan(1), dice);
     for (const int child : children) {

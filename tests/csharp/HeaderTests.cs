@@ -57,7 +57,8 @@ public class HeaderTests
     [TestCase(@"FSM_TYPE_(\w+)", typeof(VariableType))]
     [TestCase(@"FSM_TRANSITION_(\w+)", typeof(TransitionFlags))]
     [TestCase(@"FSM_DIAGRAM_(\w+)", typeof(DiagramFormat))]
-    [TestCase("FSM_(HANDLED|IGNORED|QUEUED|WAITING|REFUSED)", typeof(Outcome))]
+    [TestCase("FSM_(HANDLED|IGNORED|QUEUED|WAITING|REFUSED|DEFERRED)", typeof(Outcome))]
+    [TestCase(@"FSM_CHOOSE_(\w+)", typeof(Choose))]
     public void Constants(string pattern, Type type) => Assert.That(
         Enum.GetValues(type).Cast<Enum>().Select(member => $"{member}={member:D}".ToUpper()),
         Is.EquivalentTo(

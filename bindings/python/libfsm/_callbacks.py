@@ -216,6 +216,20 @@ def _exit_state(hook: Hook, from_: int, to: int, event: int) -> int:
     return 0
 
 
+def _state_hook(method: str) -> Any:
+    """For the hooks that run too seldom to be worth a function each."""
+
+    @_callback(_structs.ChangeHook)
+    def call(hook: Hook, from_: int, to: int, event: int) -> int:
+        try:
+            check_has_run(getattr(hook.call, method)(hook.host.describe(from_, to, event)))
+        except BaseException as error:
+            return hook.host.fail(error)
+        return 0
+
+    return call
+
+
 @_callback(_structs.UpdateHook)
 def _update_state(hook: Hook, dt: float) -> int:
     try:
@@ -270,6 +284,8 @@ OF_STATE = {
     "reason": _reason,
     "can_exit": _can_exit,
     "on_exit": _exit_state,
+    "on_suspend": _state_hook("on_suspend"),
+    "on_resume": _state_hook("on_resume"),
     "save": _save_state,
     "restore": _restore_state,
 }

@@ -8,6 +8,7 @@ from ._drawing import DiagramFormat, render_svg
 from ._errors import Error, GraphvizError
 from ._handle import Handle
 from ._info import (
+    CHOICES,
     STATE_KINDS,
     VARIABLE_TYPES,
     StateInfo,
@@ -132,6 +133,10 @@ class Catalog:
                 self._handle.names(self._handle.states, native.fsm_state_children, id),
                 self._handle.names(self._handle.states, native.fsm_state_initial, id),
                 self._transitions(native.fsm_state_transitions, id),
+                CHOICES[self._handle.call(native.fsm_state_choose, id)],
+                self._handle.read_text(native.fsm_state_score, id) or None,
+                tuple(map(Name, self._handle.read_text(native.fsm_state_defer, id).split())),
+                tuple(map(Name, self._handle.read_text(native.fsm_state_tags, id).split())),
             )
 
     def draw(

@@ -139,10 +139,25 @@ class Crowd(Population):
         """Withdraw the delayed events that were sent with this id."""
         self._handle.call(native.fsm_crowd_cancel, encode(id), *self._select(agents))
 
-    def change_state(self, target: NameLike, agents: Agents = None, *, force: bool = False) -> Rows:
-        """Go to a state without a declared transition. Unless forced, wait for busy states."""
+    def change_state(
+        self, target: NameLike, agents: Agents = None, *, force: bool = False, reenter: bool = False
+    ) -> Rows:
+        """Go to a state without a declared transition. Unless forced, wait for busy states.
+
+        With `reenter`, a state that is active is restarted.
+        """
         arguments = self._handle.id(self._handle.states, target), *self._select(agents), bool(force)
-        return self._step(parallel.fsm_crowd_change_state, *arguments)
+        change = parallel.fsm_crowd_reenter if reenter else parallel.fsm_crowd_change_state
+        return self._step(change, *arguments)
+
+    def push(self, target: NameLike, agents: Agents = None, *, force: bool = False) -> Rows:
+        """As `change_state`, but suspend the states that it would exit."""
+        arguments = self._handle.id(self._handle.states, target), *self._select(agents), bool(force)
+        return self._step(parallel.fsm_crowd_push, *arguments)
+
+    def pop(self, agents: Agents = None, *, force: bool = False) -> Rows:
+        """Exit the state that each agent pushed last, and resume what that suspended."""
+        return self._step(parallel.fsm_crowd_pop, *self._select(agents), bool(force))
 
     def revert(self, agents: Agents = None, *, force: bool = False) -> Rows:
         """Change each agent back to its previous state."""

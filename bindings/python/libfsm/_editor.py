@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import pointer
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _callbacks, _structs
 from ._callbacks import Hook
-from ._condition import Callback, Condition, Guard, as_expression, with_one_argument
+from ._condition import Callback, Condition, Guard, Number, as_expression, with_one_argument
 from ._convert import encode, encode_list, seconds
 from ._errors import EditRefusedError, Error, InvalidArgumentError, UnknownNameError
 from ._handle import Handle
@@ -66,10 +67,11 @@ class Editor:
         state: State,
         options: _structs.StateOptions,
         exit_when: Guard | None,
+        score: Number | None,
         listeners: Mapping[str, Any],
         machine: Machine,
     ) -> None:
-        """`listeners` has a callable or None for "enter", "update" and "exit"."""
+        """`listeners` has a callable or None for each moment, such as "enter"."""
         adapted = {}
         for moment, given in listeners.items():
             if isinstance(given, str):
@@ -79,6 +81,7 @@ class Editor:
 
         with self._handle.lock, self._new_calls() as calls:
             options.exit_when = self._spell(exit_when, calls, is_guard=True)
+            options.score = self._spell(as_expression(score, "score"), calls, is_guard=True)
             with self._installing(name, state, overridden_hooks(state), machine) as hooks:
                 self._check_was_not_meant_as_target(text_of(name))
                 options.hooks = None if hooks is None else pointer(hooks)
@@ -191,6 +194,7 @@ class Editor:
             raise TypeError(f"a transition has no option {min(unknown)!r}; it has {known}")
         if from_ == "*" and not self._has_state("*"):
             raise InvalidArgumentError("for a transition from any state, give None and any=True")
+        is_to_given |= bool(given.get("pop"))
         if not is_to_given and (given.get("action") is None or any(map(self._has_state, events))):
             target = events[0] if len(events) == 1 else "State"
             raise InvalidArgumentError(f"the transition {_no_target(target)}")
@@ -202,11 +206,16 @@ class Editor:
         if not (after is None or isinstance(after, str) or callable(after)):
             options.after = seconds(after, "after")
             options.flags |= _structs.TRANSITION_AFTER
+        if (every := given.get("every")) is not None:
+            # C takes 0 for none, and refuses NaN.
+            options.every = seconds(every, "every") or math.nan
         with self._new_calls() as calls:
             options.when = self._spell(given.get("when"), calls, is_guard=True)
             if isinstance(after, str) or callable(after):
                 delay = as_expression(after, "after")
                 options.after_expr = self._spell(delay, calls, is_guard=True)
+            rate = as_expression(given.get("rate"), "rate")
+            options.rate = self._spell(rate, calls, is_guard=True)
             options.action = self._spell(given.get("action"), calls, is_guard=False)
             id = self._handle.call(
                 native.fsm_add_transition,

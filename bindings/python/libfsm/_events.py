@@ -26,6 +26,8 @@ class Outcome(Enum):
     """Its transition waits for a state that must finish."""
     REFUSED = 4
     """A direct change to a state that is active or not allowed."""
+    DEFERRED = 5
+    """Nothing took it, and an active state keeps it for later."""
 
     def __bool__(self) -> bool:
         return self not in (Outcome.IGNORED, Outcome.REFUSED)

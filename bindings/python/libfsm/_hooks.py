@@ -38,6 +38,8 @@ class WorkPlan(NamedTuple):
 _LISTENER_CALLBACKS = {
     "fsm_on_enter": _callbacks.notify,
     "fsm_on_exit": _callbacks.notify,
+    "fsm_on_suspend": _callbacks.notify,
+    "fsm_on_resume": _callbacks.notify,
     "fsm_on_update": _callbacks.update,
     "fsm_on_change": _callbacks.notify,
     "fsm_on_ignored": _callbacks.notify,

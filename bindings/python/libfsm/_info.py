@@ -11,6 +11,8 @@ from ._names import Name
 # In the order of the C interface's numbers.
 StateKind = Literal["normal", "parallel", "final", "shallow_history", "deep_history"]
 VariableType = Literal["number", "bool", "float", "int", "symbol"]
+Choose = Literal["initial", "best", "weighted"]
+CHOICES: tuple[Choose, ...] = get_args(Choose)
 STATE_KINDS: tuple[StateKind, ...] = get_args(StateKind)
 VARIABLE_TYPES: tuple[VariableType, ...] = get_args(VariableType)
 
@@ -20,6 +22,8 @@ TRANSITION_FLAGS = {
     "reenter": _structs.TRANSITION_REENTER,
     "force": _structs.TRANSITION_FORCE,
     "internal": _structs.TRANSITION_INTERNAL,
+    "push": _structs.TRANSITION_PUSH,
+    "pop": _structs.TRANSITION_POP,
 }
 
 
@@ -38,6 +42,10 @@ class TransitionInfo(NamedTuple):
     reenter: bool = False
     force: bool = False
     internal: bool = False
+    push: bool = False
+    pop: bool = False
+    every: str | None = None
+    rate: str | None = None
 
     def __repr__(self) -> str:
         defaults = self._field_defaults
@@ -54,6 +62,10 @@ class StateInfo(NamedTuple):
     children: tuple[Name, ...]
     initial: tuple[Name, ...]
     transitions: tuple[TransitionInfo, ...]
+    choose: Choose = "initial"
+    score: str | None = None
+    defer: tuple[Name, ...] = ()
+    tags: tuple[Name, ...] = ()
 
 
 class WaitingChange(NamedTuple):
@@ -78,6 +90,8 @@ def read_transition(handle: Handle, id: int) -> TransitionInfo:
         read_text(native.fsm_transition_after_expr, handle.value, id)
         or (delay.value if flags & _structs.TRANSITION_AFTER else None),
         bool(flags & _structs.TRANSITION_POLLED),
+        every=read_text(native.fsm_transition_every, handle.value, id) or None,
+        rate=read_text(native.fsm_transition_rate, handle.value, id) or None,
         **{name: bool(flags & bit) for name, bit in TRANSITION_FLAGS.items()},
     )
 

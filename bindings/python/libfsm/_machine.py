@@ -4,7 +4,7 @@ import copy
 import math
 import os
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence, Set
-from ctypes import byref, c_uint64
+from ctypes import byref, c_int32, c_uint64
 from enum import Enum
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast, overload
@@ -14,7 +14,7 @@ from ._attributes import Attributes, added_attributes
 from ._calm import READY, WALKING, CalmList
 from ._catalog import Catalog
 from ._chart import Chart, handle_of
-from ._condition import Callback, Guard, Measuring, needs_argument
+from ._condition import Callback, Guard, Measuring, Number, needs_argument
 from ._convert import (
     Duration,
     choice,
@@ -34,7 +34,9 @@ from ._handle import Handle
 from ._hooks import Hooks, WorkPlan
 from ._host import Host
 from ._info import (
+    CHOICES,
     STATE_KINDS,
+    Choose,
     StateKind,
     TransitionInfo,
     VariableType,
@@ -177,11 +179,17 @@ class Machine(Catalog):
         on_enter: Callback | None = None,
         on_update: Callable[[float], object] | Callable[[], object] | None = None,
         on_exit: Callback | None = None,
+        on_suspend: Callback | None = None,
+        on_resume: Callback | None = None,
         enter_action: str | None = None,
         update_action: str | None = None,
         exit_action: str | None = None,
         exit_when: Guard | None = None,
         allow: Names | None = None,
+        choose: Choose = "initial",
+        score: Number | None = None,
+        defer: Names | None = None,
+        tags: Names | None = None,
     ) -> State:
         """Add a state, and return its object. The first one added is the initial one.
 
@@ -195,11 +203,17 @@ class Machine(Catalog):
             on_enter: A listener, as for the method of that name.
             on_update: Likewise.
             on_exit: Likewise.
+            on_suspend: Likewise.
+            on_resume: Likewise.
             enter_action: Statements, which are part of the chart, so crowds run them too.
             update_action: Likewise.
             exit_action: Likewise.
             exit_when: While this is false the state refuses to be left, unless forced.
             allow: The only targets of `change_state` out of this state.
+            choose: Pick the "best" child by score, or draw one "weighted" by the scores.
+            score: For its parent's choice. A child without one above 0 is never picked.
+            defer: Events to keep while it is active, if nothing takes them.
+            tags: For `has_tag`.
         """
         state = State() if state is None else state
         options = _structs.StateOptions(
@@ -210,9 +224,13 @@ class Machine(Catalog):
             enter_action=encode_optional(enter_action),
             update_action=encode_optional(update_action),
             exit_action=encode_optional(exit_action),
+            choose=choice(choose, CHOICES, "choose"),
+            defer=encode(" ".join(texts_of(defer))) or None,
+            tags=encode(" ".join(texts_of(tags))) or None,
         )
         listeners = {"enter": on_enter, "update": on_update, "exit": on_exit}
-        self._editor.add_state(name, state, options, exit_when, listeners, self)
+        listeners |= {"suspend": on_suspend, "resume": on_resume}
+        self._editor.add_state(name, state, options, exit_when, score, listeners, self)
         self._take_work_of(name, state)
         return state
 
@@ -316,7 +334,9 @@ class Machine(Catalog):
                 evaluated on entry. `always` takes the transition as soon as it is enabled. `any` interrupts
                 whatever is active beneath the source, and with `reenter` restarts an active target.
                 `force` does not wait for states that must finish. `internal` does not exit the
-                source on the way to its descendant.
+                source on the way to its descendant. `every` is due at each multiple of that time
+                since entry. `rate` is a chance per second. `push` suspends the states that it
+                would exit, and `pop`, with no target, resumes them.
         """
         sources = [None] if from_ is None else texts_of(from_)
         transitions = self._editor.add_transitions(sources, route_of(on, to, options))
@@ -369,6 +389,22 @@ class Machine(Catalog):
     def on_exit(self, state: NameLike, listener: Any = ...) -> Any:
         """Call `listener(change)` whenever the state is left."""
         return self._hooks.listen_to(state, "fsm_on_exit", listener)
+
+    @overload
+    def on_suspend(self, state: NameLike) -> Callable[[_OnChange], _OnChange]: ...
+    @overload
+    def on_suspend(self, state: NameLike, listener: _OnChange) -> _OnChange: ...
+    def on_suspend(self, state: NameLike, listener: Any = ...) -> Any:
+        """Call `listener(change)` whenever a push suspends the state."""
+        return self._hooks.listen_to(state, "fsm_on_suspend", listener)
+
+    @overload
+    def on_resume(self, state: NameLike) -> Callable[[_OnChange], _OnChange]: ...
+    @overload
+    def on_resume(self, state: NameLike, listener: _OnChange) -> _OnChange: ...
+    def on_resume(self, state: NameLike, listener: Any = ...) -> Any:
+        """Call `listener(change)` whenever a pop resumes the state."""
+        return self._hooks.listen_to(state, "fsm_on_resume", listener)
 
     @overload
     def on_update(self, state: NameLike) -> Callable[[_OnUpdate], _OnUpdate]: ...
@@ -631,10 +667,25 @@ class Machine(Catalog):
             except RuntimeError:  # Ctrl-C ended the wait for the lock.
                 pass
 
-    def change_state(self, target: NameLike, *, force: bool = False) -> Outcome:
-        """Go to a state without a declared transition. Unless forced, wait for busy states."""
+    def change_state(
+        self, target: NameLike, *, force: bool = False, reenter: bool = False
+    ) -> Outcome:
+        """Go to a state without a declared transition. Unless forced, wait for busy states.
+
+        With `reenter`, a state that is active is restarted.
+        """
         state = self._handle.id(self._handle.states, target)
-        return OUTCOMES[self._run(native.fsm_change_state, state, bool(force))]
+        change = native.fsm_reenter if reenter else native.fsm_change_state
+        return OUTCOMES[self._run(change, state, bool(force))]
+
+    def push(self, target: NameLike, *, force: bool = False) -> Outcome:
+        """As `change_state`, but suspend the states that it would exit."""
+        state = self._handle.id(self._handle.states, target)
+        return OUTCOMES[self._run(native.fsm_push, state, bool(force))]
+
+    def pop(self, *, force: bool = False) -> Outcome:
+        """Exit the state that was pushed last, and resume what that suspended."""
+        return OUTCOMES[self._run(native.fsm_pop, bool(force))]
 
     def revert(self, *, force: bool = False) -> Outcome:
         """Change back to `previous`."""
@@ -688,6 +739,11 @@ class Machine(Catalog):
         return self._handle.state_name(native.fsm_previous)
 
     @property
+    def suspended(self) -> tuple[Name, ...]:
+        """The leaves that pushes have suspended, those of the newest push first."""
+        return self._handle.names(self._handle.states, native.fsm_suspended)
+
+    @property
     def waiting(self) -> tuple[WaitingChange, ...]:
         """The changes that wait for states to finish."""
         return read_waiting(self._handle, native.fsm_waiting)
@@ -734,6 +790,22 @@ class Machine(Catalog):
             if result < 0:
                 raise last_error()
             return result != 0
+
+    def has_tag(self, tag: NameLike) -> bool:
+        """Whether an active state has the tag."""
+        return bool(self._handle.call(native.fsm_has_tag, encode_name(tag)))
+
+    def time_left(self, transition: TransitionInfo) -> float:
+        """Seconds until the transition's delay runs out; 0 if there is nothing to wait for."""
+        return self._handle.read_number(native.fsm_time_left, transition.id)
+
+    def available_events(self) -> tuple[Name, ...]:
+        """The known events that `can_fire`, apart from those that only the chart raises."""
+        with self._lock:
+            room = self._handle.call(native.fsm_events, None, 0)
+            ids = (c_int32 * room)()
+            count = self._run(native.fsm_available_events, ids, room)
+            return tuple(map(self._handle.events.name, ids[:count]))
 
     def time_in_state(self, state: NameLike | None = None) -> float:
         """Seconds since the state, by default the current one, was entered; 0 if it is inactive."""

@@ -16,10 +16,10 @@ from ._errors import InvalidArgumentError, UnknownNameError
 from ._events import pack
 from ._handle import Handle
 from ._host_rows import HostRows
-from ._info import VARIABLE_TYPES, WaitingChange, read_waiting
+from ._info import VARIABLE_TYPES, TransitionInfo, WaitingChange, read_waiting
 from ._library import Function, checked, checked_text, native
 from ._library import native_without_gil as parallel
-from ._names import Name, NameLike, NameTable, text_of
+from ._names import Name, NameLike, NameTable, encode_name, text_of
 from ._numbering import Numbering
 from ._snapshots import Buffer, Bytes, Saver, restore
 from ._threads import Threads, parallel_for
@@ -324,6 +324,23 @@ class Population(Catalog):
         id = self._handle.id(self._handle.states, state)
         return self._handle.read_number(native.fsm_crowd_time_in_state, agent_id(agent), id)
 
+    def has_tag(self, agent: SupportsIndex, tag: NameLike) -> bool:
+        """Whether an active state of the agent has the tag."""
+        return bool(self._handle.call(native.fsm_crowd_has_tag, agent_id(agent), encode_name(tag)))
+
+    def suspended(self, agent: SupportsIndex) -> tuple[Name, ...]:
+        """The agent's leaves that pushes have suspended, those of the newest push first."""
+        return self._handle.names(self._handle.states, native.fsm_crowd_suspended, agent_id(agent))
+
+    def time_left(self, agent: SupportsIndex, transition: TransitionInfo) -> float:
+        """Seconds until the transition's delay runs out; 0 if there is nothing to wait for."""
+        return self._handle.read_number(native.fsm_crowd_time_left, agent_id(agent), transition.id)
+
+    def available_events(self, agent: SupportsIndex) -> tuple[Name, ...]:
+        """The known events that a transition of the agent would take now."""
+        events = self._handle.events
+        return self._handle.names(events, native.fsm_crowd_available_events, agent_id(agent))
+
     def is_started(self, agent: SupportsIndex) -> bool:
         """Whether the agent has entered its initial states."""
         return bool(self._handle.call(native.fsm_crowd_is_started, agent_id(agent)))
@@ -361,6 +378,10 @@ class Population(Catalog):
         return self._read_array(
             c_uint64, native.fsm_crowd_agents_in, self._handle.id(self._handle.states, state)
         )
+
+    def agents_tagged(self, tag: NameLike) -> AgentIds:
+        """The ids of the agents in which an active state has the tag."""
+        return self._read_array(c_uint64, native.fsm_crowd_agents_tagged, encode_name(tag))
 
     def count_in(self, state: NameLike) -> int:
         """The number of agents in which the state is active."""

@@ -24,12 +24,16 @@ class TransitionOptions(TypedDict, total=False):
 
     when: Guard | None
     after: Duration | Number | None
+    every: Duration | None
+    rate: Number | None
     action: Action | None
     always: bool
     any: bool
     reenter: bool
     force: bool
     internal: bool
+    push: bool
+    pop: bool
 
 
 class Route(NamedTuple):
@@ -75,6 +79,12 @@ class State:
 
     def on_exit(self, change: Change) -> None:
         """Run when the state is left."""
+
+    def on_suspend(self, change: Change) -> None:
+        """Run in place of `on_exit`, when a push interrupts the state."""
+
+    def on_resume(self, change: Change) -> None:
+        """Run in place of `on_enter`, when a pop ends that."""
 
     async def while_active(self) -> None:
         """Do slow work, as a task that is cancelled when the state is left."""

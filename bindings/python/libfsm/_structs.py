@@ -45,6 +45,9 @@ STATE_PARALLEL = 1
 STATE_FINAL = 2
 STATE_SHALLOW_HISTORY = 3
 STATE_DEEP_HISTORY = 4
+CHOOSE_INITIAL = 0
+CHOOSE_BEST = 1
+CHOOSE_WEIGHTED = 2
 TYPE_NUMBER = 0
 TYPE_BOOL = 1
 TYPE_FLOAT = 2
@@ -57,6 +60,8 @@ TRANSITION_FORCE = 8
 TRANSITION_INTERNAL = 16
 TRANSITION_AFTER = 32
 TRANSITION_POLLED = 64
+TRANSITION_PUSH = 128
+TRANSITION_POP = 256
 CONSTANT_SINGLE = 0
 CONSTANT_TABLE = 1
 CONSTANT_LIST = 2
@@ -66,6 +71,7 @@ IGNORED = 1
 QUEUED = 2
 WAITING = 3
 REFUSED = 4
+DEFERRED = 5
 CALM_ON_UPDATE = 0
 CALM_LISTENER = 1
 CALM_REASON = 2
@@ -152,6 +158,8 @@ class Hooks(Sized):
         ("on_exit", ChangeHook),
         ("save", PlainHook),
         ("restore", BytesHook),
+        ("on_suspend", ChangeHook),
+        ("on_resume", ChangeHook),
     )
 
 
@@ -177,6 +185,10 @@ class StateOptions(Sized):
         ("exit_when", c_char_p),
         ("allow", POINTER(c_char_p)),
         ("hooks", POINTER(Hooks)),
+        ("score", c_char_p),
+        ("defer", c_char_p),
+        ("tags", c_char_p),
+        ("choose", c_int32),
     )
 
 
@@ -189,6 +201,8 @@ class TransitionOptions(Sized):
         ("when", c_char_p),
         ("action", c_char_p),
         ("more_targets", POINTER(c_char_p)),
+        ("every", c_double),
+        ("rate", c_char_p),
     )
 
 

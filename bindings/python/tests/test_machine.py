@@ -112,7 +112,7 @@ def test_inspection(toggle):
     assert repr(added) == (
         "TransitionInfo(id=2, from_='Inner', to=('Later',), when='ready()', after=2.0, polled=True)"
     )
-    assert toggle.state_info("Inner") == ("Inner", "normal", "B", (), (), (added,))
+    assert toggle.state_info("Inner")[:6] == ("Inner", "normal", "B", (), (), (added,))
     assert (toggle.events, toggle.actions) == (("go",), ("ready",))
     toggle.remove_transition(added)
     assert toggle.state("Inner").transitions == ()

@@ -224,6 +224,23 @@ bool ColumnActions::report(const Command& command, Batch agents, bool& has_begun
          report(crowd_.reports.events, sent->event.id(), sent->data, agents, has_begun);
 }
 
+void ColumnActions::measure(Expr expression, Node state, List agents, double* values) {
+  if (crowd_.chart.operations[expression].is_eager) {
+    Batch::of(agents).each_part(Batch::max_size, [&](Batch part) {
+      evaluator_.begin(part);
+      values = std::copy_n(evaluator_.evaluate_each(expression), part.size, values);
+      evaluator_.finish();
+    });
+    return;
+  }
+  for (const std::uint32_t index : agents) {
+    *values = EventData::missing;
+    attempt(index, state,
+            [&](const Context& context, Outbox) { *values = evaluate(expression, context); });
+    ++values;
+  }
+}
+
 void ColumnActions::draw_delay(const Edge& edge, List agents) {
   Ticks* const due = crowd_.columns.timer(edge.timer);
   const Ticks* const entered = crowd_.columns.timer(crowd_.chart.states[edge.source].timer);

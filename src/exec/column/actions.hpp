@@ -31,6 +31,8 @@ class ColumnActions {
 
   [[nodiscard]] Split test(Expr guard, Node state, List agents);
   void run(const Routine& routine, Node state, List agents);
+  /// Writes each agent's value, or NaN where that fails.
+  void measure(Expr expression, Node state, List agents, double* values);
   void draw_delay(const Edge& edge, List agents);
   void complete(const Vertex& final_state, List agents);
 

@@ -18,7 +18,7 @@ namespace fsm::detail {
 
 /// Why agents were left to the plain step.
 struct Detour {
-  enum class Cause : std::uint8_t { search, wait, trace, direct_change };
+  enum class Cause : std::uint8_t { search, wait, trace, direct_change, deferral };
 
   Cause cause = Cause::search;
   const Edge* edge = nullptr;  ///< The transition that is to blame, if there is one.

@@ -115,7 +115,7 @@ Indices ColumnExecutor::find_answering(Batch range, const Events& events) noexce
   return find([column = answering_.data()](Node leaf, std::size_t) { return column[leaf]; });
 }
 
-void ColumnExecutor::change_state(Indices agents, StateId target, Force force) {
+void ColumnExecutor::change_state(Indices agents, StateId target, Force force, Manner manner) {
   if (!changes_ || changes_->is_full()) changes_ = std::make_unique<DirectChanges>(chart_);
   steps_.settle(agents, crowd_.clock);
   crowd_.woken += agents.size();
@@ -125,12 +125,15 @@ void ColumnExecutor::change_state(Indices agents, StateId target, Force force) {
     for (std::size_t i = 0; i < some.size(); ++i) {
       const Node to = target != StateId::none ? given : crowd_.columns.previous()[some[i]];
       const Move* move = changes_->find(crowd_.columns.lane(0)[some[i]], to);
+      const bool is_plain =
+          manner == Manner::plain || (manner == Manner::reenter && move->kind != Move::Kind::stay);
+      if (!is_plain) move = &search_the_chart;
       if (move->kind == Move::Kind::recall) move = &single().view(some[i], 0).resolved(*move);
       moves[i * chart_.lane_count] = move;
     }
   };
   const auto begin = [](WaveMember&, Listed) {};
-  const auto alone = [&](Stepper& stepper, Listed) { stepper.handle(target, force); };
+  const auto alone = [&](Stepper& stepper, Listed) { stepper.handle(target, force, manner); };
   const auto first =
       first_step({.start = never, .clock = crowd_.clock, .is_direct = true}, choose, begin, alone);
   steps_.begin(agents, first);

@@ -37,7 +37,7 @@ class ColumnExecutor {
   /// Skips free indices, and those whose event is none.
   void fire(Batch range, const Events& events);
   /// To each agent's previous state if `target` is none.
-  void change_state(Indices agents, StateId target, Force force);
+  void change_state(Indices agents, StateId target, Force force, Manner manner);
   /// `delay` is more than 0.
   void send(Indices agents, const Events& events, Ticks delay, std::string_view id);
   /// For all agents, before their update. If any event is due it settles them first, and says so.

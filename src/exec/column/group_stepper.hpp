@@ -117,12 +117,8 @@ void GroupStepper::finish(const Frame& frame, const First& first, WaveRunner::Be
     if (may_search && crowd_.columns.is_apart(index)) {
       single.note_apart(index);
     } else if (may_search && std::ranges::any_of(moves, is_search)) {
-      const Edge* edge = (*std::ranges::find_if(moves, is_search))->route.edge;
-      single.note_detour(edge != nullptr || !first.occasion.is_direct
-                             ? Detour::Cause::search
-                             : Detour::Cause::direct_change,
-                         edge);
-    } else if (!are_few) {
+      single.note_search(**std::ranges::find_if(moves, is_search), first.occasion.is_direct);
+    } else if (!are_few && !crowd_.columns.has_put_aside(index)) {
       first.begin(wave.add(chart_, index, first.occasion.clock, {}), put_off_[i]);
       const Move** const own = wave.moves_of(index).data();
       own[0] = moves[0];

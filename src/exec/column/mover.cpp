@@ -13,12 +13,13 @@ class Group {
  public:
   static constexpr bool runs_actions = true;
 
-  Group(CrowdState& crowd, Wave& wave, ColumnActions& actions,
+  Group(CrowdState& crowd, Wave& wave, ColumnActions& actions, ColumnChooser& chooser,
         const MoveGroups::Group& group) noexcept
       : crowd_(crowd),
         wave_(wave),
         actions_(actions),
-        from_(group.move->route.from.id()),
+        chooser_(chooser),
+        move_(*group.move),
         agents_(group.agents) {}
   Group(const Group&) = delete;
   Group& operator=(const Group&) = delete;
@@ -56,9 +57,10 @@ class Group {
     if (!entry.is_leaf) return;
     actions_.defer_failure([&] {
       const IdMaker id_of = crowd_.slots.ids();
+      const StateId from = move_.route.from.id();
       AgentChange* row = crowd_.reports.changes.make_room(agents_.size());
       for (const std::uint32_t index : agents_)
-        *row++ = {id_of(index), index, from_, entry.id, wave_[index].progress.event.name.id()};
+        *row++ = {id_of(index), index, from, entry.id, wave_[index].progress.event.name.id()};
       crowd_.reports.changes.keep_until(row);
     });
   }
@@ -72,6 +74,13 @@ class Group {
   void draw_delay(const Edge& edge) {
     if (chart().reads_states) write_lane();
     actions_.draw_delay(edge, agents_);
+  }
+  void choose(Node parent) {
+    write_lane();
+    chooser_.choose(parent, agents_, [&](List some, const Descent& descent) {
+      Group chosen(crowd_, wave_, actions_, chooser_, {&move_, some});
+      descend(chosen, parent, descent);
+    });
   }
   void complete(const Vertex& final_state) {
     write_lane();
@@ -88,7 +97,8 @@ class Group {
   CrowdState& crowd_;
   Wave& wave_;
   ColumnActions& actions_;
-  StateId from_;
+  ColumnChooser& chooser_;
+  const Move& move_;
   List agents_;
   Node* unwritten_lane_ = nullptr;
   Node unwritten_node_ = root;
@@ -101,11 +111,13 @@ void leave(Group& group, const Route& route) {
 
 }  // namespace
 
-ColumnMover::ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions, EventStore& store)
+ColumnMover::ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions,
+                         SingleStepper& single)
     : crowd_(crowd),
       wave_(wave),
       actions_(actions),
-      store_(store),
+      store_(single.store()),
+      chooser_(crowd, single, wave, actions),
       lane_ends_(crowd.chart.lane_count),
       jumps_(std::size_t{crowd.chart.lane_count} *
                  std::min(crowd.slots.capacity(), ColumnDecider::batch_size) +
@@ -116,7 +128,8 @@ ColumnMover::ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions, 
 }
 
 void ColumnMover::take(const MoveGroups::Group& each, bool are_starting) {
-  Group group(crowd_, wave_, actions_, each);
+  chooser_.make_room();
+  Group group(crowd_, wave_, actions_, chooser_, each);
   const Route& route = each.move->route;
   if (are_starting) enter_machine(group);
   leave(group, route);
@@ -137,8 +150,9 @@ void ColumnMover::take(Indices agents, bool are_starting) {
     for (const auto& each : groups) take(each, are_starting);
     return;
   }
+  chooser_.make_room();
   const auto in_group = [&](const MoveGroups::Group& each, const auto& part) {
-    Group group(crowd_, wave_, actions_, each);
+    Group group(crowd_, wave_, actions_, chooser_, each);
     part(group, each.move->route);
   };
   // The groups are in the order of their lanes, and a route records only the histories of its own.
@@ -154,6 +168,7 @@ std::size_t ColumnMover::jump(Indices agents, const Move* const* moves, const Oc
                               std::uint32_t* rest) {
   return with_small_constant<1>(crowd_.chart.lane_count, [&](auto lane_count) {
     const Ticks* const alarms = crowd_.columns.may_have_apart() ? crowd_.columns.alarms() : nullptr;
+    const bool may_have_put_aside = crowd_.columns.put_aside() != nullptr;
     const IdMaker id_of = crowd_.slots.ids();
     const EventId event = occasion.event;
     const EventId* const events = occasion.events;
@@ -164,6 +179,7 @@ std::size_t ColumnMover::jump(Indices agents, const Move* const* moves, const Oc
     for (std::uint32_t position = 0; position < agents.size(); ++position, moves += lane_count) {
       const std::uint32_t index = agents[position];
       bool can_jump = alarms == nullptr || alarms[index] != Columns::apart;
+      if (may_have_put_aside) can_jump &= !crowd_.columns.has_put_aside(index);
       for (std::size_t lane = 0; lane < lane_count; ++lane) can_jump &= moves[lane]->is_crowd_jump;
       *next = position;
       next += static_cast<std::size_t>(!can_jump);

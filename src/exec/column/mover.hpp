@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "exec/column/chooser.hpp"
 #include "exec/column/decider.hpp"
 
 namespace fsm::detail {
@@ -11,7 +12,7 @@ namespace fsm::detail {
 /// Runs move programs for many agents.
 class ColumnMover {
  public:
-  ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions, EventStore& store);
+  ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions, SingleStepper& single);
 
   /// What is the same for all the agents of a `jump`.
   struct Occasion {
@@ -45,6 +46,7 @@ class ColumnMover {
   Wave& wave_;
   ColumnActions& actions_;
   EventStore& store_;
+  ColumnChooser chooser_;
   MoveGroups groups_;
   std::vector<std::size_t> lane_ends_;  // In the groups.
   std::vector<const Move*> jumps_;

@@ -94,6 +94,13 @@ void SingleStepper::note_detour(Detour::Cause cause, const Edge* edge) {
   crowd_.note_detour({cause, edge, 1});
 }
 
+void SingleStepper::note_search(const Move& move, bool is_direct) {
+  if (move.outcome == Outcome::deferred) return note_detour(Detour::Cause::deferral, nullptr);
+  const Edge* const edge = move.route.edge;
+  note_detour(edge == nullptr && is_direct ? Detour::Cause::direct_change : Detour::Cause::search,
+              edge);
+}
+
 void SingleStepper::note_apart(std::uint32_t index) {
   if (const PendingEvent* waiting = crowd_.columns.pending(index).waiting) {
     note_detour(Detour::Cause::wait, waiting->edge);

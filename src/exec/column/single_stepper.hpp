@@ -56,6 +56,8 @@ class SingleStepper final : public Host {
   }
   void note_failure(std::uint32_t index, const std::exception& error);
   void note_detour(Detour::Cause cause, const Edge* edge);
+  /// For a move of the kind `search`.
+  void note_search(const Move& move, bool is_direct = false);
   /// For an agent that is set apart, and is about to be stepped.
   void note_apart(std::uint32_t index);
 

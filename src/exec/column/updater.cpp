@@ -142,8 +142,8 @@ bool ColumnUpdater::go_to_next_halt(WaveMember& member, const Frame& frame) {
   progress.moment = due.moment;
   member.clock = std::max(member.clock, due.moment);
   progress.begin_macrostep(chart_, {});
-  member.trigger = due.is_timeout ? Trigger{Trigger::Kind::immediate}
-                                  : progress.take_up(chart_, pop_first(agent.delayed));
+  member.trigger = due.timeout != nullptr ? time_out(agent, *due.timeout)
+                                          : progress.take_up(chart_, pop_first(agent.delayed));
   runner_.single.unseat();
   return true;
 }

@@ -20,7 +20,7 @@ WaveRunner::WaveRunner(CrowdState& crowd)
       evaluator(crowd.chart, crowd.columns, crowd.kernels),
       actions(crowd, single, wave, evaluator),
       decider(crowd, single, wave, actions),
-      mover(crowd, wave, actions, single.store()),
+      mover(crowd, wave, actions, single),
       crowd_(crowd) {}
 
 template <class Keep>
@@ -122,10 +122,10 @@ void WaveRunner::resume_alone(WaveMember& member, const Frame& frame, Decided de
 /// Begins the decision of the member's next microstep, unless that has no program.
 bool WaveRunner::looks_up(WaveMember& member, const Frame& frame) {
   decider.look_up(member.index, member.clock, member.trigger, wave.moves_of(member.index).data());
-  bool has = !crowd_.columns.is_apart(member.index);
+  bool has = !crowd_.columns.is_apart(member.index) && !crowd_.columns.has_put_aside(member.index);
   for (const Move* move : wave.moves_of(member.index)) {
     if (move->kind != Move::Kind::search || !has) continue;
-    single.note_detour(Detour::Cause::search, move->route.edge);
+    single.note_search(*move);
     has = false;
   }
   if (!has) resume_alone(member, frame);

@@ -92,11 +92,20 @@ void adopt(StepState& step, const CompiledChart& edited) {
     work->loop.clear();
     work->store.release_if(agent.waiting, [&](PendingEvent& pending) {
       pending.source = matches[pending.source];
-      if (pending.edge == nullptr) return edited.node_of(pending.target) == root;
+      if (pending.edge == nullptr)
+        return pending.manner != Manner::pop && edited.node_of(pending.target) == root;
       pending.edge = edited.find_edge(pending.edge->id);
       return pending.edge == nullptr;
     });
+    work->store.release_if(agent.suspended, [&](PendingEvent& record) {
+      record.source = matches[record.source];
+      if (record.edge == nullptr) return false;
+      record.edge = edited.find_edge(record.edge->id);
+      return record.edge == nullptr;
+    });
   }
+  next.deferred = agent.deferred;
+  next.suspended = agent.suspended;
   next.waiting = agent.waiting;
   agent = std::move(next);
   step.last_source = root;
@@ -110,11 +119,12 @@ void enter_added_states(StepState& step) {
 
   Route route;
   planner.clear();
-  planner.plan_completion(step.agent, route);
+  planner.plan_completion(step.agent, root, route);
   step.progress.settling_steps = 0;
   step.progress.begin_macrostep(step.chart(), {});
   for (const Edge* edge : untimed)
-    OneAgent(step, {{}, step.chart().states[edge->source].name, {}, no_data}).draw_delay(*edge);
+    OneAgent(step, {{}, step.chart().states[edge->source].name, {}, no_data})
+        .draw_added_delay(*edge);
   take_route(step, route);
   settle(step);
 }

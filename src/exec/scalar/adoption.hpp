@@ -5,8 +5,8 @@
 
 namespace fsm::detail {
 
-/// Keeps all that still has a place. Only between steps, and the active states must still exist.
-/// It changes nothing if it throws.
+/// Keeps all that still has a place. Only between steps, and the active and suspended states must
+/// still exist. It changes nothing if it throws.
 void adopt(StepState& step, const CompiledChart& edited);
 
 void enter_added_states(StepState& step);

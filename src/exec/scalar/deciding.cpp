@@ -125,8 +125,10 @@ const Move& follow_rules(const Agent& agent, Node leaf, const Rule* rule, LiveGu
       rule = rule->after_holding;
       continue;
     }
-    if (is_enabled && (!rule->domain || guards.may_leave(*rule->domain)))
-      return agent.resolved(*rule->move);
+    const Edge& edge = *rule->edge;
+    const std::optional<Node> domain =
+        edge.manner == Manner::pop && !edge.force ? domain_of(agent, edge) : rule->domain;
+    if (is_enabled && (!domain || guards.may_leave(*domain))) return agent.resolved(*rule->move);
     if (guards.has_failed) return *stay;
     if (is_enabled && otherwise == stay && rule->wait != nullptr) otherwise = rule->wait;
     rule = rule->next;
@@ -134,17 +136,28 @@ const Move& follow_rules(const Agent& agent, Node leaf, const Rule* rule, LiveGu
   return *otherwise;
 }
 
-void start_waiting(StepState& step, Node source, const Edge* edge, StateId target) {
+void start_waiting(StepState& step, Node source, const Edge* edge, StateId target,
+                   Manner manner = Manner::plain) {
   PendingEvent& newest = step.work().store.acquire(PendingEvent::Kind::fired, step.progress.event);
   newest.source = source;
   newest.edge = edge;
   newest.target = target;
+  newest.manner = manner;
   const auto is_any_state = [](const Edge* waiter) { return waiter != nullptr && waiter->any; };
   step.spend_if([&](const PendingEvent& older) {
     return is_any_state(edge) ? older.edge == edge
                               : older.source == source && !is_any_state(older.edge);
   });
   newest.next = std::exchange(step.agent.waiting, &newest);
+}
+
+void add_unless_empty_pop(StepState& step, Selection& selection, const Candidate& candidate) {
+  if (!candidate.has_nothing_to_pop()) return selection.add(step.chart(), candidate);
+  if (selection.is_repeat(*candidate.edge)) return;
+  if (candidate.waited != nullptr)
+    step.spend_if([&](const PendingEvent& pending) { return &pending == candidate.waited; });
+  const int line = step.chart().definition.transitions().at(candidate.edge->id).line;
+  OneAgent(step, {{}, {}, {}, no_data}).fail(candidate.source, nothing_to_pop, line);
 }
 
 /// `decided` begins at the lane `first`, and `given` is the answer to its first question.
@@ -176,7 +189,7 @@ Outcome select_and_take(StepState& step, Trigger trigger, Decided decided, std::
     if (move->kind == Move::Kind::route) {
       selection.add(chart, {edge, edge->source, root, move->route.domain}, &move->route);
     } else if (finding.candidate) {
-      selection.add(chart, *finding.candidate);
+      add_unless_empty_pop(step, selection, *finding.candidate);
     } else if (trigger.kind == Trigger::Kind::event && finding.passed_over != nullptr) {
       start_waiting(step, finding.passed_over->source, finding.passed_over, StateId::none);
       outcome = Outcome::waiting;
@@ -222,17 +235,17 @@ Outcome microstep_from(StepState& step, Trigger trigger, const AskedRule& positi
              : decide_and_take(step, trigger, move, position.answer);
 }
 
-Outcome change_directly(StepState& step, Node target, Node domain, Force force) {
+Outcome change_directly(StepState& step, Node target, Node domain, Force force, Manner manner) {
   Selection& selection = step.scratch().selection;
   selection.clear();
   const Node leaf = step.agent.first_leaf(domain);
   LiveGuards guards(step, {}, &selection);
   if (force == Force::no && !guards.may_leave(domain)) {
     if (!guards.has_failed)
-      start_waiting(step, leaf, nullptr, step.chart().states[target].name.id());
+      start_waiting(step, leaf, nullptr, step.chart().states[target].name.id(), manner);
     return Outcome::waiting;
   }
-  selection.add(step.chart(), {nullptr, leaf, target, domain});
+  selection.add(step.chart(), {nullptr, leaf, target, domain, nullptr, manner});
   take_selection(step, false);
   return Outcome::handled;
 }
@@ -246,7 +259,9 @@ bool finds_transition(StepState& step, Trigger trigger, const Event& event) {
   bool found = false;
   for (std::size_t lane = 0; lane < step.chart().lane_count && !found; ++lane) {
     const Node leaf = agent.node(lane);
-    found = leaf != root && search(agent, leaf, trigger, guards).candidate;
+    if (leaf == root) continue;
+    const std::optional<Candidate> candidate = search(agent, leaf, trigger, guards).candidate;
+    found = candidate && !candidate->has_nothing_to_pop();
   }
   agent.random = random;
   step.progress.raises_errors = raised_errors;

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "exec/scalar/step_state.hpp"
 
 namespace fsm::detail {
+
+inline constexpr std::string_view nothing_to_pop = "there is nothing to pop: no state was pushed";
 
 /// For each lane, the end of a decision that the column executor has made already.
 using Decided = std::span<const Move* const>;
@@ -20,8 +23,8 @@ struct AskedRule {
 };
 /// The rest of that microstep.
 Outcome microstep_from(StepState& step, Trigger trigger, const AskedRule& position);
-/// The same for a direct change to a state that is not active. `domain` is its domain.
-Outcome change_directly(StepState& step, Node target, Node domain, Force force);
+/// The same for a direct change that is not refused. `domain` is its domain.
+Outcome change_directly(StepState& step, Node target, Node domain, Force force, Manner manner);
 /// Whether some leaf would find a transition. It changes nothing.
 [[nodiscard]] bool finds_transition(StepState& step, Trigger trigger, const Event& event);
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "rules/deferral.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -48,7 +49,12 @@ Outcome offer(StepState& step, Trigger trigger, Decided decided = {}) {
   const PendingEvent* const raised = step.progress.spent;
   const bool is_error = raised != nullptr && raised->kind == PendingEvent::Kind::error;
   if (step.recorder != nullptr) step.recorder->note_event(step.agent, step.progress.event);
-  const Outcome outcome = microstep(step, trigger, decided);
+  Outcome outcome = microstep(step, trigger, decided);
+  if (outcome == Outcome::ignored && step.chart().has_deferrals && !is_error) {
+    step.guarded([&] {
+      if (defer(step.agent, step.progress.event, step.work().store)) outcome = Outcome::deferred;
+    });
+  }
   if (step.recorder != nullptr) step.recorder->note_outcome(outcome);
   if (is_error && outcome == Outcome::ignored) step.report_untaken(*raised);
   return outcome;
@@ -102,13 +108,20 @@ Outcome handle_event(StepState& step, const Event& event, const AskedRule* posit
   return outcome;
 }
 
-Outcome handle_change(StepState& step, StateId target_id, Force force) {
+Outcome handle_change(StepState& step, StateId target_id, Force force, Manner manner) {
   const CompiledChart& chart = step.chart();
-  const Node target = target_id != StateId::none ? chart.node_of(target_id) : step.agent.previous;
-  const std::optional<Node> domain = domain_of_change(step.agent, target);
+  const bool is_revert = target_id == StateId::none && manner != Manner::pop;
+  const Node target = is_revert ? step.agent.previous : chart.node_of(target_id);
+  const std::optional<Node> domain = domain_of_change(step.agent, target, manner);
+  if (!domain && manner == Manner::pop) {
+    step.guarded([&] {
+      throw Error(ErrorCode::step_failed,
+                  chart.diagnose(step.agent.first_leaf(), 0, nothing_to_pop).to_string());
+    });
+  }
   if (!domain) return Outcome::refused;
   step.progress.begin_macrostep(chart, {});
-  const Outcome outcome = change_directly(step, target, *domain, force);
+  const Outcome outcome = change_directly(step, target, *domain, force, manner);
   settle(step);
   return outcome;
 }

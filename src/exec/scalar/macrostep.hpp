@@ -8,8 +8,8 @@ namespace fsm::detail {
 /// Offers an external event. The host hears if nothing takes it. `position` is null unless its
 /// selection has begun.
 Outcome handle_event(StepState& step, const Event& event, const AskedRule* position = nullptr);
-/// StateId::none stands for the previous state.
-Outcome handle_change(StepState& step, StateId target, Force force);
+/// StateId::none stands for the previous state, except in a pop.
+Outcome handle_change(StepState& step, StateId target, Force force, Manner manner);
 /// Ends a macrostep whose last microstep was for this trigger.
 void settle(StepState& step, Trigger::Kind last = Trigger::Kind::polled, bool has_moved = false);
 /// A microstep, and the rest of its macrostep.

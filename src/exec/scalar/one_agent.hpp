@@ -23,9 +23,20 @@ class OneAgent {
 
   void exited(const Exit& exit) noexcept {
     if (step_.host.hears_parents) step_.guarded([&] { step_.host.exited(exit, change_); });
-    step_.spend_if([&](const PendingEvent& pending) { return pending.source == exit.state; });
+    end_waits_of(exit.state);
+  }
+  void suspended(const Exit& exit) noexcept {
+    if (step_.recorder != nullptr) step_.recorder->note_suspension(exit.id, step_.progress.moment);
+    if (step_.host.hears_parents) step_.guarded([&] { step_.host.suspended(exit, change_); });
+    end_waits_of(exit.state);
+  }
+  void resumed(const Entry& entry) noexcept {
+    if (step_.recorder != nullptr) step_.recorder->note_resumption(entry.id, step_.progress.moment);
+    if (entry.is_leaf || step_.host.hears_parents)
+      step_.guarded([&] { step_.host.resumed(entry, change_); });
   }
   void entered(const Entry& entry) noexcept {
+    if (step_.recorder != nullptr) step_.recorder->note_entry(entry.id, step_.progress.moment);
     if (entry.is_leaf || step_.host.hears_parents)
       step_.guarded([&] { step_.host.entered(entry, change_); });
   }
@@ -41,6 +52,13 @@ class OneAgent {
       agent_.set_timer(edge.timer, due);
     });
   }
+  /// For an edge that an edit has added since its source was entered.
+  void draw_added_delay(const Edge& edge) noexcept {
+    draw_delay(edge);
+    skip_past_ticks(agent_, edge);
+  }
+  /// The step must have its Scratch.
+  void choose(Node parent) noexcept;
   void complete(const Vertex& final_state) noexcept {
     step_.guarded([&] { raise_done_events(agent_, final_state, step_.outbox()); });
   }
@@ -53,7 +71,16 @@ class OneAgent {
     return answer;
   }
 
+  /// As if an expression of that state had failed.
+  void fail(Node state, std::string_view cause, int line) noexcept {
+    attempt(state, [&](const Context&) { throw Fault{std::string(cause), line}; });
+  }
+
  private:
+  [[nodiscard]] Node pick_child(Node parent) noexcept;
+  void end_waits_of(Node state) noexcept {
+    step_.spend_if([&](const PendingEvent& pending) { return pending.source == state; });
+  }
   template <class Task>
   void attempt(Node state, const Task& task) noexcept {
     step_.guarded([&] {

@@ -55,6 +55,8 @@ bool can_fire(StepState& step, const Event& event) {
   Stepper trial(Agent(chart, chart.initial_values.size()), quiet);
   trial.state.uses_programs = step.uses_programs;
   trial.agent().copy(step.agent);
+  trial.state.work().store.copy(step.agent.deferred, trial.agent().deferred);
+  trial.state.work().store.copy(step.agent.suspended, trial.agent().suspended);
   bool can = false;
   trial.call([&] {
     trial.settle();

@@ -9,7 +9,9 @@ void StepState::clear_waiting() noexcept {
 
 void StepState::discard_pending() noexcept {
   clear_waiting();
-  if (agent.delayed != nullptr) kept_work->store.release_all(agent.delayed);
+  for (PendingEvent** list : {&agent.delayed, &agent.deferred, &agent.suspended}) {
+    if (*list != nullptr) kept_work->store.release_all(*list);
+  }
 }
 
 void StepState::drop_queues() noexcept {

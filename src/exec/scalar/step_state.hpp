@@ -83,7 +83,7 @@ struct StepState {
     if (progress.spent != nullptr) kept_work->store.release_all(progress.spent);
   }
   void clear_waiting() noexcept;
-  /// Drops the delayed events and the waiting transitions.
+  /// Drops the delayed and deferred events, the waiting transitions and the suspended states.
   void discard_pending() noexcept;
   void drop_queues() noexcept;
   /// Makes the error that this event stood for the failure.

@@ -67,14 +67,14 @@ Outcome Stepper::finish_event(const Event& event, const AskedRule& position) {
   return outcome;
 }
 
-Outcome Stepper::change_state(StateId target, Force force) {
+Outcome Stepper::change_state(StateId target, Force force, Manner manner) {
   settle();
-  return handle(target, force);
+  return handle(target, force, manner);
 }
 
-Outcome Stepper::handle(StateId target, Force force) {
+Outcome Stepper::handle(StateId target, Force force, Manner manner) {
   state.progress.settling_steps = 0;
-  const Outcome outcome = handle_change(state, target, force);
+  const Outcome outcome = handle_change(state, target, force, manner);
   drain();
   return outcome;
 }
@@ -110,12 +110,12 @@ void Stepper::pass_time(const Frame& frame) {
   Agent& own = state.agent;
   state.dt = frame.dt;
   for (Halt due = next_halt(own); due.moment <= frame.until; due = next_halt(own)) {
-    if (is_endless_chain(state, due.is_timeout ? EventName() : own.delayed->event)) break;
+    if (is_endless_chain(state, due.timeout != nullptr ? EventName() : own.delayed->event)) break;
     state.set_moment(due.moment);
     own.clock = std::max(own.clock, due.moment);
-    if (due.is_timeout) {
+    if (due.timeout != nullptr) {
       state.progress.begin_macrostep(chart(), {});
-      step_and_settle(state, {Trigger::Kind::immediate});
+      step_and_settle(state, time_out(own, *due.timeout));
     } else {
       const Lease record(state.work().store, pop_first(own.delayed));
       handle_event(state, record->as_event());
@@ -173,11 +173,12 @@ void Stepper::queue_event(const Event& event) {
   state.progress.external.push(record);
 }
 
-void Stepper::queue_change(StateId target, Force force) {
+void Stepper::queue_change(StateId target, Force force, Manner manner) {
   const auto kind =
       force == Force::yes ? PendingEvent::Kind::forced_change : PendingEvent::Kind::change;
   Lease record(state.work().store, state.work().store.acquire(kind));
   record->target = target;
+  record->manner = manner;
   state.progress.external.push(record);
 }
 
@@ -211,6 +212,15 @@ void Stepper::stop_or_start() {
   later.clear(work.store);
 }
 
+/// Events that were deferred came before all that are queued.
+PendingEvent& Stepper::take_next_request() noexcept {
+  const PendingEvent* const released = first_released(state.agent);
+  if (released == nullptr) return state.progress.external.pop();
+  PendingEvent** link = &state.agent.deferred;
+  while (*link != released) link = &(*link)->next;
+  return pop_first(*link);
+}
+
 void Stepper::drain_queue() {
   while (true) {
     if (state.host.wants_turn) {
@@ -229,17 +239,18 @@ void Stepper::drain_queue() {
       continue;
     }
 
-    const Lease next(work.store, state.progress.external.pop());
+    const Lease next(work.store, take_next_request());
     // The chart's own events are part of the answer to the host's last one.
     const bool is_own = next->kind == PendingEvent::Kind::sent_by_chart;
     state.progress.settling_steps += is_own ? 1 : 0;
     if (is_own ? has_settled_too_long(state, next->event) : is_endless_chain(state, next->event))
       return;
 
-    switch (next->kind) {
-      case PendingEvent::Kind::change: handle_change(state, next->target, Force::no); break;
-      case PendingEvent::Kind::forced_change: handle_change(state, next->target, Force::yes); break;
-      default: handle_event(state, next->as_event());
+    const bool is_forced = next->kind == PendingEvent::Kind::forced_change;
+    if (is_forced || next->kind == PendingEvent::Kind::change) {
+      handle_change(state, next->target, static_cast<Force>(is_forced), next->manner);
+    } else {
+      handle_event(state, next->as_event());
     }
   }
 }

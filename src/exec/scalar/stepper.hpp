@@ -9,6 +9,7 @@
 
 #include "exec/scalar/deciding.hpp"
 #include "exec/scalar/step_state.hpp"
+#include "rules/deferral.hpp"
 #include "rules/update_order.hpp"
 
 namespace fsm::detail {
@@ -52,11 +53,11 @@ class Stepper {
   void renew();
   /// These three first `settle`. StateId::none stands for the previous state.
   Outcome fire(const Event& event);
-  Outcome change_state(StateId target, Force force);
+  Outcome change_state(StateId target, Force force, Manner manner);
   void send(const Event& event, Ticks delay, std::string_view id);
   /// The same for an agent that has settled.
   Outcome handle(const Event& event);
-  Outcome handle(StateId target, Force force);
+  Outcome handle(StateId target, Force force, Manner manner = Manner::plain);
   /// The rest of `handle`, for an agent that is not traced.
   Outcome finish_event(const Event& event, const AskedRule& position);
   /// Finishes what an edit or a hook has left to do, and takes no transition of its own.
@@ -80,7 +81,7 @@ class Stepper {
   // From hooks: to be done in order after the current step.
 
   void queue_event(const Event& event);
-  void queue_change(StateId target, Force force);
+  void queue_change(StateId target, Force force, Manner manner);
   /// These two come before the next queued event.
   void queue_stop();
   void queue_start();
@@ -104,12 +105,14 @@ class Stepper {
   [[nodiscard]] bool has_requests() const noexcept {
     const Work* work = state.kept_work.get();
     return work != nullptr &&
-           (!state.progress.external.empty() || work->wants_stop || work->wants_start);
+           (!state.progress.external.empty() || work->wants_stop || work->wants_start ||
+            (state.agent.deferred != nullptr && first_released(state.agent) != nullptr));
   }
   void drain() {
     if (state.host.wants_turn || has_requests()) drain_queue();
   }
   void drain_queue();
+  [[nodiscard]] PendingEvent& take_next_request() noexcept;
   void begin_poll(const Frame& frame) noexcept;
   void finish_poll_from(const AskedRule& position);
   void begin_life();

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "exec/scalar/one_agent.hpp"
+#include "exec/scalar/suspending.hpp"
 #include "rules/transition.hpp"
 
 namespace fsm::detail {
@@ -30,20 +31,26 @@ void take(StepState& step, const Legs& legs) {
     const Change change{leg.route.from, leg.route.to, leg.event.name, *leg.event.data};
     OneAgent agent(step, change);
     step.progress.moment = leg.since;
-    part(agent, leg.route);
+    part(agent, change, leg.route);
+  };
+  const auto leave = [&](OneAgent& agent, const Change& change, const Route& route) {
+    const bool has_layers = route.manner == Manner::push || step.agent.suspended != nullptr;
+    has_layers ? leave_with_layers(step, change, route) : exit_states(agent, route);
+  };
+  const auto enter = [&](OneAgent& agent, const Change& change, const Route& route) {
+    route.manner == Manner::pop ? resume_layer(step, change, *route.domain)
+                                : enter_states(agent, route);
   };
   if (step.recorder != nullptr) step.recorder->sample(step.agent);
-  for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg)
-    apply(*leg, exit_states<OneAgent, Route>);
+  for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) apply(*leg, leave);
   for (const auto& leg : legs) {
     if (leg.route.edge != nullptr) step.last_source = leg.route.edge->source;
     std::ranges::fill(lane_moments_of(step, leg.route), leg.since);
-    apply(leg, cross<OneAgent, Route>);
+    apply(leg, [](OneAgent& agent, const Change&, const Route& route) { cross(agent, route); });
   }
-  for (const auto& leg : legs) apply(leg, enter_states<OneAgent, Route>);
+  for (const auto& leg : legs) apply(leg, enter);
   if (step.agent.is_finished()) halt(step);
   if (step.recorder == nullptr) return;
-  for (const auto& leg : legs) step.recorder->note_entries(leg.route, leg.since);
   for (const auto& leg : legs)
     step.recorder->note_transition(step.agent, leg.route, leg.event.name, &leg != legs.data());
 }
@@ -62,6 +69,7 @@ void take_route(StepState& step, const Route& route, bool is_polled) {
     const Event& event;
     Ticks since;
   };
+  if (step.chart().has_choices) static_cast<void>(step.scratch());
   record_histories_of(step, route);
   step.spend_if([&](const PendingEvent& pending) {
     return pending.edge != nullptr && pending.edge == route.edge;
@@ -78,6 +86,7 @@ void take_selection(StepState& step, bool is_polled) {
     const Candidate& taken = leg.candidate;
     leg.route.edge = taken.edge;
     leg.route.domain = taken.domain;
+    leg.route.manner = taken.manner;
     leg.event = taken.waited != nullptr ? taken.waited->as_event() : step.progress.event;
     leg.since =
         is_polled && taken.waited != nullptr ? agent.clock : moment_of(step, leg.route, is_polled);
@@ -93,7 +102,11 @@ void take_selection(StepState& step, bool is_polled) {
     if (!taken.domain) continue;
     const auto targets =
         taken.edge != nullptr ? std::span(taken.edge->targets) : std::span(&taken.target, 1);
-    if (leg.route.entries.empty()) planner.plan_entries(agent, *taken.domain, targets, leg.route);
+    if (taken.manner == Manner::pop) {
+      planner.plan_resumption(agent, *taken.domain, leg.route);
+    } else if (leg.route.entries.empty()) {
+      planner.plan_entries(agent, *taken.domain, targets, leg.route);
+    }
     if (taken.waited != nullptr) step.progress.event = leg.event;
     step.spend_if([&](const PendingEvent& pending) {
       return &pending == taken.waited || (pending.edge != nullptr && pending.edge == taken.edge);
@@ -124,12 +137,7 @@ void enter_initial_states(StepState& step) {
 void halt(StepState& step) {
   const Node leaf = step.agent.first_leaf();
   const Vertex& state = step.chart().states[leaf];
-  const Change change{state.name, {}, {}, no_data};
-  OneAgent agent(step, change);
-  step.agent.each_active_below(root, [&](Node node) {
-    exit_state(agent, exit_of(step.chart().states[node], node));
-    return true;
-  });
+  exit_everything(step, {state.name, {}, {}, no_data});
   if (state.is_top_final()) step.agent.node(0) = leaf;
   step.drop_queues();
   step.discard_pending();

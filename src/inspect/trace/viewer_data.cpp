@@ -177,9 +177,9 @@ std::string ViewerData::title_of(const std::vector<TraceRecord::Wait>& waiting) 
 /// What made its guard true, by the values from before its actions.
 std::size_t ViewerData::find_cause(const TraceRecord& record) {
   if (record.edge == nullptr || record.edge->guard == no_expr || !replay_.fits_chart()) return 0;
-  const Reading guard =
-      read_guard(replay_.agent(), chart_.definition.transitions().at(record.edge->id).when->tree,
-                 record.edge->guard, record.event.empty() ? nullptr : &event_data_.view());
+  const TransitionDef& written = chart_.definition.transitions().at(record.edge->id);
+  const Reading guard = read_guard(replay_.agent(), guard_of(written)->tree, record.edge->guard,
+                                   record.event.empty() ? nullptr : &event_data_.view());
   return guard.truth == true ? number_of(printable(guard.reason, longest_cause)) : 0;
 }
 

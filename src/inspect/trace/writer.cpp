@@ -44,6 +44,7 @@ std::string child(std::string_view name, std::string_view attributes) {
 
 std::string_view word_for(Outcome outcome) {
   if (outcome == Outcome::handled) return {};
+  if (outcome == Outcome::deferred) return "deferred";
   return outcome == Outcome::waiting ? "waiting" : "ignored";
 }
 

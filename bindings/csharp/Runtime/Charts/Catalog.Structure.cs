@@ -55,6 +55,10 @@ namespace LibFsm
                     (ids, room) => Native.fsm_state_children(Handle, id, ids, room)),
                 Initial = ReadStates(
                     (ids, room) => Native.fsm_state_initial(Handle, id, ids, room)),
+                Choose = (Choose)Check(Native.fsm_state_choose(Handle, id)),
+                Score = ReadText((text, room) => Native.fsm_state_score(Handle, id, text, room)),
+                Defer = ReadText((text, room) => Native.fsm_state_defer(Handle, id, text, room)),
+                Tags = ReadText((text, room) => Native.fsm_state_tags(Handle, id, text, room)),
             };
         }
 
@@ -74,6 +78,10 @@ namespace LibFsm
                     (text, room) => Native.fsm_transition_when(Handle, id, text, room)),
                 AfterExpr = ReadText(
                     (text, room) => Native.fsm_transition_after_expr(Handle, id, text, room)),
+                Every = ReadText(
+                    (text, room) => Native.fsm_transition_every(Handle, id, text, room)),
+                Rate = ReadText(
+                    (text, room) => Native.fsm_transition_rate(Handle, id, text, room)),
                 After = Check(Native.fsm_transition_after(Handle, id, &after)) != 0 ? after : null,
                 Flags = (TransitionFlags)Check(Native.fsm_transition_flags(Handle, id)),
             };

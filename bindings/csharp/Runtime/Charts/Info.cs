@@ -18,6 +18,17 @@ namespace LibFsm
         DeepHistory,
     }
 
+    /// <summary>How a parent picks its child, whenever it is entered without a named one.</summary>
+    public enum Choose
+    {
+        /// <summary>It starts in its initial state.</summary>
+        Initial,
+        /// <summary>The child with the highest score; of equals, the first.</summary>
+        Best,
+        /// <summary>A child drawn in proportion to the scores.</summary>
+        Weighted,
+    }
+
     /// <summary>What a variable holds.</summary>
     public enum VariableType
     {
@@ -53,6 +64,10 @@ namespace LibFsm
         After = 32,
         /// <summary>At most once per update.</summary>
         Polled = 64,
+        /// <summary>Suspending the states that it would exit.</summary>
+        Push = 128,
+        /// <summary>Exiting the pushed state, and resuming those.</summary>
+        Pop = 256,
     }
 
     /// <summary>The language of a diagram.</summary>
@@ -83,6 +98,18 @@ namespace LibFsm
 
         /// <summary>Empty unless it was named.</summary>
         public StateName[] Initial { get; internal set; } = Array.Empty<StateName>();
+
+        /// <summary>How it picks its child.</summary>
+        public Choose Choose { get; internal set; }
+
+        /// <summary>For its parent's choice, as an expression.</summary>
+        public string Score { get; internal set; } = "";
+
+        /// <summary>The events that it defers, separated by spaces.</summary>
+        public string Defer { get; internal set; } = "";
+
+        /// <summary>Separated by spaces.</summary>
+        public string Tags { get; internal set; } = "";
     }
 
     /// <summary>A transition as it was declared.</summary>
@@ -110,6 +137,12 @@ namespace LibFsm
 
         /// <summary>The same as an expression.</summary>
         public string AfterExpr { get; internal set; } = "";
+
+        /// <summary>Its period in seconds, as an expression.</summary>
+        public string Every { get; internal set; } = "";
+
+        /// <summary>Its chance per second, as an expression.</summary>
+        public string Rate { get; internal set; } = "";
 
         /// <summary>How it is taken.</summary>
         public TransitionFlags Flags { get; internal set; }

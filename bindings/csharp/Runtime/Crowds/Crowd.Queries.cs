@@ -81,6 +81,15 @@ namespace LibFsm
             return Copy(_lists, agents, count);
         }
 
+        /// <summary>The agents in which an active state has the tag.</summary>
+        public Report<AgentId> AgentsTagged(string tag)
+        {
+            using Scratch scratch = Scratch.Open();
+            ulong* agents;
+            int count = Check(Native.fsm_crowd_agents_tagged(Handle, scratch.Text(tag), &agents));
+            return Copy(_lists, agents, count);
+        }
+
         /// <summary>
         /// The number of agents in which the state, a leaf or a parent, is active.
         /// </summary>
@@ -166,6 +175,33 @@ namespace LibFsm
             Check(Native.fsm_crowd_time_in_state(Handle, (ulong)agent, StateOf(state), &seconds));
             return seconds;
         }
+
+        /// <summary>Whether an active state of the agent has the tag.</summary>
+        public bool HasTag(AgentId agent, string tag)
+        {
+            using Scratch scratch = Scratch.Open();
+            return Check(Native.fsm_crowd_has_tag(Handle, (ulong)agent, scratch.Text(tag))) != 0;
+        }
+
+        /// <summary>The agent's leaves that pushes have suspended, newest first.</summary>
+        public StateName[] Suspended(AgentId agent) =>
+            ReadStates((ids, room) => Native.fsm_crowd_suspended(Handle, (ulong)agent, ids, room));
+
+        /// <summary>
+        /// Seconds until the transition's delay runs out; 0 if there is nothing to wait for.
+        /// </summary>
+        public double TimeLeft(AgentId agent, TransitionId transition)
+        {
+            double seconds;
+            Check(Native.fsm_crowd_time_left(Handle, (ulong)agent, (int)transition, &seconds));
+            return seconds;
+        }
+
+        /// <summary>The known events that a transition of the agent would take now.</summary>
+        public EventName[] AvailableEvents(AgentId agent) => Array.ConvertAll(
+            ReadList<int>(
+                (ids, room) => Native.fsm_crowd_available_events(Handle, (ulong)agent, ids, room)),
+            id => EventName((EventId)id));
 
         /// <summary>Whether the agent has entered its initial states.</summary>
         public bool IsStarted(AgentId agent) =>

@@ -113,17 +113,44 @@ namespace LibFsm
         }
 
         /// <summary>Goes to a state without a declared transition.</summary>
+        /// <remarks>With <paramref name="reenter"/>, a state that is active is restarted.</remarks>
         public Report<AgentChange> ChangeState(
-            string state, Agents agents = default, bool force = false) =>
-            ChangeState((StateId)StateOf(state), agents, force);
+            string state, Agents agents = default, bool force = false, bool reenter = false) =>
+            ChangeState((StateId)StateOf(state), agents, force, reenter);
 
-        /// <inheritdoc cref="ChangeState(string, Agents, bool)"/>
+        /// <inheritdoc cref="ChangeState(string, Agents, bool, bool)"/>
         public Report<AgentChange> ChangeState<T>(
+            T state, Agents agents = default, bool force = false, bool reenter = false)
+            where T : unmanaged, Enum
+        {
+            using Scratch scratch = Scratch.Open();
+            (int id, int forced) = (StateOf(state), force ? 1 : 0);
+            ulong* listed = scratch.Agents(agents);
+            return Stepped(reenter
+                ? Native.fsm_crowd_reenter(Handle, id, listed, agents.Count, forced, null)
+                : Native.fsm_crowd_change_state(Handle, id, listed, agents.Count, forced, null));
+        }
+
+        /// <summary>As <c>ChangeState</c>, but it suspends the states that it would exit.</summary>
+        public Report<AgentChange> Push(
+            string state, Agents agents = default, bool force = false) =>
+            Push((StateId)StateOf(state), agents, force);
+
+        /// <inheritdoc cref="Push(string, Agents, bool)"/>
+        public Report<AgentChange> Push<T>(
             T state, Agents agents = default, bool force = false) where T : unmanaged, Enum
         {
             using Scratch scratch = Scratch.Open();
-            return Stepped(Native.fsm_crowd_change_state(
+            return Stepped(Native.fsm_crowd_push(
                 Handle, StateOf(state), scratch.Agents(agents), agents.Count, force ? 1 : 0, null));
+        }
+
+        /// <summary>Exits the state that each pushed last, and resumes what it suspended.</summary>
+        public Report<AgentChange> Pop(Agents agents = default, bool force = false)
+        {
+            using Scratch scratch = Scratch.Open();
+            return Stepped(Native.fsm_crowd_pop(
+                Handle, scratch.Agents(agents), agents.Count, force ? 1 : 0, null));
         }
 
         /// <summary>Changes each back to its previous state.</summary>

@@ -33,6 +33,9 @@ namespace LibFsm.Interop
         public const int FSM_STATE_FINAL = 2;
         public const int FSM_STATE_SHALLOW_HISTORY = 3;
         public const int FSM_STATE_DEEP_HISTORY = 4;
+        public const int FSM_CHOOSE_INITIAL = 0;
+        public const int FSM_CHOOSE_BEST = 1;
+        public const int FSM_CHOOSE_WEIGHTED = 2;
         public const int FSM_TYPE_NUMBER = 0;
         public const int FSM_TYPE_BOOL = 1;
         public const int FSM_TYPE_FLOAT = 2;
@@ -45,6 +48,8 @@ namespace LibFsm.Interop
         public const int FSM_TRANSITION_INTERNAL = 16;
         public const int FSM_TRANSITION_AFTER = 32;
         public const int FSM_TRANSITION_POLLED = 64;
+        public const int FSM_TRANSITION_PUSH = 128;
+        public const int FSM_TRANSITION_POP = 256;
         public const int FSM_CONSTANT_SINGLE = 0;
         public const int FSM_CONSTANT_TABLE = 1;
         public const int FSM_CONSTANT_LIST = 2;
@@ -54,6 +59,7 @@ namespace LibFsm.Interop
         public const int FSM_QUEUED = 2;
         public const int FSM_WAITING = 3;
         public const int FSM_REFUSED = 4;
+        public const int FSM_DEFERRED = 5;
         public const int FSM_CALM_ON_UPDATE = 0;
         public const int FSM_CALM_LISTENER = 1;
         public const int FSM_CALM_REASON = 2;
@@ -160,6 +166,18 @@ namespace LibFsm.Interop
             int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_state_choose(ulong handle, int state);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_state_score(ulong handle, int state, byte* text, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_state_defer(ulong handle, int state, byte* text, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_state_tags(ulong handle, int state, byte* text, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_state_transitions(
             ulong handle,
             int state,
@@ -251,6 +269,20 @@ namespace LibFsm.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_transition_after_expr(
+            ulong handle,
+            int transition,
+            byte* text,
+            int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_transition_every(
+            ulong handle,
+            int transition,
+            byte* text,
+            int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_transition_rate(
             ulong handle,
             int transition,
             byte* text,
@@ -395,6 +427,20 @@ namespace LibFsm.Interop
         public static extern int fsm_on_exit(ulong machine, int state, IntPtr listener, void* user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_on_suspend(
+            ulong machine,
+            int state,
+            IntPtr listener,
+            void* user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_on_resume(
+            ulong machine,
+            int state,
+            IntPtr listener,
+            void* user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_on_update(
             ulong machine,
             int state,
@@ -483,6 +529,15 @@ namespace LibFsm.Interop
         public static extern int fsm_change_state(ulong machine, int state, int force);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_reenter(ulong machine, int state, int force);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_push(ulong machine, int state, int force);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_pop(ulong machine, int force);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_revert(ulong machine, int force);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -531,6 +586,15 @@ namespace LibFsm.Interop
         public static extern int fsm_is_in(ulong machine, int state);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_has_tag(ulong machine, byte* tag);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_suspended(ulong machine, int* states, int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_time_left(ulong machine, int transition, double* seconds);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_time_in_state(ulong machine, int state, double* seconds);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -538,6 +602,9 @@ namespace LibFsm.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_can_fire(ulong machine, int @event, fsm_event_data* data);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_available_events(ulong machine, int* events, int capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_waiting(
@@ -670,6 +737,32 @@ namespace LibFsm.Interop
         public static extern int fsm_crowd_change_state(
             ulong crowd,
             int state,
+            ulong* agents,
+            int count,
+            int force,
+            fsm_report* report);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_reenter(
+            ulong crowd,
+            int state,
+            ulong* agents,
+            int count,
+            int force,
+            fsm_report* report);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_push(
+            ulong crowd,
+            int state,
+            ulong* agents,
+            int count,
+            int force,
+            fsm_report* report);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_pop(
+            ulong crowd,
             ulong* agents,
             int count,
             int force,
@@ -834,6 +927,30 @@ namespace LibFsm.Interop
             fsm_event_data* data);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_available_events(
+            ulong crowd,
+            ulong agent,
+            int* events,
+            int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_has_tag(ulong crowd, ulong agent, byte* tag);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_suspended(
+            ulong crowd,
+            ulong agent,
+            int* states,
+            int capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_time_left(
+            ulong crowd,
+            ulong agent,
+            int transition,
+            double* seconds);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_waiting(
             ulong crowd,
             ulong agent,
@@ -845,6 +962,9 @@ namespace LibFsm.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_agents_in(ulong crowd, int state, ulong** agents);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_crowd_agents_tagged(ulong crowd, byte* tag, ulong** agents);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_crowd_counts(ulong crowd, int** counts);

@@ -76,6 +76,8 @@ namespace LibFsm.Interop
         public IntPtr on_exit;
         public IntPtr save;
         public IntPtr restore;
+        public IntPtr on_suspend;
+        public IntPtr on_resume;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -101,6 +103,10 @@ namespace LibFsm.Interop
         public byte* exit_when;
         public byte** allow;
         public fsm_hooks* hooks;
+        public byte* score;
+        public byte* defer;
+        public byte* tags;
+        public int choose;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -113,6 +119,8 @@ namespace LibFsm.Interop
         public byte* when;
         public byte* action;
         public byte** more_targets;
+        public double every;
+        public byte* rate;
     }
 
     [StructLayout(LayoutKind.Sequential)]

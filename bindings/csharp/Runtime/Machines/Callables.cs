@@ -9,6 +9,8 @@ namespace LibFsm
         None,
         Enter,
         Exit,
+        Suspend,
+        Resume,
         Update,
         FixedUpdate,
         LateUpdate,

@@ -18,6 +18,8 @@ namespace LibFsm
         Waiting,
         /// <summary>A direct change to a state that is active or not allowed.</summary>
         Refused,
+        /// <summary>Nothing took it, and an active state keeps it for later.</summary>
+        Deferred,
     }
 
     /// <summary>

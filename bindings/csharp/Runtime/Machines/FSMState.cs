@@ -63,6 +63,9 @@ namespace LibFsm
         /// <summary>Begins a transition that an event triggers.</summary>
         public TransitionBuilder On(Name @event) => Begin().On(@event);
 
+        /// <summary>Begins a transition that is due at each multiple of this time.</summary>
+        public TransitionBuilder Every(double seconds) => Begin().Every(seconds);
+
         /// <summary>Begins a transition that is tried once per update.</summary>
         public TransitionBuilder When(Condition condition) => Begin().When(condition);
 
@@ -138,6 +141,8 @@ namespace LibFsm
                 | If<Action>(Hooks.Reason, Reason, base.Reason)
                 | If<Func<bool>>(Hooks.CanExit, CanExit, base.CanExit)
                 | If<Action<Change>>(Hooks.Exit, OnExit, base.OnExit)
+                | If<Action<Change>>(Hooks.Suspend, OnSuspend, base.OnSuspend)
+                | If<Action<Change>>(Hooks.Resume, OnResume, base.OnResume)
                 | If<SaveHook>(Hooks.Snapshot, Save, base.Save)
                 | If<RestoreHook>(Hooks.Snapshot, Restore, base.Restore);
         }

@@ -101,6 +101,14 @@ namespace LibFsm
         public ListenerId OnExit(Name state, Action<Change> listener) =>
             Listen(Topic.Exit, StateId(state), listener);
 
+        /// <summary>Listens for a push suspending a state.</summary>
+        public ListenerId OnSuspend(Name state, Action<Change> listener) =>
+            Listen(Topic.Suspend, StateId(state), listener);
+
+        /// <summary>Listens for a pop resuming a state.</summary>
+        public ListenerId OnResume(Name state, Action<Change> listener) =>
+            Listen(Topic.Resume, StateId(state), listener);
+
         /// <summary>Listens for each update while a state is active.</summary>
         public ListenerId OnUpdate(Name state, Action<float> listener) =>
             Listen(Topic.Update, StateId(state), listener);
@@ -184,6 +192,8 @@ namespace LibFsm
                     reason = If(Hooks.Reason, Callbacks.Reason),
                     can_exit = If(Hooks.CanExit, Callbacks.CanExit),
                     on_exit = If(Hooks.Exit, Callbacks.Exit),
+                    on_suspend = If(Hooks.Suspend, Callbacks.Suspend),
+                    on_resume = If(Hooks.Resume, Callbacks.Resume),
                     save = If(Hooks.Snapshot, Callbacks.Save),
                     restore = If(Hooks.Snapshot, Callbacks.Restore),
                 };
@@ -208,6 +218,8 @@ namespace LibFsm
             {
                 Topic.Enter => Native.fsm_on_enter(Handle, (int)state, Callbacks.Act, user),
                 Topic.Exit => Native.fsm_on_exit(Handle, (int)state, Callbacks.Act, user),
+                Topic.Suspend => Native.fsm_on_suspend(Handle, (int)state, Callbacks.Act, user),
+                Topic.Resume => Native.fsm_on_resume(Handle, (int)state, Callbacks.Act, user),
                 Topic.Update => Native.fsm_on_update(Handle, (int)state, Callbacks.Tick, user),
                 Topic.Change => Native.fsm_on_change(Handle, Callbacks.Act, user),
                 Topic.Ignored => Native.fsm_on_ignored(Handle, Callbacks.Act, user),

@@ -87,6 +87,14 @@ namespace LibFsm
                 exit_action = scratch.Text(options.ExitAction),
                 exit_when = scratch.Text(options.ExitWhen?.Render(edit)),
                 allow = scratch.Texts(StateTexts(options.Allow)),
+                choose = (int)options.Choose,
+                score = scratch.Text(options.ScoreBy == null
+                    ? options.Score
+                    : edit.Bind(Topic.Guard, Giving(options.ScoreBy))),
+                defer = scratch.Text(options.Defer == null
+                    ? null
+                    : string.Join(" ", Array.ConvertAll(options.Defer, EventText))),
+                tags = scratch.Text(options.Tags),
             };
             int guards = edit.BoundCount;
             // Transitions come first because they can be taken back. A duplicate state is refused

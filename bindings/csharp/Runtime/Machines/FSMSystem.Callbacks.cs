@@ -28,6 +28,10 @@ namespace LibFsm
                 (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnEnter;
             public static readonly IntPtr Exit =
                 (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnExit;
+            public static readonly IntPtr Suspend =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnSuspend;
+            public static readonly IntPtr Resume =
+                (IntPtr)(delegate* unmanaged[Cdecl]<void*, int, int, int, int>)&OnResume;
             public static readonly IntPtr Update =
                 (IntPtr)(delegate* unmanaged[Cdecl]<void*, double, int>)&OnUpdate;
             public static readonly IntPtr Reason =
@@ -51,6 +55,8 @@ namespace LibFsm
 
             public static readonly IntPtr Enter = Export<fsm_change_hook>(OnEnter);
             public static readonly IntPtr Exit = Export<fsm_change_hook>(OnExit);
+            public static readonly IntPtr Suspend = Export<fsm_change_hook>(OnSuspend);
+            public static readonly IntPtr Resume = Export<fsm_change_hook>(OnResume);
             public static readonly IntPtr Update = Export<fsm_update_hook>(OnUpdate);
             public static readonly IntPtr Reason = Export<fsm_plain_hook>(OnReason);
             public static readonly IntPtr CanExit = Export<fsm_plain_hook>(OnCanExit);
@@ -94,6 +100,31 @@ namespace LibFsm
                 {
                     Change change = machine.OpenChange(from, to, @event);
                     machine._states[IndexOf(user)]!.OnExit(change);
+                    return 0;
+                }
+                catch (Exception exception) { return machine.Fail(exception); }
+                finally { machine.RunningChange = outer; }
+            }
+
+            [MonoPInvokeCallback(typeof(fsm_change_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
+            private static int OnSuspend(void* user, int from, int to, int @event) =>
+                Tell(user, from, to, @event, (state, change) => state.OnSuspend(change));
+
+            [MonoPInvokeCallback(typeof(fsm_change_hook))]
+            [UnmanagedCallersOnly(CallConvs = new[] { typeof(CallConvCdecl) })]
+            private static int OnResume(void* user, int from, int to, int @event) =>
+                Tell(user, from, to, @event, (state, change) => state.OnResume(change));
+
+            /// <summary>For the hooks that run too seldom to be worth a method each.</summary>
+            private static int Tell(
+                void* user, int from, int to, int @event, Action<FSMState, Change> hook)
+            {
+                FSMSystem machine = MachineOf(user);
+                int outer = machine.RunningChange;
+                try
+                {
+                    hook(machine._states[IndexOf(user)]!, machine.OpenChange(from, to, @event));
                     return 0;
                 }
                 catch (Exception exception) { return machine.Fail(exception); }

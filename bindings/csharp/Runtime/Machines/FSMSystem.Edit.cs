@@ -98,6 +98,10 @@ namespace LibFsm
                     when = scratch.Text(transition.Guard?.Render(this)),
                     action = scratch.Text(actions),
                     more_targets = scratch.Texts(moreTargets),
+                    every = transition.Period,
+                    rate = scratch.Text(transition.Chance is Func<double> rate
+                        ? Bind(Topic.Guard, _machine.Giving(rate))
+                        : (string?)transition.Chance),
                 };
                 int id = _machine.Check(Native.fsm_add_transition(
                     _machine.Handle,

@@ -18,6 +18,10 @@ namespace LibFsm
         public StateName[] Active =>
             ReadStates((ids, room) => Native.fsm_active(Handle, ids, room));
 
+        /// <summary>The leaves that pushes have suspended, newest first, in a new array.</summary>
+        public StateName[] Suspended =>
+            ReadStates((ids, room) => Native.fsm_suspended(Handle, ids, room));
+
         /// <summary>The changes that wait for a state to finish, in a new array.</summary>
         public WaitingChange[] Waiting =>
             ReadWaiting((items, room) => Native.fsm_waiting(Handle, items, room));
@@ -109,6 +113,35 @@ namespace LibFsm
         /// <inheritdoc cref="IsIn(string)"/>
         public bool IsIn<T>(T state) where T : unmanaged, Enum =>
             Check(Native.fsm_is_in(Handle, StateOf(state))) != 0;
+
+        /// <summary>Whether an active state has the tag.</summary>
+        public bool HasTag(string tag)
+        {
+            using Scratch scratch = Scratch.Open();
+            return Check(Native.fsm_has_tag(Handle, scratch.Text(tag))) != 0;
+        }
+
+        /// <summary>
+        /// Seconds until the transition's delay runs out; 0 if there is nothing to wait for.
+        /// </summary>
+        public double TimeLeft(TransitionId transition)
+        {
+            double seconds;
+            Check(Native.fsm_time_left(Handle, (int)transition, &seconds));
+            return seconds;
+        }
+
+        /// <summary>The known events that a transition would take now. It calls guards.</summary>
+        public EventName[] AvailableEvents()
+        {
+            var ids = new int[Check(Native.fsm_events(Handle, null, 0))];
+            fixed (int* first = ids)
+            {
+                int count = End(Begin(), Native.fsm_available_events(Handle, first, ids.Length));
+                Array.Resize(ref ids, count);
+            }
+            return Array.ConvertAll(ids, id => EventName((EventId)id));
+        }
 
         /// <summary>Seconds since the current state was entered.</summary>
         public double TimeInState() => TimeIn(Native.None);

@@ -110,17 +110,38 @@ namespace LibFsm
 
         /// <summary>
         /// Goes to a state without a declared transition. Unless forced, it waits for states that
-        /// must finish.
+        /// must finish. With <paramref name="reenter"/>, a state that is active is restarted.
         /// </summary>
-        public Outcome ChangeState(string state, bool force = false) =>
-            ChangeState((StateId)StateOf(state), force);
+        public Outcome ChangeState(string state, bool force = false, bool reenter = false) =>
+            ChangeState((StateId)StateOf(state), force, reenter);
 
-        /// <inheritdoc cref="ChangeState(string, bool)"/>
-        public Outcome ChangeState<T>(T state, bool force = false) where T : unmanaged, Enum
+        /// <inheritdoc cref="ChangeState(string, bool, bool)"/>
+        public Outcome ChangeState<T>(T state, bool force = false, bool reenter = false)
+            where T : unmanaged, Enum
         {
             int id = StateOf(state);
-            return (Outcome)End(Begin(), Native.fsm_change_state(Handle, id, force ? 1 : 0));
+            return (Outcome)End(Begin(), reenter
+                ? Native.fsm_reenter(Handle, id, force ? 1 : 0)
+                : Native.fsm_change_state(Handle, id, force ? 1 : 0));
         }
+
+        /// <summary>As <c>ChangeState</c>, but it suspends the states that it would exit.</summary>
+        public Outcome Push(string state, bool force = false) =>
+            Push((StateId)StateOf(state), force);
+
+        /// <inheritdoc cref="Push(string, bool)"/>
+        public Outcome Push<T>(T state, bool force = false) where T : unmanaged, Enum
+        {
+            int id = StateOf(state);
+            return (Outcome)End(Begin(), Native.fsm_push(Handle, id, force ? 1 : 0));
+        }
+
+        /// <summary>
+        /// Exits the state that was pushed last, and resumes what that suspended. It throws if
+        /// nothing is pushed.
+        /// </summary>
+        public Outcome Pop(bool force = false) =>
+            (Outcome)End(Begin(), Native.fsm_pop(Handle, force ? 1 : 0));
 
         /// <summary>Changes back to <see cref="Previous"/>.</summary>
         public Outcome Revert(bool force = false) =>

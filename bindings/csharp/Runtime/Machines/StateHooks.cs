@@ -42,6 +42,12 @@ namespace LibFsm
         /// <summary>The state is being left.</summary>
         public virtual void OnExit(Change change) { }
 
+        /// <summary>In place of <see cref="OnExit"/>, when a push interrupts the state.</summary>
+        public virtual void OnSuspend(Change change) { }
+
+        /// <summary>In place of <see cref="OnEnter"/>, when a pop ends that.</summary>
+        public virtual void OnResume(Change change) { }
+
         /// <summary>
         /// The state's own part of a snapshot. Override <see cref="Restore"/> too.
         /// </summary>
@@ -60,6 +66,8 @@ namespace LibFsm
         CanExit = 8,
         Exit = 16,
         Snapshot = 32,
+        Suspend = 64,
+        Resume = 128,
         FixedUpdate = 1 << 16,
         LateUpdate = 1 << 17,
     }

@@ -1,4 +1,6 @@
 #nullable enable
+using System;
+
 namespace LibFsm
 {
     /// <summary>A state's place in the chart, and what the chart itself does in it.</summary>
@@ -32,5 +34,22 @@ namespace LibFsm
         /// The only targets of a direct change out of this state. Null allows all.
         /// </summary>
         public Name[]? Allow { get; set; }
+
+        /// <summary>How it picks its child, whenever it is entered without a named one.</summary>
+        public Choose Choose { get; set; }
+
+        /// <summary>
+        /// An expression, for its parent's choice. A child without one above 0 is never picked.
+        /// </summary>
+        public string? Score { get; set; }
+
+        /// <summary>A delegate in place of <see cref="Score"/>.</summary>
+        public Func<double>? ScoreBy { get; set; }
+
+        /// <summary>Events to keep while it is active, if nothing takes them.</summary>
+        public Name[]? Defer { get; set; }
+
+        /// <summary>For <c>HasTag</c>, separated by spaces.</summary>
+        public string? Tags { get; set; }
     }
 }

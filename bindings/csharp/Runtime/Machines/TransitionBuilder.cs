@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Globalization;
 using System.Linq;
 
 namespace LibFsm
@@ -25,6 +26,7 @@ namespace LibFsm
             (Source, Flags, Events, Actions) =
                 (before.Source, before.Flags, before.Events, before.Actions);
             (Guard, Delay, DelayExpression) = (before.Guard, before.Delay, before.DelayExpression);
+            (Period, Chance) = (before.Period, before.Chance);
         }
 
         internal Name Source { get; }
@@ -45,6 +47,11 @@ namespace LibFsm
 
         /// <summary>A string, or a delegate that gives a <c>double</c>.</summary>
         internal object? DelayExpression { get; private set; }
+
+        internal double Period { get; private set; }
+
+        /// <summary>An expression or a delegate.</summary>
+        internal object? Chance { get; private set; }
 
         /// <summary>Each is a string of statements or a delegate.</summary>
         internal object[] Actions { get; private set; } = Array.Empty<object>();
@@ -89,6 +96,20 @@ namespace LibFsm
             ? throw new ArgumentNullException(nameof(seconds))
             : After(() => (double)seconds());
 
+        /// <summary>Due at each multiple of this time since the source was entered.</summary>
+        public TransitionBuilder Every(double seconds) =>
+            new(this) { Period = seconds == 0 ? double.NaN : seconds }; // C takes 0 for none.
+
+        /// <summary>Taken by a chance per second, alike at any frame rate.</summary>
+        public TransitionBuilder Rate(double perSecond) =>
+            Rate(perSecond.ToString("R", CultureInfo.InvariantCulture));
+
+        /// <summary>The same as an expression.</summary>
+        public TransitionBuilder Rate(string perSecond) => new(this) { Chance = perSecond };
+
+        /// <summary>The same as a delegate.</summary>
+        public TransitionBuilder Rate(Func<double> perSecond) => new(this) { Chance = perSecond };
+
         /// <summary>Runs statements between the exit hooks and the enter hooks.</summary>
         public TransitionBuilder Do(string statements) => WithAction(statements);
 
@@ -115,6 +136,13 @@ namespace LibFsm
             Target = target,
             MoreTargets = others.Length == 0 ? null : (Name[])others.Clone(),
         }.Add();
+
+        /// <summary>As <see cref="To"/>, but it suspends the states that it would exit.</summary>
+        public TransitionId Push(Name target, params Name[] others) =>
+            With(TransitionFlags.Push).To(target, others);
+
+        /// <summary>Adds it as one that exits the pushed state, and resumes those.</summary>
+        public TransitionId Pop() => With(TransitionFlags.Pop).Add();
 
         /// <summary>Adds it without a target: it runs its action, and the state stays.</summary>
         public TransitionId Stay() => Add();
