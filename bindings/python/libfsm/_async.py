@@ -27,7 +27,7 @@ class AsyncPart:
     def __init__(self, machine: Machine) -> None:
         self.machine = cast("Callable[[], Machine]", weakref.ref(machine))
         self._hooks, self._handle = machine._hooks, machine._handle
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self._loop = running_loop()
         self._waiters: dict[Waiter, list[Name]] = {}  # With no state, it waits for the end.
         self._is_driven = False
 
@@ -124,6 +124,7 @@ class AsyncPart:
     def _waiting(self, states: list[Name]) -> Iterator[Waiter]:
         waiter: Waiter = asyncio.get_running_loop().create_future()
         with self._handle.lock:
+            self.loop()  # So that work which another thread makes due begins there.
             for work in self.works():
                 work.begin()
             self._waiters[waiter] = states

@@ -23,15 +23,16 @@ def _load(kind: type[_Library]) -> _Library:
         found = library.fsm_abi_version()
         if found != _structs.ABI_VERSION:
             raise ImportError(
-                f"{LIBRARY_PATH} has ABI version {found}, but this package needs {_structs.ABI_VERSION}"
+                f"{LIBRARY_PATH} has ABI version {found}, but this package needs"
+                f" {_structs.ABI_VERSION}"
             )
         for name, (result, *parameters) in SIGNATURES.items():
             function = getattr(library, name)
             function.restype, function.argtypes = result, parameters
     except (OSError, AttributeError) as error:
         raise ImportError(
-            f"cannot load {LIBRARY_PATH}: {error}. Install the package with pip, or set LIBFSM_LIBRARY to"
-            f" the path of {_FILE}."
+            f"cannot load {LIBRARY_PATH}: {error}. Install the package with pip, or set"
+            f" LIBFSM_LIBRARY to the path of {_FILE}."
         ) from error
     return library
 

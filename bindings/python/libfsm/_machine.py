@@ -47,6 +47,7 @@ from ._library import Function, as_double, checked, last_error, native, undeclar
 from ._live import LiveView
 from ._names import Name, NameLike, Names, encode_name, text_of, texts_of
 from ._part import Part, pack_params
+from ._results import check_has_run
 from ._snapshots import Buffer, Bytes, Saver, restore
 from ._state import State, TransitionOptions, overridden_hooks, route_of
 from ._trace import DEFAULT_RECORDS, Trace, record_count
@@ -289,6 +290,15 @@ class Machine(Catalog):
                 continue
             if turn == 0 or id in self._running_states():
                 yield hook.call
+
+    def call_active(self, method: str, /, *arguments: object, **keywords: object) -> int:
+        """Call the method of each state of `each_active` that has it, and say how many did."""
+        count = 0
+        for state in self.each_active(State):
+            if (call := getattr(state, method, None)) is not None:
+                check_has_run(call(*arguments, **keywords))
+                count += 1
+        return count
 
     def remove_state(self, name: NameLike) -> None:
         """Remove an inactive state, its descendants, and the transitions to and from them."""

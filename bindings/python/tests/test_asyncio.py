@@ -205,6 +205,20 @@ async def test_another_thread_may_fire(toggle):
     assert log == ["began", "ended"]
 
 
+def test_another_thread_may_start_the_work_of_a_machine_that_was_built_outside_the_loop(toggle):
+    toggle.add_transition("B", "done", "A")
+    toggle.while_active("B", done="done")(turns)
+    toggle.start()
+
+    async def play():
+        await toggle.wait_for("A")
+        await asyncio.to_thread(toggle.fire, "go")
+        while toggle.current != "A":
+            await asyncio.sleep(0)
+
+    in_loop(play)()
+
+
 def test_work_waits_for_an_event_loop(toggle):
     toggle.while_active("A", done="go")(turns)
     toggle.start()

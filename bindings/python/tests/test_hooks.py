@@ -192,3 +192,27 @@ def test_each_active_goes_inward_and_passes_over_what_it_exits():
     assert (reached(), reached("land"), reached()) == (["Air", "Fall"], ["Air"], ["Ground"])
     machine.pause()
     assert reached() == []
+
+
+def test_call_active_reaches_the_states_that_have_the_method():
+    heard = []
+
+    class Body(libfsm.State):
+        def on_hit(self, damage, *, by):
+            heard.append((self.name, damage, by))
+
+        async def on_heal(self):
+            pass
+
+    machine = libfsm.Machine()
+    machine.add_state("Air", Body())
+    machine.add_state("Plain", parent="Air")
+    machine.add_state("Fall", Body(), parent="Plain")
+    machine.add_state("Ground", Body())
+    machine.start()
+    assert machine.call_active("on_hit", 3, by="bat") == 2
+    with pytest.raises(TypeError, match="never run"):
+        machine.call_active("on_heal")
+    machine.pause()
+    assert machine.call_active("on_hit", 4, by="bat") == 0
+    assert heard == [("Air", 3, "bat"), ("Fall", 3, "bat")]

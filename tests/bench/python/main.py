@@ -8,6 +8,7 @@ import fire
 import seir
 import sentry
 import snapshot
+import workflow
 from harness import run_rows
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -15,7 +16,7 @@ parser.add_argument("filter", nargs="?", default="", help="a regex for the rows 
 parser.add_argument("--once", action="store_true", help="one round each, to verify the checksums")
 arguments = parser.parse_args()
 
-rows = fire.ROWS + enemies.ROWS + sentry.ROWS + seir.ROWS + snapshot.ROWS
+rows = fire.ROWS + enemies.ROWS + sentry.ROWS + seir.ROWS + snapshot.ROWS + workflow.ROWS
 rows = [row for row in rows if re.search(arguments.filter, row.name)]
 if not rows:
     parser.error("no row matches")
