@@ -71,9 +71,7 @@ class Explainer final : private GuardEvaluator {
     if (lines_.empty()) {
       lines_.push_back({.text = "no transition leaves " + name_of(agent_.first_leaf())});
     }
-    // A trace has its own records of these.
-    if (grounds_ != nullptr) return std::move(lines_);
-    for (const std::string& note : notes_on(agent_, shown))
+    for (const std::string& note : notes_on(agent_, shown, grounds_ != nullptr))
       lines_.push_back({.text = printable(note, longest_line)});
     return std::move(lines_);
   }

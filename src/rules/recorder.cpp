@@ -26,10 +26,13 @@ std::string describe(const CompiledChart& chart, const EventData& data) {
 }
 
 std::size_t bytes_in(const Recorder::Record& record, const Recorder::Record& before) {
-  const std::size_t states =
-      record.standing != before.standing ? record.standing->entries.size() : 0;
+  const std::size_t states = record.standing != before.standing
+                                 ? record.standing->entries.size() +
+                                       record.standing->suspended.size() +
+                                       record.standing->deferred.size()
+                                 : 0;
   return record.data.size() + states * sizeof(std::pair<StateId, Ticks>) +
-         record.values.size() * sizeof(Recorder::Value);
+         (record.values.size() + record.scores.size()) * sizeof(Recorder::Value);
 }
 
 }  // namespace
@@ -75,11 +78,19 @@ void Recorder::note_resumption(StateId state, Ticks moment) noexcept {
   if (timers_ == Timers::observed) note_entry(state, elapsed(stays_[index_of(state)], moment));
 }
 
+void Recorder::note_score(StateId state, double score) noexcept {
+  try {
+    scores_.push_back({state, score});
+  } catch (const std::bad_alloc&) {  // The record is kept without it.
+  }
+}
+
 void Recorder::note_transition(const Agent& agent, const Route& route, EventName event,
                                bool is_together) noexcept {
   add(agent, [&](Record& record) {
     record.kind = Record::Kind::transition;
     record.is_together = is_together;
+    record.manner = route.manner;
     record.transition = route.edge != nullptr ? route.edge->id : TransitionId::none;
     record.from = route.from.id();
     record.to = route.to.id();
@@ -136,6 +147,7 @@ void Recorder::add(const Agent& agent, const Describe& describe) noexcept {
   try {
     Record record = observe(agent);
     if (!describe(record)) return;
+    record.scores = std::exchange(scores_, {});
     const std::size_t bytes = bytes_in(record, last());
     records_.push_back(std::move(record));
     bytes_ += bytes;
@@ -149,6 +161,7 @@ void Recorder::add(const Agent& agent, const Describe& describe) noexcept {
 Recorder::Record Recorder::observe(const Agent& agent) {
   now_ = std::max(now_, later(offset_, agent.clock));
   observe_standing(agent);
+  observe_pending(agent);
   Record record{.time = now_, .standing = last().standing};
   if (!record.standing || *record.standing != seen_) {
     record.standing = std::make_shared<Standing>(seen_);
@@ -172,7 +185,6 @@ void Recorder::observe_standing(const Agent& agent) {
   seen_.leaves.clear();
   seen_.entries.clear();
   seen_.dues.clear();
-  seen_.waiting.clear();
   for (std::size_t lane = 0; lane < chart.lane_count; ++lane) {
     const Node leaf = agent.node(lane);
     if (leaf != root) seen_.leaves.push_back(chart.states[leaf].name.id());
@@ -185,9 +197,9 @@ void Recorder::observe_standing(const Agent& agent) {
   };
   if (!seen_.leaves.empty()) observe_dues(chart.states[root]);
   agent.each_active([&](Node /*node*/, const Vertex& state) {
-    const bool has_timer = timers_ == Timers::all || state.timer < chart.observed_timers;
-    seen_.entries.emplace_back(state.name.id(), has_timer ? later(offset_, agent.timer(state.timer))
-                                                          : entries_[index_of(state.name.id())]);
+    seen_.entries.emplace_back(state.name.id(), has_timer(chart, state)
+                                                    ? later(offset_, agent.timer(state.timer))
+                                                    : entries_[index_of(state.name.id())]);
     observe_dues(state);
   });
   // The machine itself is entered too, and its transitions count their delays from then.
@@ -197,10 +209,29 @@ void Recorder::observe_standing(const Agent& agent) {
   }
   std::ranges::sort(seen_.entries);
   std::ranges::sort(seen_.dues);
+}
+
+void Recorder::observe_pending(const Agent& agent) {
+  const CompiledChart& chart = agent.chart();
+  seen_.waiting.clear();
+  seen_.suspended.clear();
+  seen_.deferred.clear();
+  for (const PendingEvent* kept = agent.suspended; kept != nullptr; kept = kept->next) {
+    if (kept->kind == PendingEvent::Kind::suspended_delay) continue;
+    const Vertex& state = chart.states[kept->source];
+    seen_.suspended.push_back(
+        {state.name.id(), kept->kind == PendingEvent::Kind::suspended_top,
+         has_timer(chart, state) ? kept->due : stays_[index_of(state.name.id())]});
+  }
+  for (const PendingEvent* kept = agent.deferred; kept != nullptr; kept = kept->next) {
+    seen_.deferred.push_back(kept->event.id());
+  }
   for (const PendingEvent* pending = agent.waiting; pending != nullptr; pending = pending->next) {
     seen_.waiting.push_back({pending->edge != nullptr ? pending->edge->id : TransitionId::none,
                              chart.states[pending->source].name.id(),
-                             pending->edge != nullptr ? StateId::none : pending->target,
+                             pending->edge != nullptr || pending->manner == Manner::pop
+                                 ? StateId::none
+                                 : pending->target,
                              describe(chart, pending->data.view())});
   }
 }

@@ -24,10 +24,18 @@ struct Standing {
   struct Wait {
     TransitionId transition = TransitionId::none;  ///< None for a direct change.
     StateId from = StateId::none;
-    StateId to = StateId::none;
+    StateId to = StateId::none;  ///< None for a pop, and for a transition.
     std::string data{};
 
     bool operator==(const Wait&) const = default;
+  };
+
+  struct Suspended {
+    StateId state = StateId::none;
+    bool is_top = false;  ///< The first of its layer.
+    Ticks stay = 0;
+
+    bool operator==(const Suspended&) const = default;
   };
 
   Ticks clock_start = 0;  ///< When the agent's own clock would have read 0.
@@ -35,6 +43,8 @@ struct Standing {
   std::vector<std::pair<StateId, Ticks>> entries{};    ///< Of the active states, by id.
   std::vector<std::pair<TransitionId, Ticks>> dues{};  ///< Of delays that are expressions.
   std::vector<Wait> waiting{};
+  std::vector<Suspended> suspended{};
+  std::vector<EventId> deferred{};
 
   bool operator==(const Standing&) const = default;
 };
@@ -48,12 +58,18 @@ class Recorder {
     double number;
   };
 
+  struct Score {
+    StateId state;
+    double number;
+  };
+
   struct Record {
     enum class Kind : std::uint8_t { change, event, transition, restore, failure };
 
     Kind kind = Kind::change;
     Outcome outcome = Outcome::handled;  ///< Of an event.
     bool is_together = false;            ///< A transition in one microstep with the one before.
+    Manner manner = Manner::plain;
     Ticks time = 0;
     EventId event = EventId::none;
     TransitionId transition = TransitionId::none;
@@ -62,6 +78,7 @@ class Recorder {
     std::string data{};                          ///< What an event carried, or what failed.
     std::shared_ptr<const Standing> standing{};  ///< Afterwards. Shared until it changes.
     std::vector<Value> values{};                 ///< Those that changed.
+    std::vector<Score> scores{};                 ///< Of the choices that were made on the way.
   };
 
   /// Takes the records elsewhere as they come.
@@ -85,6 +102,8 @@ class Recorder {
   void note_entry(StateId state, Ticks moment) noexcept;
   void note_suspension(StateId state, Ticks moment) noexcept;
   void note_resumption(StateId state, Ticks moment) noexcept;
+  /// For the next record.
+  void note_score(StateId state, double score) noexcept;
   /// After a microstep, for each of its transitions.
   void note_transition(const Agent& agent, const Route& route, EventName event,
                        bool is_together) noexcept;
@@ -124,6 +143,10 @@ class Recorder {
   void add(const Agent& agent, const Describe& describe) noexcept;
   [[nodiscard]] Record observe(const Agent& agent);
   void observe_standing(const Agent& agent);
+  void observe_pending(const Agent& agent);
+  [[nodiscard]] bool has_timer(const CompiledChart& chart, const Vertex& state) const noexcept {
+    return timers_ == Timers::all || state.timer < chart.observed_timers;
+  }
   void drop_oldest();
 
   std::size_t capacity_;
@@ -134,6 +157,7 @@ class Recorder {
   std::vector<double> values_;  // As last recorded.
   std::vector<Ticks> entries_;  // By state id, where the agent has no timer for it.
   std::vector<Ticks> stays_;    // Likewise: the time in a state when it was suspended.
+  std::vector<Score> scores_;
   Standing seen_;
   Record beginning_;
   std::deque<Record> records_;

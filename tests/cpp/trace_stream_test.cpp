@@ -177,12 +177,13 @@ TEST_F(TraceStream, GoesOnOnceItCanWriteAgain) {
   EXPECT_EQ(data_of(file())["end"], 7.5);
 }
 
-/// Without the numbers, which the page fills in, or the blanks for them.
+/// Without the numbers, which the page fills in, or the blanks for them. A replay does not
+/// count down to a tick.
 std::string without_numbers(const std::string& line) {
   static const std::regex number(
-      "\xEE\x80\x80[vt][0-9]+\xEE\x80\x81|-?[0-9][-+.e0-9]*( s)?|(= "
-      ")(true|false|NaN|-?Infinity|'[^']*')");
-  return std::regex_replace(line, number, "$2#");
+      "\xEE\x80\x80[vt][0-9]+\xEE\x80\x81|-?[0-9][-+.e0-9]*( s)?|NaN|-?Infinity|"
+      "(= )(true|false|'[^']*')");
+  return std::regex_replace(line.substr(0, line.find(", next in ")), number, "$2#");
 }
 
 TEST(TraceReplay, ExplainsAsTheMachineDid) {

@@ -202,6 +202,38 @@ test("Space plays, whichever button was pressed last", async (t) => {
   assert.equal(await page.textContent("#play"), "Play");
 });
 
+test("it shows scores, suspended states, deferred events and symbols", async (t) => {
+  const page = await view(
+    t,
+    pageOfRun(
+      join(root, "tests/visual/brawler.scxml"),
+      "update 2\nset dist 7\nfire see\nupdate 0.5\nfire hit\nupdate 0.5\nfire taunt\nupdate 1.5\nfire recover\nupdate 1",
+    ),
+  );
+  await goTo(page, 1.5);
+  assert.ok((await reasons(page)).includes("Attack chooses the best: Jab 8, Kick 2"));
+  assert.equal(await valueOf(page, "mood"), "'calm'");
+  await goTo(page, 2);
+  assert.deepEqual(await texts(page, ".cause"), [
+    "dist < 10 is true (dist = 7); Attack chose by Jab 3, Kick 7",
+  ]);
+  assert.deepEqual(
+    [await valueOf(page, "score of Kick"), await valueOf(page, "mood")],
+    ["7", "'calm' → 'angry'"],
+  );
+
+  await goTo(page, 3.5);
+  assert.deepEqual(await activeLeaves(page), ["Stunned"]);
+  assert.deepEqual(await texts(page, "#scene .suspended > .name"), ["Attack", "Kick"]);
+  assert.equal(await timeIn(page, "Kick"), "suspended after 0.5 s");
+  for (const line of ["deferred: taunt", "Stunned pops on recover: waits for its event"]) {
+    assert.ok((await reasons(page)).includes(line), line);
+  }
+  await goTo(page, 4.75);
+  assert.equal(await timeIn(page, "Kick"), "0.75 s");
+  assert.equal(await page.locator(".suspended").count(), 0);
+});
+
 test("a run that failed opens at its failure", async (t) => {
   const chart = chartOf(`<data id="n" fsm:type="int"/><state id="A">
     <transition event="go"><assign location="n" expr="1 / 0"/></transition></state>`);

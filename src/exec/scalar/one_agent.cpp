@@ -17,7 +17,9 @@ Node OneAgent::pick_child(Node parent) noexcept {
   for (const Node child : states[parent].children) {
     if (states[child].score == no_expr) continue;
     attempt(child, [&](const Context& context) {
-      picker.offer(child, evaluate(states[child].score, context));
+      const double score = evaluate(states[child].score, context);
+      picker.offer(child, score);
+      if (step_.recorder != nullptr) step_.recorder->note_score(states[child].name.id(), score);
     });
   }
   return picker.picked();

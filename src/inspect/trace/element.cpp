@@ -107,9 +107,11 @@ std::string describe(const TraceElement& element, TraceRecord::Kind kind) {
                          element.has("outcome") ? " (" + element.label("outcome") + ")" : "");
     case TraceRecord::Kind::transition: break;
   }
+  std::string_view manner = element.has("push") ? "push" : "change";
+  if (element.has("pop")) manner = "pop";
   if (!element.has("from")) return "start in " + element.label("to");
   return fmt::format("{} \xE2\x86\x92 {}{}", element.label("from"), element.label("to"),
-                     element.has("index") ? "" : " by a direct change");
+                     element.has("index") ? "" : " by a direct " + std::string(manner));
 }
 
 std::pair<VariableId, double> read_set(const TraceElement& element, const CompiledChart& chart) {
@@ -134,12 +136,25 @@ void read_child(const TraceElement& child, const CompiledChart& chart, TraceReco
                              child.has("at") ? child.moment("at", true) : never);
   } else if (child.name() == "waiting") {
     if (!record.waiting) record.waiting.emplace();
-    if (!child.has("index") && !child.has("to")) return;
+    if (!child.has("index") && !child.has("to") && !child.has("pop")) return;
     record.waiting->push_back({child.has("index") ? &child.edge(chart) : nullptr,
                                child.state(chart, "from"), child.state(chart, "to"),
                                unescape(child["data"])});
+  } else if (child.name() == "suspended") {
+    if (!record.suspended) record.suspended.emplace();
+    const Node state = child.state(chart, "state");
+    if (state != root)
+      record.suspended->push_back({state, child.has("top"), child.moment("after")});
+  } else if (child.name() == "deferred") {
+    record.deferred.emplace();
+    for (const std::string_view name : split_words(child["events"]))
+      record.deferred->push_back(unescape(name));
+  } else if (child.name() == "score") {
+    const std::optional<double> score = read_number(child["value"]);
+    if (!score) child.refuse("value", "a number");
+    record.scores.emplace_back(child.state(chart, "state"), *score);
   } else {
-    child.refuse("expected <set>, <entered>, <due> or <waiting>");
+    child.refuse("expected <set>, <entered>, <due>, <waiting>, <suspended>, <deferred> or <score>");
   }
 }
 

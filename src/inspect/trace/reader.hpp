@@ -30,8 +30,14 @@ struct TraceRecord {
   struct Wait {
     const Edge* edge = nullptr;  ///< Null for a direct change.
     Node from = root;
-    Node to = root;
+    Node to = root;  ///< Root for a pop.
     std::string data{};
+  };
+
+  struct Suspended {
+    Node state = root;
+    bool is_top = false;
+    Ticks stay = 0;
   };
 
   Kind kind = Kind::change;
@@ -48,11 +54,16 @@ struct TraceRecord {
   std::vector<std::pair<Node, Ticks>> entries{};
   std::vector<std::pair<const Edge*, Ticks>> dues{};
   std::optional<std::vector<Wait>> waiting{};
+  std::optional<std::vector<Suspended>> suspended{};
+  std::optional<std::vector<std::string>> deferred{};
+  std::vector<std::pair<Node, double>> scores{};
+
+  [[nodiscard]] bool changes_pending() const noexcept { return waiting || suspended || deferred; }
 
   /// It only says that time has passed.
   [[nodiscard]] bool is_idle() const noexcept {
     return kind == Kind::change && !clock && !leaves && values.empty() && entries.empty() &&
-           dues.empty() && !waiting;
+           dues.empty() && !changes_pending();
   }
 };
 

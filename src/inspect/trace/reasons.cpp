@@ -23,7 +23,7 @@ Reasons::Reasons(const TraceHead& head, Replay& replay, Keep keep)
 
 std::size_t Reasons::find(const TraceRecord* record) {
   if (record != nullptr) allowance_ += allowance_per_record;
-  if (record != nullptr && (record->leaves || record->waiting)) current_.reset();
+  if (record != nullptr && (record->leaves || record->changes_pending())) current_.reset();
   if (!replay_.fits_chart() || allowance_ < 0) {
     current_.reset();
     return keep_({{.text = replay_.fits_chart()
@@ -33,7 +33,8 @@ std::size_t Reasons::find(const TraceRecord* record) {
   if (current_ && holds(*current_)) return current_->number;
 
   const Agent& agent = replay_.agent();
-  if (agent.waiting != nullptr) return current_.emplace(explain_now()).number;
+  if (agent.waiting != nullptr || agent.has_put_aside())
+    return current_.emplace(explain_now()).number;
   if (by_states_.size() > most_sets_of_states) by_states_.clear();
   std::vector<Known>& remembered = by_states_[{agent.nodes().begin(), agent.nodes().end()}];
   for (const Known& known : remembered) {

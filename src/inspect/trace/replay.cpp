@@ -32,17 +32,10 @@ const std::vector<Replay::Move>& Replay::apply(const TraceRecord& record) {
   }
   if (!moves_.empty() || !record.dues.empty() || clock_start_ != clock_start_before) start_timers();
 
-  if (record.waiting) {
-    waiting_.clear();
-    for (const TraceRecord::Wait& wait : *record.waiting) {
-      PendingEvent& pending = waiting_.emplace_back();
-      pending.edge = wait.edge;
-      pending.source = wait.edge != nullptr ? wait.edge->source : wait.from;
-      pending.target = chart_.states[wait.to].name.id();
-      read_event_data(chart_, wait.data, pending.data);
-    }
-  }
+  if (record.waiting) wait(*record.waiting);
   if (record.waiting || record.leaves) link_waiting();
+  if (record.suspended) suspend(*record.suspended);
+  if (record.deferred) defer(*record.deferred);
   return moves_;
 }
 
@@ -58,7 +51,8 @@ void Replay::activate(const std::vector<Node>& leaves) {
   active.erase(std::unique(active.begin(), active.end()), active.end());
   const std::vector<Node> before = std::exchange(active_, std::move(active));
   for (const Node state : before) {
-    if (!std::ranges::binary_search(active_, state)) moves_.push_back({state, false, now_});
+    if (!std::ranges::binary_search(active_, state))
+      moves_.push_back({state, Status::inactive, now_});
   }
   for (const Node state : active_) {
     if (!std::ranges::binary_search(before, state)) enter(state, now_);
@@ -77,7 +71,7 @@ void Replay::guess_reentry(const Edge& edge) {
 void Replay::enter(Node state, Ticks since) {
   if (!std::ranges::binary_search(active_, state)) return;
   since_[state] = since;
-  moves_.push_back({state, true, since});
+  moves_.push_back({state, Status::active, since});
 }
 
 void Replay::seat(const std::vector<Node>& leaves) {
@@ -110,13 +104,54 @@ void Replay::start_timers() {
   }
 }
 
+void Replay::wait(const std::vector<TraceRecord::Wait>& waiting) {
+  waiting_.clear();
+  for (const auto& [edge, from, to, data] : waiting) {
+    PendingEvent& pending = waiting_.emplace_back();
+    pending.edge = edge;
+    pending.source = edge != nullptr ? edge->source : from;
+    pending.target = chart_.states[to].name.id();
+    if (edge == nullptr && to == root) pending.manner = Manner::pop;
+    read_event_data(chart_, data, pending.data);
+  }
+}
+
 void Replay::link_waiting() {
   PendingEvent** link = &agent_.waiting;
   for (PendingEvent& pending : waiting_) {
-    const bool has_target =
-        pending.edge != nullptr ? !pending.edge->targets.empty() : pending.target != StateId::none;
-    if (!has_target || !agent_.is_active(pending.source)) continue;
+    const Edge* edge = pending.edge;
+    const bool can_wait = edge == nullptr || !edge->targets.empty() || edge->manner == Manner::pop;
+    if (!can_wait || !agent_.is_active(pending.source)) continue;
     *std::exchange(link, &pending.next) = &pending;
+  }
+  *link = nullptr;
+}
+
+void Replay::suspend(const std::vector<TraceRecord::Suspended>& suspended) {
+  for (const PendingEvent& before : suspended_) {
+    if (std::ranges::binary_search(active_, before.source)) continue;
+    moves_.push_back({before.source, Status::inactive, now_});
+  }
+  suspended_.clear();
+  PendingEvent** link = &agent_.suspended;
+  for (const auto& [state, is_top, stay] : suspended) {
+    if (std::ranges::binary_search(active_, state)) continue;
+    PendingEvent& record = suspended_.emplace_back();
+    record.kind = is_top ? PendingEvent::Kind::suspended_top : PendingEvent::Kind::suspended;
+    record.source = state;
+    *std::exchange(link, &record.next) = &record;
+    moves_.push_back({state, Status::suspended, stay});
+  }
+  *link = nullptr;
+}
+
+void Replay::defer(const std::vector<std::string>& events) {
+  deferred_.clear();
+  PendingEvent** link = &agent_.deferred;
+  for (const std::string& name : events) {
+    PendingEvent& record = deferred_.emplace_back();
+    record.event = EventName(deferred_names_.intern(name));
+    *std::exchange(link, &record.next) = &record;
   }
   *link = nullptr;
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,11 +17,14 @@ namespace fsm::detail {
 /// It runs no step: each record says what changed. Its times never go back.
 class Replay {
  public:
-  /// A state was entered, perhaps again, or left.
+  /// As `Status` in viewer/data.js.
+  enum class Status : std::uint8_t { inactive, active, suspended };
+
+  /// A state was entered, perhaps again, or left, or suspended.
   struct Move {
     Node state = root;
-    bool is_active = false;
-    Ticks since = 0;
+    Status status = Status::inactive;
+    Ticks since = 0;  ///< For a suspended state: how long it had been active.
   };
 
   explicit Replay(const TraceHead& head);
@@ -46,7 +51,10 @@ class Replay {
   void enter(Node state, Ticks since);
   void seat(const std::vector<Node>& leaves);
   void start_timers();
+  void wait(const std::vector<TraceRecord::Wait>& waiting);
   void link_waiting();
+  void suspend(const std::vector<TraceRecord::Suspended>& suspended);
+  void defer(const std::vector<std::string>& events);
 
   const CompiledChart& chart_;
   bool has_entries_;
@@ -59,6 +67,9 @@ class Replay {
   std::vector<Ticks> since_;  // By node.
   std::map<const Edge*, Ticks> dues_;
   std::deque<PendingEvent> waiting_;
+  std::deque<PendingEvent> suspended_;
+  std::deque<PendingEvent> deferred_;
+  NameTable deferred_names_;
   std::vector<Move> moves_;
 };
 

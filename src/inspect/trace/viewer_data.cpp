@@ -4,10 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <utility>
 
 #include "inspect/access.hpp"
+#include "inspect/notes.hpp"
 #include "inspect/reading.hpp"
 #include "inspect/wording.hpp"
+#include "support/text.hpp"
 
 namespace fsm::detail {
 namespace {
@@ -35,13 +38,12 @@ ViewerData::ViewerData(const TraceHead& head)
     : head_(head),
       chart_(Access::to(head.chart)),
       diagram_(chart_),
-      labels_(chart_.edges.size()),
+      titles_(diagram_),
+      scored_(foreseeable_scores(chart_)),
+      scores_(scored_.size()),
       replay_(head),
       reasons_(head, replay_,
                [this](const std::vector<Explanation>& lines) { return number_of(lines); }) {
-  for (const Diagram::Arrow& arrow : diagram_.arrows) {
-    if (arrow.edge != nullptr) labels_[arrow.edge->index] = &arrow.label;
-  }
   static_cast<void>(number_of(std::string()));
 }
 
@@ -94,9 +96,13 @@ std::string ViewerData::write_chart() const {
   for (const VariableDef& variable : chart_.definition.variables()) {
     variables.add("{}", json_string(printable(variable.name)));
   }
-  return fmt::format(R"({{"title":{},"dropped":{},"states":{},"arrows":{},"variables":{}}})",
-                     json_string(title), head_.dropped, states.take(), arrows.take(),
-                     variables.take());
+  for (const Node state : scored_) {
+    variables.add("{}", json_string("score of " + diagram_.boxes[state].name));
+  }
+  return fmt::format(
+      R"({{"title":{},"dropped":{},"states":{},"arrows":{},"variables":{},"scores":{}}})",
+      json_string(title), head_.dropped, states.take(), arrows.take(), variables.take(),
+      scored_.size());
 }
 
 void ViewerData::pass_time(Ticks until) {
@@ -112,9 +118,11 @@ void ViewerData::pass_time(Ticks until) {
 void ViewerData::add(const TraceRecord& record, std::size_t cause) {
   const std::size_t index = count_++;
   const bool is_unmarked_restore = replay_.goes_back(record) && record.text.empty();
-  const std::string title = is_unmarked_restore ? "the clock was set back" : title_of(record);
+  const std::string title =
+      is_unmarked_restore ? "the clock was set back" : titles_.title_of(record);
   const bool says_all =
-      title.starts_with(record.text) || (record.edge != nullptr && record.edge->targets.empty());
+      title.starts_with(record.text) || (record.edge != nullptr && record.edge->targets.empty() &&
+                                         record.edge->manner != Manner::pop);
   news_.records.add(
       "{},{},{},{},{},{}", to_seconds(now_),
       is_unmarked_restore ? static_cast<int>(TraceRecord::Kind::restore) : kind_for_viewer(record),
@@ -123,7 +131,7 @@ void ViewerData::add(const TraceRecord& record, std::size_t cause) {
 
   const Ticks clock_start = replay_.clock_start();
   for (const Replay::Move& move : replay_.apply(record)) {
-    news_.moves.add("{},{},{},{}", index, move.state, move.is_active ? 1 : 0,
+    news_.moves.add("{},{},{},{}", index, move.state, static_cast<int>(move.status),
                     to_seconds(move.since));
   }
   if (replay_.clock_start() != clock_start) {
@@ -136,7 +144,19 @@ void ViewerData::add(const TraceRecord& record, std::size_t cause) {
         type != VariableType::boolean && type != VariableType::symbol && std::isfinite(number);
     news_.values.add("{},{},{}", index, index_of(id), is_number ? text : json_string(text));
   }
+  note_scores();
   note_reasons(&record);
+}
+
+void ViewerData::note_scores() {
+  for (std::size_t i = 0; i < scored_.size(); ++i) {
+    const double score = read_value(replay_.agent(), chart_.states[scored_[i]].score, nullptr);
+    std::string text = format_number(score);
+    if (text == scores_[i]) continue;
+    news_.values.add("{},{},{}", count_ - 1, chart_.initial_values.size() + i,
+                     std::isfinite(score) ? text : json_string(text));
+    scores_[i] = std::move(text);
+  }
 }
 
 void ViewerData::note_reasons(const TraceRecord* record) {
@@ -145,42 +165,17 @@ void ViewerData::note_reasons(const TraceRecord* record) {
   news_.reasons.add("{},{},{}", count_ - 1, to_seconds(now_), list);
 }
 
-/// A transition is named as its arrow is drawn.
-std::string ViewerData::title_of(const TraceRecord& record) const {
-  const std::string on = record.event.empty() ? "" : " on " + record.event;
-  if (record.text.empty() && record.waiting) return title_of(*record.waiting);
-  if (record.edge == nullptr) return record.text + on;
-  const Edge& edge = *record.edge;
-  std::string title = edge.any ? "any" : diagram_.boxes[edge.source].name;
-  for (std::string_view joint = " \xE2\x86\x92 "; const Node target : edge.targets) {
-    title += fmt::format("{}{}", std::exchange(joint, " and "), diagram_.boxes[target].name);
-  }
-  if (edge.targets.empty()) title += " (no target)";
-  const std::string& label = *labels_[edge.index];
-  if (on.empty()) return fmt::format("{} {}", title, label);
-  if (label == record.event || label.starts_with(record.event + ' ')) return title + " on " + label;
-  return fmt::format("{}{}: {}", title, on, label);
-}
-
-std::string ViewerData::title_of(const std::vector<TraceRecord::Wait>& waiting) const {
-  std::vector<std::string> titles;
-  titles.reserve(waiting.size());
-  for (const TraceRecord::Wait& wait : waiting) {
-    titles.push_back(wait.edge != nullptr
-                         ? show_transition(chart_.definition.transitions().at(wait.edge->id))
-                         : "a direct change to " + diagram_.boxes[wait.to].name);
-  }
-  return titles.empty() ? "nothing waits any more"
-                        : fmt::format("waiting: {}", fmt::join(titles, "; "));
-}
-
-/// What made its guard true, by the values from before its actions.
+/// The scores that it chose by, and what made its guard true, by the values from before its
+/// actions.
 std::size_t ViewerData::find_cause(const TraceRecord& record) {
-  if (record.edge == nullptr || record.edge->guard == no_expr || !replay_.fits_chart()) return 0;
-  const TransitionDef& written = chart_.definition.transitions().at(record.edge->id);
-  const Reading guard = read_guard(replay_.agent(), guard_of(written)->tree, record.edge->guard,
-                                   record.event.empty() ? nullptr : &event_data_.view());
-  return guard.truth == true ? number_of(printable(guard.reason, longest_cause)) : 0;
+  std::string cause = titles_.scores_of(record);
+  if (record.edge != nullptr && record.edge->guard != no_expr && replay_.fits_chart()) {
+    const TransitionDef& written = chart_.definition.transitions().at(record.edge->id);
+    const Reading guard = read_guard(replay_.agent(), guard_of(written)->tree, record.edge->guard,
+                                     record.event.empty() ? nullptr : &event_data_.view());
+    if (guard.truth == true) cause = guard.reason + (cause.empty() ? "" : "; ") + cause;
+  }
+  return cause.empty() ? 0 : number_of(printable(cause, longest_cause));
 }
 
 std::size_t ViewerData::number_of(const std::string& text) {

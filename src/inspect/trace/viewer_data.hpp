@@ -13,6 +13,7 @@
 #include "inspect/trace/reader.hpp"
 #include "inspect/trace/reasons.hpp"
 #include "inspect/trace/replay.hpp"
+#include "inspect/trace/titles.hpp"
 
 namespace fsm::detail {
 
@@ -29,8 +30,7 @@ class ViewerData {
   void pass_time(Ticks until);
   void add(const TraceRecord& record, std::size_t cause);
   void note_reasons(const TraceRecord* record);
-  [[nodiscard]] std::string title_of(const TraceRecord& record) const;
-  [[nodiscard]] std::string title_of(const std::vector<TraceRecord::Wait>& waiting) const;
+  void note_scores();
   [[nodiscard]] std::size_t find_cause(const TraceRecord& record);
   [[nodiscard]] std::size_t number_of(const std::string& text);
   [[nodiscard]] std::size_t number_of(const std::vector<Explanation>& lines);
@@ -38,7 +38,9 @@ class ViewerData {
   const TraceHead& head_;
   const CompiledChart& chart_;
   Diagram diagram_;
-  std::vector<const std::string*> labels_;  // By edge.
+  RecordTitles titles_;
+  std::vector<Node> scored_;
+  std::vector<std::string> scores_;  // Theirs, as last given.
   Replay replay_;
   Reasons reasons_;
 

@@ -48,6 +48,14 @@ std::string_view word_for(Outcome outcome) {
   return outcome == Outcome::waiting ? "waiting" : "ignored";
 }
 
+std::string write_deferred(const Standing& standing, const NameTable& events) {
+  std::string names;
+  for (const EventId event : standing.deferred) {
+    names += (names.empty() ? "" : " ") + escape_name(events[index_of(event)].text);
+  }
+  return child("deferred", attribute("events", names));
+}
+
 }  // namespace
 
 TraceWriter::TraceWriter(std::shared_ptr<const CompiledChart> chart)
@@ -123,6 +131,8 @@ std::string TraceWriter::write(const Recorder::Record& record, const Standing& b
     const auto found = indices_.find(record.transition);
     text += attribute("index", found != indices_.end() ? std::to_string(found->second) : "removed");
   }
+  if (record.manner >= Manner::push)
+    text += attribute(record.manner == Manner::push ? "push" : "pop", "true");
   if (record.is_together) text += attribute("together", "true");
   if (standing.leaves != before.leaves) text += attribute("active", list(standing.leaves));
   if (standing.clock_start != before.clock_start) {
@@ -132,6 +142,8 @@ std::string TraceWriter::write(const Recorder::Record& record, const Standing& b
   std::string children = write_values(record);
   if (&standing != &before) children += write_timers(record, before);
   if (standing.waiting != before.waiting) children += write_waiting(standing);
+  if (standing.suspended != before.suspended) children += write_suspended(standing);
+  if (standing.deferred != before.deferred) children += write_deferred(standing, events);
   text += children.empty() ? " />\n" : fmt::format(">\n{}  </{}>\n", children, name);
   return text;
 }
@@ -167,12 +179,24 @@ std::string TraceWriter::write_waiting(const Standing& standing) const {
     if (const auto found = indices_.find(wait.transition); found != indices_.end()) {
       text += child("waiting", attribute("index", std::to_string(found->second)) +
                                    unless_empty("data", escape_text(wait.data)));
-    } else if (wait.to != StateId::none && exists(wait.from) && exists(wait.to)) {
-      text += child("waiting",
-                    unless_empty("from", name_of(wait.from)) + attribute("to", name_of(wait.to)));
+    } else if (wait.transition == TransitionId::none && exists(wait.from) && exists(wait.to)) {
+      text += child("waiting", unless_empty("from", name_of(wait.from)) +
+                                   (wait.to != StateId::none ? attribute("to", name_of(wait.to))
+                                                             : attribute("pop", "true")));
     }
   }
   return text.empty() ? child("waiting", "") : text;
+}
+
+/// Likewise.
+std::string TraceWriter::write_suspended(const Standing& standing) const {
+  std::string text;
+  for (const auto& [state, is_top, stay] : standing.suspended) {
+    if (!exists(state)) continue;
+    text += child("suspended", attribute("state", name_of(state)) + moment("after", stay) +
+                                   (is_top ? attribute("top", "true") : ""));
+  }
+  return text.empty() ? child("suspended", "") : text;
 }
 
 std::string TraceWriter::write_values(const Recorder::Record& record) const {
@@ -186,6 +210,11 @@ std::string TraceWriter::write_values(const Recorder::Record& record) const {
         child("set", attribute("name", escape_name(variable.name)) +
                          attribute("value", symbol ? fmt::format("'{}'", escape_text(symbol.text()))
                                                    : show_value(variable.type, number)));
+  }
+  for (const auto& [state, number] : record.scores) {
+    if (!exists(state)) continue;
+    text += child("score",
+                  attribute("state", name_of(state)) + attribute("value", format_number(number)));
   }
   return text;
 }

@@ -47,6 +47,7 @@ class TraceWriter {
   [[nodiscard]] std::string write_timers(const Recorder::Record& record,
                                          const Standing& before) const;
   [[nodiscard]] std::string write_waiting(const Standing& standing) const;
+  [[nodiscard]] std::string write_suspended(const Standing& standing) const;
   [[nodiscard]] std::string write_values(const Recorder::Record& record) const;
   [[nodiscard]] std::string name_of(StateId state) const;
   [[nodiscard]] std::string list(const std::vector<StateId>& states) const;

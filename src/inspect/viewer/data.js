@@ -30,6 +30,7 @@
  * @property {State[]} states
  * @property {Arrow[]} arrows
  * @property {string[]} variables
+ * @property {number} scores So many of the last variables are the scores of states.
  */
 
 /** @typedef {[verdict: number, transition: number, text: number]} Reason */
@@ -46,7 +47,7 @@
  * @property {Reason[][]} lists
  * @property {number[]} records Time, kind, title, transition, leaves, cause.
  * @property {Value[]} values Record, variable, value.
- * @property {number[]} moves Record, state, status, moment of entry.
+ * @property {number[]} moves Record, state, status, moment of entry or, if it is suspended, its time.
  * @property {number[]} clocks Record, the moment at which the machine's own clock read 0.
  * @property {number[]} reasons Record, time, list.
  */
@@ -64,7 +65,7 @@ export const Kind = {
 
 export const Shape = { leaf: 0, final: 1, compound: 2, parallel: 3, history: 4, deepHistory: 5 };
 
-export const Status = { inactive: 0, active: 1 };
+export const Status = { inactive: 0, active: 1, suspended: 2 };
 
 /** By the values of fsm::Verdict. */
 export const verdicts = [

@@ -42,7 +42,8 @@ export function showStates(cursor) {
   for (const { state } of active) items.set(state, html("div", "stay"));
   for (const { state, status, since } of active) {
     const isLeaf = states[state].end === state + 1;
-    const length = status === Status.active ? showLength(time - since) : "suspended";
+    const length =
+      status === Status.active ? showLength(time - since) : `suspended after ${showLength(since)}`;
     const heading = html(
       "div",
       `heading ${status === Status.active ? "active" : "suspended"}${isLeaf ? " leaf" : ""}`,

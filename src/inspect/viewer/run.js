@@ -83,10 +83,12 @@ export class Run {
     for (const text of batch.texts) this.texts.push(text);
     for (const list of batch.lists) this.#lists.push(list);
     this.#addRecords(batch.records);
+    const variables = this.chart.variables.length - this.chart.scores;
     const { values, moves, clocks, reasons } = batch;
     for (let i = 0; i < values.length; i += 3) {
       this.values[Number(values[i + 1])].add(Number(values[i]), values[i + 2]);
-      this.sets.add(Number(values[i]), Number(values[i + 1]));
+      if (Number(values[i + 1]) < variables)
+        this.sets.add(Number(values[i]), Number(values[i + 1]));
     }
     for (let i = 0; i < moves.length; i += 4) {
       const [record, state, status, since] = moves.slice(i, i + 4);
