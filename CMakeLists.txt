@@ -41,7 +41,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
 include(cmake/EmbedViewer.cmake)
 
-fsm_require(fmt hwy pugixml xxHash fast_float)
+fsm_require(fmt hwy pugixml xxHash fast_float sleef)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   src/*.cpp capi/*.cpp)
@@ -66,6 +66,11 @@ set(crowd_sources ${library_sources})
 list(FILTER crowd_sources INCLUDE REGEX "^(src/(columns|crowd|exec/column|exec/filter)/|capi/crowd)")
 set_source_files_properties(${crowd_sources} PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+if(sleef_has_avx)
+  target_compile_definitions(fsm PRIVATE FSM_SLEEF_AVX)
+  set_source_files_properties(src/exec/vector/sleef_avx.cpp PROPERTIES
+    COMPILE_FLAGS -mavx SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+endif()
 fsm_compile_options(fsm)
 fsm_embed_viewer(fsm)
 target_compile_definitions(fsm PRIVATE FSM_BUILDING FSM_VERSION_STRING="${PROJECT_VERSION}")

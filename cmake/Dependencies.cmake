@@ -1,6 +1,7 @@
 # Third-party packages: the installed one where there is one, a pinned download otherwise.
 # A stand-alone build always compiles its own. package.sh reads the pins from this file.
 include(FetchContent)
+include(${CMAKE_CURRENT_LIST_DIR}/Sleef.cmake)
 
 # Remembers where a package that is compiled here has its sources, for its licence.
 function(fsm_note_sources package directory)
@@ -96,6 +97,28 @@ function(fsm_find_or_fetch_dagre script licence)
   set(${licence} ${FSM_DAGRE_LICENCE} PARENT_SCOPE)
 endfunction()
 
+# SLEEF promises the same bits on every platform, but not in every version, so no other will do.
+function(fsm_find_or_fetch_sleef repository version)
+  find_package(PkgConfig QUIET)
+  if(PkgConfig_FOUND AND NOT FSM_STANDALONE AND NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(FSM_SLEEF QUIET sleef=${version})
+  endif()
+  if(FSM_SLEEF_FOUND)
+    add_library(fsm_sleef INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(fsm_sleef INTERFACE ${FSM_SLEEF_LINK_LIBRARIES})
+    return()
+  endif()
+  message(STATUS "Building sleef from ${repository} ${version}")
+  FetchContent_Declare(sleef
+    GIT_REPOSITORY https://github.com/${repository}.git
+    GIT_TAG ${version}
+    GIT_SHALLOW ON
+    SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(sleef)
+  fsm_build_sleef(${sleef_SOURCE_DIR})
+  fsm_note_sources(sleef ${sleef_SOURCE_DIR})
+endfunction()
+
 # Provides the targets of each package named, unless a parent project already has.
 function(fsm_require)
   if("fmt" IN_LIST ARGN AND NOT TARGET fmt::fmt)
@@ -123,6 +146,9 @@ function(fsm_require)
   if("fast_float" IN_LIST ARGN AND NOT TARGET fsm_fast_float)
     fsm_find_or_fetch_headers(fsm_fast_float fast_float fast_float/fast_float.h
       fastfloat/fast_float v3.9.0 include)
+  endif()
+  if("sleef" IN_LIST ARGN AND NOT TARGET fsm_sleef)
+    fsm_find_or_fetch_sleef(shibatch/sleef 3.5.1)
   endif()
   if("CLI11" IN_LIST ARGN AND NOT TARGET CLI11::CLI11)
     fsm_find_or_fetch(CLI11 2.1 CLIUtils/CLI11 v2.1.2)

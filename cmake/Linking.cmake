@@ -1,6 +1,6 @@
 # What the library holds, needs and exports in each kind of build.
 
-set(dependencies fmt::fmt hwy::hwy pugixml::pugixml fsm_xxhash fsm_fast_float)
+set(dependencies fmt::fmt hwy::hwy pugixml::pugixml fsm_xxhash fsm_fast_float fsm_sleef)
 if(UNIX AND NOT APPLE)
   set(is_elf ON)
 else()
@@ -27,6 +27,14 @@ if(FSM_STATIC)
   fsm_embed_or_require(fmt fmt::fmt fmt)
   fsm_embed_or_require(hwy hwy::hwy hwy)
   fsm_embed_or_require(pugixml pugixml::pugixml pugixml-static)
+  get_property(is_sleef_built GLOBAL PROPERTY FSM_SOURCES_OF_sleef)
+  if(is_sleef_built)
+    target_sources(fsm PRIVATE $<TARGET_OBJECTS:fsm_sleef>)
+  else()
+    # It has no CMake package for a program to find.
+    get_target_property(installed_sleef fsm_sleef INTERFACE_LINK_LIBRARIES)
+    target_link_libraries(fsm PRIVATE ${installed_sleef})
+  endif()
   target_link_libraries(fsm PRIVATE $<BUILD_INTERFACE:fsm_xxhash> $<BUILD_INTERFACE:fsm_fast_float>)
 else()
   target_link_libraries(fsm PRIVATE ${dependencies})

@@ -9,8 +9,8 @@ endfunction()
 
 block()
   set(notices "")
-  set(packages fmt hwy pugixml xxHash fast_float CLI11 httplib)
-  set(titles fmt Highway pugixml xxHash fast_float "CLI11 (only in the fsm command)"
+  set(packages fmt hwy pugixml xxHash fast_float sleef CLI11 httplib)
+  set(titles fmt Highway pugixml xxHash fast_float SLEEF "CLI11 (only in the fsm command)"
     "cpp-httplib (only in the fsm command)")
   foreach(package title IN ZIP_LISTS packages titles)
     get_property(sources GLOBAL PROPERTY FSM_SOURCES_OF_${package})

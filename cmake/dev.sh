@@ -4,7 +4,7 @@
 need_library_packages() {
   need_tools cc:gcc c++:g++ cmake ninja:ninja-build
   need_packages libfmt-dev libhwy-dev libpugixml-dev libxxhash-dev libfast-float-dev libcli11-dev
-  need_packages python3-xstatic-dagre libcpp-httplib-dev pkgconf
+  need_packages python3-xstatic-dagre libcpp-httplib-dev libsleef-dev pkgconf
 }
 
 need_test_packages() {

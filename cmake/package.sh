@@ -132,6 +132,7 @@ configure_standalone() {
   choose_toolchain "$1"
   choose_sources FMT:fmtlib:fmtlib/fmt HWY:highway:google/highway PUGIXML:pugixml:zeux/pugixml \
     XXHASH:xxhash:Cyan4973/xxHash FAST_FLOAT:fast-float:fastfloat/fast_float \
+    SLEEF:sleef:shibatch/sleef \
     CLI11:cli11:CLIUtils/CLI11 GTEST:googletest:google/googletest \
     HTTPLIB:cpp-httplib:yhirose/cpp-httplib
   # CMake forgets its options when the compiler changes.

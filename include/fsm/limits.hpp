@@ -33,6 +33,8 @@ inline constexpr std::size_t expression_depth = 128;
 inline constexpr std::size_t call_arguments = 16;
 /// Different names of the numbers that a chart's events carry to the host.
 inline constexpr std::size_t host_fields = 64;
+/// Locals that are in scope at one time.
+inline constexpr std::size_t locals = 64;
 /// Agents in one crowd.
 inline constexpr std::size_t crowd_capacity = 100'000'000;
 /// Bytes in the columns of one crowd: its capacity times the states, timers and variables of one

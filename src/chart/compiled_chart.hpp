@@ -59,6 +59,7 @@ struct CompiledChart {
   std::uint32_t observed_timers = 0;  ///< The chart reads only this many, the first ones.
 
   std::uint32_t statement_depth = 0;  ///< The most levels of blocks within blocks.
+  std::uint32_t local_count = 0;      ///< The most that are in scope at one time.
 
   bool has_immediates = false;
   bool has_polled_edges = false;

@@ -72,6 +72,8 @@ struct Command {
     Expr value;
     std::uint32_t place;
   };
+  /// To a local. Their ids follow those of the chart's variables, and they hold any number.
+  struct Keep : Assign {};
   struct Call {
     ActionId action;
     std::vector<Output> arguments{};
@@ -108,8 +110,14 @@ struct Command {
     std::vector<Branch> branches;
   };
 
-  std::variant<Assign, Call, Send, Cancel, Log, If, HostEvent> what;
+  std::variant<Assign, Keep, Call, Send, Cancel, Log, If, HostEvent> what;
   int line = 0;
+
+  /// Null unless it assigns to a variable or a local.
+  [[nodiscard]] const Assign* assignment() const noexcept {
+    const Assign* kept = std::get_if<Keep>(&what);
+    return kept != nullptr ? kept : std::get_if<Assign>(&what);
+  }
 };
 
 }  // namespace fsm::detail

@@ -43,6 +43,9 @@ Columns::Columns(const CompiledChart& chart, std::uint32_t capacity,
     if (column.data == nullptr)
       column.data = own_variables_.emplace_back(length * size_of(column.type)).data();
   }
+  if (chart.local_count > 0) locals_ = Column<double>(chart.local_count * stride_);
+  for (std::size_t i = 0; i < chart.local_count; ++i)
+    variables_.push_back({.data = &locals_[i * stride_]});
   for (const VariableId shared : chart.shared_variables)
     set_shared(shared, initial_shared(chart, shared));
 }
@@ -92,7 +95,7 @@ void Columns::set_shared(VariableId variable, double value) noexcept {
 
 void Columns::fill_variables(std::uint32_t first, std::uint32_t count,
                              const Agent& agent) noexcept {
-  for (std::size_t i = 0; i < variables_.size(); ++i) {
+  for (std::size_t i = 0; i < agent.chart().initial_values.size(); ++i) {
     if (variables_[i].is_shared()) continue;
     variables_[i].visit([&]<class Value>(Value* values) {
       std::fill_n(values + first, count, static_cast<Value>(agent.value(id_at<VariableId>(i))));

@@ -97,6 +97,11 @@ class Columns {
   [[nodiscard]] std::size_t stride() const noexcept { return stride_; }
   /// Null if the chart draws no number.
   [[nodiscard]] std::uint64_t* random() const noexcept { return random_.data(); }
+  /// Working memory for `var`. Null if there is none.
+  [[nodiscard]] double* locals(std::uint32_t index) const noexcept {
+    return locals_ ? &locals_[index] : nullptr;
+  }
+  /// Or a local.
   [[nodiscard]] const VariableColumn& variable(std::size_t id) const noexcept {
     return variables_[id];
   }
@@ -177,6 +182,7 @@ class Columns {
   Column<PutAside> put_aside_;
   Column<Pending> pending_;
   Column<Ticks> alarms_;
+  Column<double> locals_;
   std::vector<VariableColumn> variables_;
   std::vector<Column<std::byte>> own_variables_;
 };

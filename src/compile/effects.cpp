@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "expression/arithmetic.hpp"
-
 namespace fsm::detail {
 
 bool has_effect(const CompiledChart& chart, Expr expression) {
@@ -15,10 +13,6 @@ bool has_effect(const CompiledChart& chart, Expr expression) {
 void summarise(const CompiledChart& chart, Operation& operation) {
   const auto [first, second, third] = operation.operands;
   operation.may_fail = operation.op == Op::call;
-  if (operation.op == Op::pow) {
-    const Operation& exponent = chart.operations[second];
-    operation.may_fail = exponent.op != Op::number || !is_whole(exponent.number);
-  }
   operation.reads_event = operation.op == Op::event_value || operation.op == Op::event_field;
   operation.is_uniform |= operation.op == Op::number || (first != no_expr && !operation.may_fail);
   const bool skips_operands = operation.op >= Op::logical_and;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "compile/distributions.hpp"
 #include "compile/precision.hpp"
 #include "definition/lookup.hpp"
 #include "expression/arithmetic.hpp"
@@ -29,7 +30,6 @@ std::optional<double> fold(const CompiledChart& chart, const Operation& operatio
     return chart.operations[operation.operands.at(i)].number;
   };
   if (is_unary(operation.op)) return apply(operation.op, operand(0));
-  if (operation.op == Op::pow && !is_whole(operand(1))) return {};
   if (is_binary(operation.op)) return apply(operation.op, operand(0), operand(1));
   if (operation.op == Op::conditional) return operand(truthy(operand(0)) ? 1 : 2);
   return operand(truthy(operand(0)) == (operation.op == Op::logical_and) ? 1 : 0);
@@ -78,7 +78,24 @@ Expr ExpressionLinker::link_symbol(const Expression& expression, Site site) {
   return linked;
 }
 
+ExpressionLinker::Local* ExpressionLinker::find_local(std::string_view name) noexcept {
+  const auto found = std::ranges::find(locals, name, &Local::name);
+  return found != locals.end() ? &*found : nullptr;
+}
+
+VariableId ExpressionLinker::id_of(const Local& local) const noexcept {
+  return id_at<VariableId>(definition_.variables().size() +
+                           static_cast<std::size_t>(&local - locals.data()));
+}
+
 Expr ExpressionLinker::link_name(const std::string& name, Site site) {
+  if (const Local* local = find_local(name)) {
+    return add_operation(chart_, {.op = Op::local,
+                                  .is_boolean = local->is_boolean,
+                                  .is_symbol = local->is_symbol,
+                                  .subject = static_cast<std::uint32_t>(id_of(*local)),
+                                  .line = site.line});
+  }
   if (const ConstantDef* constant = definition_.find_constant(name)) {
     const Constant& value = constant->settled;
     if (!value.table) return add_value(value.type, value.number, site);
@@ -101,7 +118,7 @@ Expr ExpressionLinker::link_lookup(const Expression& lookup, Site site) {
   const std::string& name = lookup.operands[0].name;
   const ConstantDef* constant = definition_.find_constant(name);
   if (constant == nullptr || !constant->settled.table) {
-    if (constant != nullptr || find_variable(name, site) != mistaken)
+    if (constant != nullptr || find_local(name) != nullptr || find_variable(name, site) != mistaken)
       report(site, [&] { return quote(name) + " is not a table"; });
     return add_mistake();
   }
@@ -134,6 +151,7 @@ Expr ExpressionLinker::link_operator(const Expression& expression, Site site) {
     operation.operands.at(i) = link(expression.operands[i], site);
   }
   check_operands(expression, operation, site);
+  if (is_distribution(operation.op)) return add_distribution(chart_, operation);
   operation.is_boolean = expression.is_boolean || is_boolean(operation);
   if (const std::optional<double> value = fold(chart_, operation)) {
     chart_.operations.resize(first);

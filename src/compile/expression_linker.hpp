@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,17 @@ class ExpressionLinker {
   [[nodiscard]] Expr link_symbol(const Expression& expression, Site site);
   /// Reports what only shows once all is linked.
   void finish();
+
+  /// What `var` has declared in the blocks that are being linked, the outermost first.
+  struct Local {
+    std::string_view name;
+    bool is_symbol = false;
+    bool is_boolean = false;
+  };
+  std::vector<Local> locals;
+  /// Null unless one is in scope.
+  [[nodiscard]] Local* find_local(std::string_view name) noexcept;
+  [[nodiscard]] VariableId id_of(const Local& local) const noexcept;
 
   /// These report a name that is unknown.
   std::uint32_t find_variable(const std::string& name, Site site);

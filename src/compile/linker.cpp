@@ -18,6 +18,12 @@ bool has_names(const Expression& expression) {
   return expression.op == Op::variable || std::ranges::any_of(expression.operands, has_names);
 }
 
+bool may_be_missing(const CompiledChart& chart, Expr value) {
+  return any_operation(chart, value, [](const Operation& part) {
+    return part.reads_event || part.op == Op::lookup;
+  });
+}
+
 }  // namespace
 
 Linker::Linker(const Definition& definition, CompiledChart& chart, Findings& findings)
@@ -57,7 +63,9 @@ Routine Linker::link(const Block& block, Node owner) {
   routine.reserve(block.size());
   ++depth_;
   if (!block.empty()) chart_.statement_depth = std::max(chart_.statement_depth, depth_);
+  const std::size_t outer_locals = expressions_.locals.size();
   for (const Statement& statement : block) routine.push_back(link(statement, owner));
+  expressions_.locals.resize(outer_locals);
   --depth_;
   return routine;
 }
@@ -139,7 +147,11 @@ Command Linker::link(const Statement& statement, Node owner) {
   using What = decltype(Command::what);
   const Site site{owner, statement.line};
   const Overloaded translate{
-      [&](const Assign& assign) -> What { return link(assign, site); },
+      [&](const Assign& assign) -> What {
+        const bool is_local =
+            assign.declares || expressions_.find_local(assign.variable) != nullptr;
+        return is_local ? What(link_local(assign, site)) : What(link(assign, site));
+      },
       [&](const Call& call) -> What { return link(call, site); },
       [&](const Send& send) -> What {
         return send.to_host ? What(link_to_host(send, site)) : What(link(send, owner));
@@ -178,11 +190,39 @@ Command::Assign Linker::link(const Assign& assign, Site site) {
   const Expr value = type == VariableType::symbol
                          ? expressions_.link_symbol(assign.value.tree, site)
                          : expressions_.link_number(assign.value.tree, site);
-  const auto may_be_missing = [](const Operation& part) {
-    return part.reads_event || part.op == Op::lookup;
-  };
   return {id_at<VariableId>(variable), type, value,
-          type == VariableType::int32 || any_operation(chart_, value, may_be_missing)};
+          type == VariableType::int32 || may_be_missing(chart_, value)};
+}
+
+Command::Keep Linker::link_local(const Assign& assign, Site site) {
+  site.line = assign.value.line;
+  const Expression& tree = assign.value.tree;
+  ExpressionLinker::Local* local = expressions_.find_local(assign.variable);
+  const Expr value = local == nullptr   ? expressions_.link(tree, site)
+                     : local->is_symbol ? expressions_.link_symbol(tree, site)
+                                        : expressions_.link_number(tree, site);
+  if (local == nullptr) {
+    declare(assign.variable, value, site);
+    local = expressions_.find_local(assign.variable);
+    if (local == nullptr) return {};
+  }
+  local->is_boolean &= chart_.operations[value].is_boolean;
+  return {{expressions_.id_of(*local), VariableType::number, value, may_be_missing(chart_, value)}};
+}
+
+void Linker::declare(const std::string& name, Expr value, Site site) {
+  std::vector<ExpressionLinker::Local>& locals = expressions_.locals;
+  if (locals.size() == limits::locals) {
+    return expressions_.report(
+        site, [] { return fmt::format("there are more than {} locals", limits::locals); });
+  }
+  if (definition_.variable_names().find(name).id >= 0 ||
+      definition_.find_constant(name) != nullptr) {
+    expressions_.report(
+        site, [&] { return quote(name) + " is declared already, so it cannot be a local"; });
+  }
+  locals.push_back({name, chart_.operations[value].is_symbol, chart_.operations[value].is_boolean});
+  chart_.local_count = std::max(chart_.local_count, static_cast<std::uint32_t>(locals.size()));
 }
 
 Command::Call Linker::link(const Call& call, Site site) {

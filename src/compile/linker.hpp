@@ -37,6 +37,8 @@ class Linker {
   Command::Assign link(const Assign& assign, Site site);
   Command::Call link(const Call& call, Site site);
   Command::HostEvent link_to_host(const Send& send, Site site);
+  Command::Keep link_local(const Assign& assign, Site site);
+  void declare(const std::string& name, Expr value, Site site);
   Command::Send link(const Send& send, Node owner);
   Expr link_initial_value(std::size_t variable);
   void add_shared(std::size_t variable);

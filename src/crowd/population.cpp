@@ -31,7 +31,7 @@ std::uint64_t bytes_per_agent(const CompiledChart& chart) {
                         std::uint64_t{chart.observed_timers} * sizeof(Ticks);
   for (const VariableDef& variable : chart.definition.variables())
     bytes += variable.is_shared ? 0 : size_of(variable.type);
-  return bytes;
+  return bytes + std::uint64_t{chart.local_count} * sizeof(double);
 }
 
 std::uint32_t checked_capacity(const CompiledChart& chart, const CrowdOptions& options) {

@@ -6,9 +6,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <iterator>
+#include <numbers>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "expression/spelling.hpp"
@@ -23,23 +24,22 @@ constexpr std::array keywords{"Math"sv,     "In"sv,        "_event"sv, "if"sv,  
                               "this"sv,     "undefined"sv, "var"sv,    "let"sv, "const"sv, "new"sv,
                               "function"sv, "typeof"sv,    "return"sv, "for"sv, "while"sv, "do"sv};
 
-template <class Entry, std::size_t Count>
-const Entry* find(const std::array<Entry, Count>& table, std::string_view text) {
-  for (const Entry& entry : table) {
+template <class Entries>
+const typename Entries::value_type* find(const Entries& table, std::string_view text) {
+  for (const auto& entry : table) {
     if (entry.text == text) return &entry;
   }
   return nullptr;
 }
 
-std::string advise_function(std::string_view name) {
+std::string advise_function(std::string_view object, std::span<const Function> known,
+                            std::string_view name) {
   std::vector<std::string_view> names;
-  names.reserve(functions.size());
-  for (const Function& function : functions) names.push_back(function.text);
+  for (const Function& function : known) names.push_back(function.text);
+  if (object == "Math") names.emplace_back("PI");
   const std::string nearest = suggest(name, names);
-  return nearest.empty() ? fmt::format("; Math has {}", fmt::join(names, ", ")) : nearest;
+  return nearest.empty() ? fmt::format("; {} has {}", object, fmt::join(names, ", ")) : nearest;
 }
-
-bool is_whole(double number) { return std::isfinite(number) && std::floor(number) == number; }
 
 }  // namespace
 
@@ -51,7 +51,7 @@ bool is_reserved(std::string_view name) {
 Formula ExpressionParser::formula() { return to_formula(conditional()); }
 
 Formula ExpressionParser::compound(const Token& variable, const Token& assignment) {
-  const std::string_view sign = assignment.text.substr(0, 1);
+  const std::string_view sign = assignment.text.substr(0, assignment.text.size() - 1);
   Term operand = conditional();
   const std::string_view source = lexer_.slice(operand.begin, operand.end);
   std::string text = operand.depth == 0 ? fmt::format("{} {} {}", variable.text, sign, source)
@@ -113,15 +113,18 @@ ExpressionParser::Term ExpressionParser::binary(int lowest_precedence) {
 ExpressionParser::Term ExpressionParser::unary() {
   const Token first = lexer_.peek();
   std::string signs;
-  while (lexer_.at("-") || lexer_.at("+") || lexer_.at("!")) signs += lexer_.take().text;
+  while (lexer_.at("-") || lexer_.at("+") || lexer_.at("!") || lexer_.at("~"))
+    signs += lexer_.take().text;
 
   Term term = primary();
   if (!signs.empty() && (!term.text.parts.empty() || term.tree.op == Op::symbol))
     lexer_.fail(first, "a string is not a number");
   for (; !signs.empty(); signs.pop_back()) {
-    if (signs.back() != '!') term.tree.is_boolean = false;
+    if (signs.back() == '-' || signs.back() == '+') term.tree.is_boolean = false;
     if (signs.back() == '!') {
       wrap(term, Op::logical_not);
+    } else if (signs.back() == '~') {
+      wrap(term, Op::bit_not);
     } else if (signs.back() == '-' && term.tree.op == Op::number) {
       term.tree.number = -term.tree.number;
     } else if (signs.back() == '-') {
@@ -157,7 +160,8 @@ ExpressionParser::Term ExpressionParser::named(const Token& name) {
     const bool is_boolean = name.text == "true" || name.text == "false";
     return leaf(name, {.op = built_in->op, .number = built_in->number, .is_boolean = is_boolean});
   }
-  if (name.text == "Math") return math(name);
+  // `Random` is not reserved, and may also be a variable.
+  if (name.text == "Math" || (name.text == "Random" && lexer_.at("."))) return math(name);
   if (name.text == "In") return in_state(name);
   if (name.text == "_event") return event_data(name);
   if (is_reserved(name.text)) lexer_.fail(name, quote(name.text) + " is not supported");
@@ -206,7 +210,7 @@ ExpressionParser::Term ExpressionParser::entry_of(const Token& name) {
   const Token key = lexer_.take();
   if (key.kind != Token::Kind::name || lexer_.at("(") || lexer_.at(".")) {
     lexer_.fail(name, "there is no object " + quote(name.text),
-                suggest(name.text, {"Math", "_event"}));
+                suggest(name.text, {"Math", "Random", "_event"}));
   }
   append(term, leaf(key, {.op = Op::symbol, .name = std::string(key.text)}));
   return term;
@@ -216,9 +220,14 @@ ExpressionParser::Term ExpressionParser::math(const Token& first) {
   lexer_.expect(".");
   if (!lexer_.at(Token::Kind::name)) lexer_.fail_expecting("a function");
   const Token name = lexer_.take();
-  const Function* function = find(functions, name.text);
+  const std::string_view object = first.text;
+  if (object == "Math" && name.text == "PI") return leaf(first, {.number = std::numbers::pi});
+  std::span<const Function> known = functions;
+  if (object == "Random") known = distributions;
+  const Function* function = find(known, name.text);
   if (function == nullptr) {
-    lexer_.fail(name, "unknown Math function " + quote(name.text), advise_function(name.text));
+    lexer_.fail(name, fmt::format("unknown {} function {}", object, quote(name.text)),
+                advise_function(object, known, name.text));
   }
 
   lexer_.expect("(");
@@ -232,15 +241,12 @@ ExpressionParser::Term ExpressionParser::math(const Token& first) {
 
   if (function->arguments == one_or_more) {
     if (count == 0) lexer_.fail(name, fmt::format("Math.{} needs an argument", name.text));
-    if (count == 1) term.tree = Expression(std::move(term.tree.operands[0]));
+    if (count == 1 && function->op == Op::hypot) term.tree.op = Op::abs;
+    if (count == 1 && term.tree.op != Op::abs)
+      term.tree = Expression(std::move(term.tree.operands[0]));
   } else if (count != function->arguments) {
-    lexer_.fail(name, fmt::format("Math.{} takes {} argument{}, not {},", name.text,
+    lexer_.fail(name, fmt::format("{}.{} takes {} argument{}, not {},", object, name.text,
                                   function->arguments, function->arguments == 1 ? "" : "s", count));
-  } else if (function->op == Op::pow) {
-    const Expression& exponent = term.tree.operands[1];
-    if (exponent.op == Op::number && !is_whole(exponent.number)) {
-      lexer_.fail(name, "Math.pow needs a whole exponent", "; for a root, there is Math.sqrt");
-    }
   }
   return term;
 }

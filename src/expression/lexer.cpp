@@ -30,9 +30,10 @@ constexpr std::array punctuation{
     Range{0xFF5B, 0xFF65}};
 
 // Longer ones first. Those that the grammar lacks are here to be named in messages.
-constexpr std::array long_symbols{"==="sv, "!=="sv, "=="sv, "!="sv, "<="sv, ">="sv, "&&"sv,
-                                  "||"sv,  "++"sv,  "--"sv, "+="sv, "-="sv, "*="sv, "/="sv,
-                                  "%="sv,  "**"sv,  "<<"sv, ">>"sv, "<>"sv, "=>"sv, "=<"sv};
+constexpr std::array long_symbols{">>>="sv, ">>>"sv, "<<="sv, ">>="sv, "&="sv, "|="sv, "^="sv,
+                                  "==="sv,  "!=="sv, "=="sv,  "!="sv,  "<="sv, ">="sv, "&&"sv,
+                                  "||"sv,   "++"sv,  "--"sv,  "+="sv,  "-="sv, "*="sv, "/="sv,
+                                  "%="sv,   "**"sv,  "<<"sv,  ">>"sv,  "<>"sv, "=>"sv, "=<"sv};
 constexpr std::string_view short_symbols = "+-*/%<>=!?:;,.(){}[]&|^~";
 
 struct Mistake {
@@ -44,15 +45,12 @@ constexpr std::array mistakes{
     Mistake{"=", "; to compare, write =="},
     Mistake{"and", "; write &&"},
     Mistake{"AND", "; write &&"},
-    Mistake{"&", "; write &&"},
     Mistake{"or", "; write ||"},
     Mistake{"OR", "; write ||"},
-    Mistake{"|", "; write ||"},
     Mistake{"<>", "; write !="},
     Mistake{"=>", "; write >="},
     Mistake{"=<", "; write <="},
     Mistake{"**", "; write Math.pow(x, n)"},
-    Mistake{"^", "; for a power, write Math.pow(x, n)"},
     Mistake{"++", "; ++ is a statement of its own"},
     Mistake{"--", "; -- is a statement of its own"},
     Mistake{",", "; a decimal number is written with a point"},

@@ -36,8 +36,12 @@ class StatementParser {
       block.push_back({branches(), line});
       return;
     }
-    block.push_back(simple_statement());
-    block.back().line = line;
+    if (lexer_.accept("var")) {
+      declarations(block);
+    } else {
+      block.push_back(simple_statement());
+      block.back().line = line;
+    }
 
     const bool ends_here =
         lexer_.peek().starts_line || lexer_.at(Token::Kind::end) || lexer_.at("}");
@@ -46,6 +50,18 @@ class StatementParser {
                   "; a statement assigns one value to one variable");
     }
     if (!lexer_.accept(";") && !ends_here) lexer_.fail_expecting("the end of the statement");
+  }
+
+  void declarations(Block& block) {
+    while (true) {
+      if (!lexer_.at(Token::Kind::name) || is_reserved(lexer_.peek().text))
+        lexer_.fail_expecting("the name of a local");
+      const Token name = lexer_.take();
+      if (!lexer_.accept("=")) lexer_.fail(name, quote(name.text) + " needs a value");
+      block.push_back({Assign{std::string(name.text), expressions_.formula(), true}, name.line});
+      if (!lexer_.accept(",")) return;
+      allowance_.spend_statement();
+    }
   }
 
   Statement simple_statement() {
@@ -64,7 +80,8 @@ class StatementParser {
     if (at_step() && !lexer_.peek().starts_line) {
       return expressions_.stepped(variable, lexer_.take());
     }
-    for (const std::string_view assignment : {"+=", "-=", "*=", "/=", "%="}) {
+    for (const std::string_view assignment :
+         {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", ">>>="}) {
       if (lexer_.at(assignment)) return expressions_.compound(variable, lexer_.take());
     }
     lexer_.fail_expecting("an assignment or a call");
@@ -176,11 +193,8 @@ class StatementParser {
   Token take_name() {
     const Token& next = lexer_.peek();
     if (next.kind != Token::Kind::name) lexer_.fail_expecting("a statement");
-    if (lexer_.at("var") || lexer_.at("let") || lexer_.at("const")) {
-      lexer_.fail(
-          next, "a statement cannot declare a variable",
-          dialect_ == Dialect::file ? "; declare it with <data>" : "; add it to the machine");
-    }
+    if (lexer_.at("let") || lexer_.at("const"))
+      lexer_.fail(next, quote(next.text) + " is not supported", "; declare a local with var");
     if (is_reserved(next.text)) lexer_.fail(next, quote(next.text) + " cannot start a statement");
     return lexer_.take();
   }

@@ -12,8 +12,8 @@ namespace fsm::detail {
 namespace {
 
 constexpr int conditional_precedence = 0;
-constexpr int prefix_precedence = 7;
-constexpr int value_precedence = 8;
+constexpr int prefix_precedence = 11;
+constexpr int value_precedence = 12;
 
 template <class Entry, std::size_t Count>
 const Entry* spelling_of(const std::array<Entry, Count>& table, Op op) {
@@ -27,7 +27,8 @@ int precedence_of(const Expression& expression) {
   if (const Infix* infix = spelling_of(infixes, expression.op)) return infix->precedence;
   if (expression.op == Op::conditional) return conditional_precedence;
   const bool has_minus = expression.op == Op::negate || std::signbit(expression.number);
-  return has_minus || expression.op == Op::logical_not ? prefix_precedence : value_precedence;
+  const bool has_not = expression.op == Op::logical_not || expression.op == Op::bit_not;
+  return has_minus || has_not ? prefix_precedence : value_precedence;
 }
 
 std::string as_operand(const Expression& expression, int lowest_precedence) {
@@ -81,12 +82,15 @@ std::string to_text(const Expression& expression) {
     return fmt::format("{} {} {}", as_operand(operands[0], infix->precedence), infix->text,
                        as_operand(operands[1], infix->precedence + 1));
   }
-  if (const Function* function = spelling_of(functions, expression.op)) {
+  const Function* const random = spelling_of(distributions, expression.op);
+  if (const Function* function =
+          random != nullptr ? random : spelling_of(functions, expression.op)) {
     std::string arguments;
     for (const Expression& operand : operands) {
       arguments += (arguments.empty() ? "" : ", ") + to_text(operand);
     }
-    return fmt::format("Math.{}({})", function->text, arguments);
+    return fmt::format("{}.{}({})", random != nullptr ? "Random" : "Math", function->text,
+                       arguments);
   }
   switch (expression.op) {
     case Op::number: return number_literal(expression);
@@ -101,6 +105,7 @@ std::string to_text(const Expression& expression) {
     case Op::event_field: return "_event.data." + expression.name;
     case Op::negate: return "-" + as_operand(operands[0], value_precedence);
     case Op::logical_not: return "!" + as_operand(operands[0], prefix_precedence);
+    case Op::bit_not: return "~" + as_operand(operands[0], prefix_precedence);
     case Op::conditional:
       return fmt::format("{} ? {} : {}", as_operand(operands[0], conditional_precedence + 1),
                          to_text(operands[1]), to_text(operands[2]));
@@ -114,6 +119,11 @@ std::string to_text(const Call& call) {
     arguments += (arguments.empty() ? "" : ", ") + to_text(argument.tree);
   }
   return fmt::format("{}({})", call.name, arguments);
+}
+
+std::string to_text(const Assign& assign) {
+  return fmt::format("{}{} = {}", assign.declares ? "var " : "", spell_variable(assign.variable),
+                     to_text(assign.value.tree));
 }
 
 std::string to_text(const Log& log) {

@@ -12,6 +12,7 @@ namespace fsm::detail {
 
 /// With only the parentheses that it needs. It parses back to the same tree.
 [[nodiscard]] std::string to_text(const Expression& expression);
+[[nodiscard]] std::string to_text(const Assign& assign);
 /// For `parse_log`.
 [[nodiscard]] std::string to_text(const Log& log);
 

@@ -27,6 +27,12 @@ enum class Op : std::uint8_t {
   list,   // [1, 2]
   // NAME[key], with a variable for the name. Once compiled, it has only the key.
   lookup,
+  local,  // Only once compiled; it is written as a variable.
+  // Once compiled, the first has a random number as its third operand, and the others are spelt
+  // out.
+  random_range,
+  random_exponential,
+  random_normal,
   // One operand.
   negate,
   logical_not,
@@ -34,16 +40,31 @@ enum class Op : std::uint8_t {
   floor,
   ceil,
   round,
+  trunc,
+  sign,
+  bit_not,
   sqrt,
+  exp,
+  log,
+  sin,
+  cos,
   // Two operands, both evaluated, the left one first.
   add,
   subtract,
   multiply,
   divide,
+  pow,
+  atan2,
   remainder,
   min,
   max,
-  pow,
+  hypot,
+  bit_and,
+  bit_or,
+  bit_xor,
+  shift_left,
+  shift_right,
+  shift_right_unsigned,
   less,
   less_equal,
   greater,
@@ -80,6 +101,7 @@ using Block = std::vector<Statement>;
 struct Assign {
   std::string variable;
   Formula value;
+  bool declares = false;  ///< `var`: it is a local from here to the end of the block.
 };
 
 struct Call {

@@ -79,7 +79,7 @@ class GuardReader {
     if (written.op == Op::lookup) {
       collect(written.operands[1], operation.operands[0], inputs);
       if (inputs.unknown_count > unknown_before) return;
-    } else if (!written.operands.empty()) {
+    } else if (!written.operands.empty() && !is_distribution(written.op)) {
       for (std::size_t i = 0; i < written.operands.size(); ++i)
         collect(written.operands[i], operation.operands.at(i), inputs);
       return;
@@ -87,7 +87,8 @@ class GuardReader {
 
     const bool reads_event = written.op == Op::event_value || written.op == Op::event_field;
     const bool is_unknown = written.op == Op::call || written.op == Op::random ||
-                            written.op == Op::dt || (reads_event && data_ == nullptr);
+                            is_distribution(written.op) || written.op == Op::dt ||
+                            (reads_event && data_ == nullptr);
     std::string text = to_text(written);
     if (written.op == Op::lookup && grounds_ != nullptr)
       grounds_->add_value(agent_, compiled, data_);

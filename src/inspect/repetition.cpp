@@ -27,7 +27,7 @@ void Repetition::note_entry(const Entry& entry) {
 void Repetition::note(const Routine& routine, bool is_certain) {
   explorer_.spend(1 + 10 * routine.size());
   for (const Command& command : routine) {
-    if (const auto* assign = std::get_if<Command::Assign>(&command.what)) {
+    if (const Command::Assign* assign = command.assignment()) {
       assigned_.insert(index_of(assign->variable));
       uses_dt_ |= mentions(chart_, assign->value, [&](const Operation& operation) {
         explorer_.spend(1);

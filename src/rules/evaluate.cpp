@@ -14,11 +14,6 @@
 namespace fsm::detail {
 namespace {
 
-[[noreturn]] void throw_fractional_exponent(double exponent, int line) {
-  throw Fault{fmt::format("Math.pow needs a whole exponent, not {}", format_number(exponent)),
-              line};
-}
-
 /// Whether evaluating it again changes nothing and gives the same.
 bool is_repeatable(const CompiledChart& chart, Expr expression) {
   if (expression == no_expr) return true;
@@ -66,8 +61,6 @@ double evaluate(Expr expression, const Context& context) {
     const double left = operand(0);
     double right = operand(1);
     if (operation.operands[2] != no_expr) right = leveled(left, right, operand(2));
-    if (operation.op == Op::pow && !is_whole(right))
-      throw_fractional_exponent(right, operation.line);
     return apply(operation.op, left, right);
   }
   switch (operation.op) {
@@ -86,6 +79,12 @@ double evaluate(Expr expression, const Context& context) {
     case Op::event_field: return read_event(agent.chart(), operation, context.change.data);
     case Op::lookup: return agent.chart().tables[operation.subject].at(operand(0));
     case Op::random: return draw(agent.random);
+    case Op::local: return context.local(operation.subject);
+    case Op::random_range: {
+      const double low = operand(0);
+      const double high = operand(1);
+      return between(low, high, operand(2));
+    }
     case Op::logical_and: {
       const double left = operand(0);
       return truthy(left) ? operand(1) : left;

@@ -25,6 +25,12 @@ struct Context {
   const Change& change;
   double dt;
   FloatMode host_mode = standard_floats;
+  double* locals = nullptr;  ///< Of the routine that is running, `stride` apart.
+  std::size_t stride = 1;
+
+  [[nodiscard]] double& local(std::size_t id) const noexcept {
+    return locals[(id - agent.chart().initial_values.size()) * stride];
+  }
 };
 
 /// Throws Fault, or what a host's guard throws.

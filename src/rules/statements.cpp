@@ -69,9 +69,17 @@ void hand_over(const std::vector<Command::Output>& outputs, const Context& conte
   tell(Args({values.data(), outputs.size()}));
 }
 
+FSM_NOINLINE void execute_with_locals(const Routine& routine, Context context, Outbox outbox) {
+  std::array<double, limits::locals> locals;  // NOLINT(*-member-init): `var` gives each a value.
+  context.locals = locals.data();
+  execute(routine, context, outbox);
+}
+
 }  // namespace
 
 void execute(const Routine& routine, const Context& context, Outbox outbox) {
+  if (context.locals == nullptr && context.agent.chart().local_count > 0)
+    return execute_with_locals(routine, context, outbox);
   for (const Command& command : routine) execute(command, context, outbox);
 }
 
@@ -80,6 +88,10 @@ void execute(const Command& command, const Context& context, Outbox outbox) {
       [&](const Command::Assign& assign) {
         const double value = evaluate(assign.value, context);
         context.agent.set_value(assign.variable, value_to_store(command, value, context));
+      },
+      [&](const Command::Keep& keep) {
+        const double value = evaluate(keep.value, context);
+        context.local(index_of(keep.variable)) = value_to_store(command, value, context);
       },
       [&](const Command::Call& call) {
         hand_over(call.arguments, context,
@@ -102,7 +114,7 @@ void execute(const Command& command, const Context& context, Outbox outbox) {
 }
 
 double value_to_store(const Command& assignment, double value, const Context& context) {
-  const auto& assign = std::get<Command::Assign>(assignment.what);
+  const Command::Assign& assign = *assignment.assignment();
   if (std::isnan(value)) check_event_data(assign.value, context);
   if (const std::optional<double> stored = stored_as(assign.type, value)) return *stored;
   const Definition& definition = context.agent.chart().definition;

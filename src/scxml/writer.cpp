@@ -81,9 +81,8 @@ class Writer {
   void write_script(Xml root, const Block& script) {
     for (const Statement& statement : script) {
       const auto* assign = std::get_if<Assign>(&statement.what);
-      add_script(root, assign != nullptr ? fmt::format("{} = {}", spell_variable(assign->variable),
-                                                       to_text(assign->value.tree))
-                                         : to_text(std::get<Call>(statement.what)));
+      add_script(root,
+                 assign != nullptr ? to_text(*assign) : to_text(std::get<Call>(statement.what)));
     }
   }
 
@@ -163,6 +162,7 @@ class Writer {
   void write_block(Xml parent, const Block& block) {
     const Overloaded write{
         [&](const Assign& assign) {
+          if (assign.declares) return add_script(parent, to_text(assign));
           const Xml element = parent.append_child("assign");
           set_name(element, "location", assign.variable);
           set_text(element, "expr", to_text(assign.value.tree));

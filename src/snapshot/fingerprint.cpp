@@ -31,13 +31,20 @@ Digest of_number(double number) noexcept { return std::bit_cast<Digest>(canonica
 /// Unlike the values of Op, these places are fixed: a new operator goes at the end.
 Digest of_operator(Op op) noexcept {
   using enum Op;
-  static constexpr std::array order{
-      number,        variable,    call,      in_state,    time,        clock,       dt,
-      event_value,   event_field, random,    negate,      logical_not, abs,         floor,
-      ceil,          round,       sqrt,      add,         subtract,    multiply,    divide,
-      remainder,     min,         max,       pow,         less,        less_equal,  greater,
-      greater_equal, equal,       not_equal, logical_and, logical_or,  conditional, symbol,
-      table,         list,        lookup};
+  static constexpr std::array order{number,        variable,    call,         in_state,
+                                    time,          clock,       dt,           event_value,
+                                    event_field,   random,      negate,       logical_not,
+                                    abs,           floor,       ceil,         round,
+                                    sqrt,          add,         subtract,     multiply,
+                                    divide,        remainder,   min,          max,
+                                    pow,           less,        less_equal,   greater,
+                                    greater_equal, equal,       not_equal,    logical_and,
+                                    logical_or,    conditional, symbol,       table,
+                                    list,          lookup,      random_range, random_exponential,
+                                    random_normal, trunc,       sign,         bit_not,
+                                    exp,           log,         sin,          cos,
+                                    atan2,         hypot,       bit_and,      bit_or,
+                                    bit_xor,       shift_left,  shift_right,  shift_right_unsigned};
   return static_cast<Digest>(std::ranges::find(order, op) - order.begin());
 }
 

@@ -39,6 +39,22 @@ CalmChart with_leaves(std::size_t count) { return {.leaves = count}; }
 CalmChart with_inputs(std::size_t count) { return {.leaves = 64, .inputs = count}; }
 CalmChart with_regions(std::size_t count) { return {.regions = count}; }
 
+/// Each leaf has one more guard, in a chart with every kind of value.
+CalmChart with_guard(const char* guard) {
+  return {.at_top =
+              "<data id='LIMIT' expr='97' fsm:scope='const'/>"
+              "<data id='RANGE' expr='{grunt: 96, archer: 97, mage: 98}' fsm:scope='const'/>"
+              "<data id='limit' expr='97' fsm:scope='shared'/>"
+              "<data id='hour' expr='12' fsm:scope='shared'/>"
+              "<data id='side' expr='Math.floor(3 * Math.random())' fsm:type='int'/>"
+              "<data id='kind' expr=\"side == 0 ? 'grunt' : side == 1 ? 'archer' : 'mage'\"/>",
+          .in_leaf = polled(guard, "{next}")};
+}
+
+CalmChart with_update(const char* statements) {
+  return {.in_parent = element("fsm:onupdate", script(statements))};
+}
+
 struct Addition {
   const char* name;
   CalmChart with;
@@ -112,6 +128,21 @@ std::vector<Addition> additions() {
       {"final_state", {.at_top = "<final id='Gone'/>", .in_parent = polled("v3 > 98", "Gone")}},
       {"region", with_regions(2)},
       {"parallel_exit", {.regions = 2, .in_parent = leave}, with_regions(2)},
+      {"constant", with_guard("v1 > LIMIT"), with_guard("v1 > 97")},
+      {"shared_bound", with_guard("v1 > limit"), with_guard("v1 > 97")},
+      {"shared_test", with_guard("hour > 6 &amp;&amp; v1 > 97"), with_guard("v1 > 97")},
+      {"symbol", with_guard("kind == &apos;mage&apos; &amp;&amp; v1 > 97"),
+       with_guard("side == 2 &amp;&amp; v1 > 97")},
+      {"table", with_guard("v1 > RANGE[kind]"), with_guard("v1 > 97")},
+      {"bit_test", with_guard("side &amp; 2 &amp;&amp; v1 > 97"),
+       with_guard("side == 2 &amp;&amp; v1 > 97")},
+      {"hypot", with_guard("Math.hypot(v1, v2) > 135"), with_guard("v1 * v1 + v2 * v2 > 18225")},
+      {"local", with_update("var d = v0 - v1; x = d * d"),
+       with_update("x = (v0 - v1) * (v0 - v1)")},
+      {"sine", with_update("x = Math.sin(v0)"), with_update("x = Math.sqrt(v0)")},
+      {"normal_delay",
+       {.in_leaf = "<transition event='fsm.update' target='{next}' "
+                   "fsm:afterexpr='Math.abs(Random.normal(2.5, 1))'/>"}},
       {"11_rules", with_rules(11)},
       {"164_events", with_events(164), with_events(CalmChart::fired_events)},
   };

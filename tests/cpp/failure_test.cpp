@@ -79,19 +79,20 @@ TEST_P(Failures, AssigningANumberThatTheEventLacksFailsAndNamesIt) {
   EXPECT_EQ(get("bonus"), 3);
 }
 
-TEST_P(Failures, ALeafWhoseGuardFailsTakesNoTransition) {
-  variable("half", 0.5);
-  state("Both", {.kind = fsm::StateKind::parallel});
+TEST(FailingGuard, LeavesItsLeafWithoutATransition) {
+  fsm::FSMSystem machine;
+  machine.add_state("Both", {.kind = fsm::StateKind::parallel});
   for (const std::string region : {"L", "R"}) {
-    state(region, {.parent = "Both"});
-    state(region + "1", {.parent = region});
-    state(region + "2", {.parent = region});
+    machine.add_state(region, {.parent = "Both"});
+    machine.add_state(region + "1", {.parent = region});
+    machine.add_state(region + "2", {.parent = region});
   }
-  transition({.from = "L1", .on = "go", .when = "Math.pow(2, half) > 0"});
-  transition({.from = "L1", .to = "L2", .on = "go"});
-  transition({.from = "R1", .to = "R2", .on = "go"});
-  EXPECT_FAILS(ErrorCode::step_failed, "Math.pow", fire("go"));
-  EXPECT_EQ(active(), "L1 R2");
+  machine.add_transition(
+      {.from = "L1", .on = "go", .when = []() -> bool { throw std::logic_error("guard"); }});
+  machine.add_transition("L1", "go", "L2");
+  machine.add_transition("R1", "go", "R2");
+  EXPECT_THROW(machine.fire("go"), std::logic_error);
+  EXPECT_EQ(harness::join(machine.active()), "L1 R2");
 }
 
 TEST(HostFailures, AGuardOrACanExitThatThrowsLeavesTheLeafWhereItIs) {

@@ -42,7 +42,9 @@ class Writer {
 
   std::string condition(int depth = 2) {
     if (may_draw_ && dice_.chance(4))
-      return cat({"Math.random() < ", dice_.pick({"0.1", "0.5", "v0"})});
+      return cat({dice_.pick({"Math.random()", "Math.random()", "Random.range(0, 2)",
+                              "Random.exponential(1)", "Random.normal(1, v0)"}),
+                  " < ", dice_.pick({"0.1", "0.5", "v0"})});
     if (dice_.chance(1)) return cat({"Math.pow(2, ", input().name, ") > 1"});
     switch (dice_.below(depth > 0 ? 14 : 8)) {
       case 0: return cat({number(depth), relation(), number(0)});
@@ -61,6 +63,7 @@ class Writer {
   }
 
   std::string number(int depth) {
+    if (has_local_ && dice_.chance(40)) return "d";
     switch (dice_.below(depth > 0 ? 11 : 6)) {
       case 0: return cat({"(", threshold(), ")"});
       case 1:
@@ -68,22 +71,33 @@ class Writer {
                            "_event.data", "_event.data.n"});
       case 6:
       case 7:
-        return cat({"(", number(depth - 1), dice_.pick({" + ", " - ", " * ", " / ", " % "}),
+        return cat({"(", number(depth - 1),
+                    dice_.chance(85) ? dice_.pick({" + ", " - ", " * ", " / ", " % "})
+                                     : dice_.pick({" & ", " | ", " ^ ", " << ", " >> ", " >>> "}),
                     number(depth - 1), ")"});
       case 8:
-        return cat({"Math.", dice_.pick({"abs", "floor", "ceil", "round", "sqrt"}), "(",
-                    number(depth - 1), ")"});
-      case 9: return cat({dice_.pick({"Math.min(", "Math.max("}), number(0), ", ", number(0), ")"});
+        return cat({"Math.",
+                    dice_.pick({"abs", "floor", "ceil", "round", "sqrt", "trunc", "sign", "exp",
+                                "log", "sin", "cos"}),
+                    "(", number(depth - 1), ")"});
+      case 9:
+        return cat({dice_.pick({"Math.min(", "Math.max(", "Math.pow(", "Math.atan2(", "Math.hypot(",
+                                may_draw_ ? "Random.range(" : "Math.min("}),
+                    number(0), ", ", number(0), ")"});
       case 10: return cat({"(", condition(0), " ? ", number(0), " : ", number(0), ")"});
       default: return input().name;
     }
   }
 
-  std::string block() { return dice_.chance(60) ? statement() : cat({statement(), "; ", block()}); }
+  std::string block() {
+    if (!has_local_ && dice_.chance(15)) return with_local([&] { return block(); });
+    return dice_.chance(60) ? statement() : cat({statement(), "; ", block()});
+  }
 
   /// Without events, logs, or random draws that a condition may skip: a crowd runs it in batches.
   std::string arithmetic(int depth = 2) {
     may_draw_ = false;
+    if (!has_local_ && dice_.chance(25)) return with_local([&] { return arithmetic(depth); });
     std::string text;
     for (std::size_t count = 1 + dice_.below(3); count > 0; --count) {
       if (depth > 0 && dice_.chance(25)) {
@@ -147,7 +161,17 @@ class Writer {
     }
   }
 
+  template <class Rest>
+  std::string with_local(const Rest& rest) {
+    std::string text = cat({"var d = ", number(1), "; "});
+    has_local_ = true;
+    text += rest();
+    has_local_ = false;
+    return text;
+  }
+
   std::string assignment() {
+    if (has_local_ && dice_.chance(20)) return "d += " + number(1);
     const VariablePlan& variable = input();
     if (variable.type == VariableType::boolean) return cat({variable.name, " = ", condition(1)});
     if (variable.type == VariableType::int32 && dice_.chance(85)) {  // The rest tend to fail.
@@ -176,6 +200,7 @@ class Writer {
   const Plan& plan_;
   std::size_t inputs_;
   bool may_draw_ = true;
+  bool has_local_ = false;
 };
 
 class Planner {

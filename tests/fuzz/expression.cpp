@@ -24,6 +24,11 @@ void exercise_with(const Use& use) {
   machine.add_state("Idle");
   std::optional<fsm::Chart> chart;
   succeeds([&] {
+    machine.add_constant("SIGHT", 12);
+    machine.add_constant("RANGE", "{grunt: 2, archer: 20}");
+    machine.add_constant("STEPS", "[1, 0.5]");
+    machine.add_variable("kind", "grunt");
+    machine.add_shared("hour", 6);
     use(machine);
     if (!machine.has_state("Chase")) machine.add_state("Chase");
     machine.add_variable("x", -0.5);

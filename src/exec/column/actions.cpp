@@ -24,8 +24,13 @@ bool ColumnActions::attempt(std::uint32_t index, Node state, const Task& task) n
                              : wave_.add(crowd_.chart, index, clock, {Trigger::Kind::immediate});
     const Change change{{}, {}, {}, *member.progress.event.data};
     const Outbox outbox{member.progress, single_.store()};
-    const Context context{single_.seat(index, member.clock), &single_, change,
-                          evaluator_.dt(index)};
+    const Context context{single_.seat(index, member.clock),
+                          &single_,
+                          change,
+                          evaluator_.dt(index),
+                          standard_floats,
+                          crowd_.columns.locals(index),
+                          crowd_.columns.stride()};
     try {
       try {
         task(context, outbox);
@@ -127,7 +132,7 @@ void ColumnActions::run(const Routine& routine, Batch agents, std::size_t depth)
     }
     if (agents.size == 0) break;
 
-    const auto* assignment = std::get_if<Command::Assign>(&command.what);
+    const Command::Assign* assignment = command.assignment();
     if (assignment != nullptr && crowd_.chart.operations[assignment->value].is_eager) {
       if (!std::exchange(has_begun, true)) evaluator_.begin(agents);
       assign(command, agents);
@@ -150,7 +155,7 @@ void ColumnActions::run(const Routine& routine, Batch agents, std::size_t depth)
 }
 
 void ColumnActions::assign(const Command& command, Batch agents) {
-  const auto& assign = std::get<Command::Assign>(command.what);
+  const Command::Assign& assign = *command.assignment();
   const VariableColumn& column = crowd_.columns.variable(index_of(assign.variable));
   const Values values = evaluator_.evaluate(assign.value);
   evaluator_.forget(assign.variable);

@@ -15,7 +15,7 @@ ColumnEvaluator::ColumnEvaluator(const CompiledChart& chart, Columns& columns,
                                  const Kernels& kernels)
     : chart_(chart), columns_(columns), kernels_(kernels) {
   if (chart.operations.empty()) return;
-  variables_.resize(chart.initial_values.size());
+  variables_.resize(chart.initial_values.size() + chart.local_count);
   // Operands come before their operators, and the one at position i uses the registers from i on.
   std::vector<std::size_t> needed;
   std::size_t most = 0;
@@ -48,7 +48,7 @@ void ColumnEvaluator::finish() noexcept {
 FSM_INLINE Values ColumnEvaluator::evaluate(Expr expression, std::size_t level) {
   const Operation& operation = chart_.operations[expression];
   if (operation.op == Op::number) return {nullptr, operation.number};
-  if (operation.op == Op::variable) {
+  if (operation.op == Op::variable || operation.op == Op::local) {
     if (operation.is_uniform) return {nullptr, columns_.variable(operation.subject).get(0)};
     const double* const known = variables_[operation.subject];
     return {known != nullptr ? known : gather(operation.subject, register_at(level))};
@@ -87,6 +87,7 @@ void ColumnEvaluator::test(Expr condition, std::uint64_t* plane) {
 Values ColumnEvaluator::operate(const Operation& operation, std::size_t level, double* out) {
   if (operation.op >= Op::logical_and) return choose(operation, level, out);
   if (operation.op == Op::lookup) return look_up(operation, level, out);
+  if (operation.op == Op::random_range) return draw_between(operation, level, out);
   const Values first = evaluate(operation.operands[0], level);
   if (is_unary(operation.op)) {
     if (first.each == nullptr) return {nullptr, apply(operation.op, first.all)};
@@ -102,9 +103,30 @@ Values ColumnEvaluator::operate(const Operation& operation, std::size_t level, d
 
 Values ColumnEvaluator::look_up(const Operation& operation, std::size_t level, double* out) {
   const TableUse& table = chart_.tables[operation.subject];
+  const Operation& key = chart_.operations[operation.operands[0]];
+  if (key.op == Op::variable && !key.is_uniform) {
+    kernels_.look_up(table, columns_.variable(key.subject), batch_, out);
+    return {out};
+  }
   const Values keys = evaluate(operation.operands[0], level);
   if (keys.each == nullptr) return {nullptr, table.at(keys.all)};
   for (std::size_t i = 0; i < batch_.size; ++i) out[i] = table.at(keys.each[i]);
+  return {out};
+}
+
+/// As `between`.
+Values ColumnEvaluator::draw_between(const Operation& operation, std::size_t level, double* out) {
+  const Values low = evaluate(operation.operands[0], level);
+  Values width = evaluate(operation.operands[1], level + 1);
+  if (low.each == nullptr && width.each == nullptr) {
+    width.all -= low.all;
+  } else {
+    kernels_.binary(Op::subtract, width, low, batch_.size, register_at(level + 1));
+    width = {register_at(level + 1)};
+  }
+  const Values part = evaluate(operation.operands[2], level + 2);
+  kernels_.binary(Op::multiply, width, part, batch_.size, register_at(level + 2));
+  kernels_.binary(Op::add, low, {register_at(level + 2)}, batch_.size, out);
   return {out};
 }
 

@@ -70,6 +70,7 @@ class ColumnEvaluator {
   Values evaluate(Expr expression, std::size_t level);
   Values operate(const Operation& operation, std::size_t level, double* out);
   Values look_up(const Operation& operation, std::size_t level, double* out);
+  Values draw_between(const Operation& operation, std::size_t level, double* out);
   Values right_of(const Operation& operation, Values left, std::size_t level);
   Values read(const Operation& operation, double* out);
   const double* gather(std::uint32_t variable, double* out);

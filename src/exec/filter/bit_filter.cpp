@@ -1,6 +1,7 @@
 #include "exec/filter/bit_filter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <map>
 
@@ -215,7 +216,9 @@ class BitPlanner {
     const auto [plane, op, constant] =
         number.comparisons.emplace_back(comparison_for(atom, add_plane(sizeof(double))));
     const auto is_slow = [](const Operation& operation) {
-      return operation.op == Op::random || operation.op == Op::time || operation.op == Op::clock;
+      constexpr std::array slow{Op::random, Op::time, Op::clock, Op::lookup, Op::exp,  Op::log,
+                                Op::sin,    Op::cos,  Op::pow,   Op::atan2,  Op::hypot};
+      return std::ranges::count(slow, operation.op) > 0;
     };
     number.rows_per_gather = any_operation(chart_, expression, is_slow) ? 4 : 16;
     number.is_comparison = number.comparisons.size() == 1 &&

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "expression/arithmetic.hpp"
+#include "expression/sleef.hpp"
 #include "support/fail.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -34,15 +35,16 @@
 #include "exec/vector/probes-inl.hpp"
 #include "exec/vector/planes-inl.hpp"
 #include "exec/vector/finding-inl.hpp"
+#include "exec/vector/elementary-inl.hpp"
 #include "exec/vector/values-inl.hpp"
 // clang-format on
 
 namespace fsm::detail::HWY_NAMESPACE {
 
 Kernels make_kernels() {
-  return {{},          wake,           find_in,        test_columns, load_values,  store_values,
-          draw_values, foresee_values, skip_draws,     load_times,   are_storable, level_values,
-          apply_unary, apply_binary,   compare_values, choose_values};
+  return {{},          wake,           find_in,        test_columns,  load_values,   store_values,
+          draw_values, foresee_values, skip_draws,     load_times,    are_storable,  level_values,
+          apply_unary, apply_binary,   compare_values, choose_values, look_up_values};
 }
 
 }  // namespace fsm::detail::HWY_NAMESPACE

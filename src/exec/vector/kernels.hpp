@@ -59,6 +59,7 @@ struct Kernels {
   void (*compare)(Op op, Values a, Values b, std::size_t size, std::uint64_t* plane);
   void (*choose)(const double* condition, const double* if_true, const double* if_false,
                  std::size_t size, double* out);
+  void (*look_up)(const TableUse& table, const VariableColumn& keys, Batch batch, double* out);
 };
 
 /// The best if the name is empty. Throws Error for a set that this processor lacks.

@@ -26,6 +26,26 @@ void load_values(const VariableColumn& column, Batch batch, double* out) {
   });
 }
 
+void look_up_values(const TableUse& use, const VariableColumn& keys, Batch batch, double* out) {
+  const Table& table = *use.table;
+  keys.visit([&]<class Key>(const Key* column) HWY_ATTR {
+    if constexpr (std::is_same_v<Key, std::int32_t>) {
+      // Table::at, with nothing that writing `out` would make it read again.
+      const auto first = static_cast<std::uint32_t>(table.first);
+      const auto last = static_cast<std::uint32_t>(table.cells.size() - 1);
+      each_element(column, batch, [=, cells = table.cells.data()](std::size_t i, Key key) HWY_ATTR {
+        out[i] = cells[std::min(static_cast<std::uint32_t>(key) - first, last)];
+      });
+    } else {
+      each_element(column, batch, [&](std::size_t i, Key key) HWY_ATTR {
+        out[i] = table.at(VariableColumn::as_number(key));
+      });
+    }
+  });
+  for (std::size_t i = 0; use.is_rounded && i < batch.size; ++i)
+    out[i] = static_cast<float>(out[i]);
+}
+
 void store_values(const VariableColumn& column, Batch batch, Values values) {
   column.visit([=]<class Value>(Value* elements) HWY_ATTR {
     const auto narrow = [](double value) HWY_ATTR {
@@ -136,6 +156,7 @@ void apply_unary(Op op, const double* x, std::size_t size, double* out) {
   if (op == Op::abs)
     return operate_on_vectors([](auto each, auto) HWY_ATTR { return hn::Abs(each); }, {x}, {}, size,
                               out);
+  if (op >= Op::exp) return apply_elementary(op, x, x, size, out);
   with_constant<Op::negate, Op::sqrt>(op, [=](auto known) HWY_ATTR {
     for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, x[i]);
   });
@@ -153,6 +174,10 @@ void apply_binary(Op op, Values a, Values b, std::size_t size, double* out) {
       return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x * y; }, a, b, size, out);
     case Op::divide:
       return operate_on_vectors([](auto x, auto y) HWY_ATTR { return x / y; }, a, b, size, out);
+    case Op::pow:
+      if (b.each == nullptr && is_whole(b.all)) return apply_whole_power(a.each, b.all, size, out);
+      return apply_power(a, b, size, out);
+    case Op::atan2: return apply_elementary_pairs(op, a, b, size, out);
     default: return apply_other(op, a, b, size, out);
   }
 }
