@@ -66,12 +66,8 @@ std::optional<Formula> guard_of(const TransitionDef& transition) {
     return Expression{.op = op, .operands = {std::move(operands)...}};
   };
   const Expression one{.number = 1};
-  const Expression steps{.number = 0x1p24};
   const Expression expected = join(Op::multiply, transition.rate->tree, join(Op::dt));
-  const Expression missed =
-      join(Op::pow,
-           join(Op::max, join(Op::subtract, one, join(Op::divide, expected, steps)), Expression{}),
-           steps);
+  const Expression missed = join(Op::exp, join(Op::negate, expected));
   Expression guard = join(Op::less, join(Op::random), join(Op::subtract, one, missed));
   if (transition.when) guard = join(Op::logical_and, transition.when->tree, std::move(guard));
   return Formula{{}, std::move(guard), transition.rate->line};
