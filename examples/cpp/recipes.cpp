@@ -1,24 +1,25 @@
-// Five things that games ask of a state machine. docs/recipes.md explains them.
+// Things that games ask of a state machine. docs/recipes.md explains them.
 #include <fsm/fsm.hpp>
 
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
 #include <string_view>
+#include <vector>
 
 using namespace std::chrono_literals;
 
 namespace {
 
-/// Plays a frame of 0.1 s for each character, firing `event` first where there is an `x`.
+/// Plays a frame for each character, firing `event` first where there is an `x`.
 /// Prints the first letter of the state that each frame is spent in.
-void play(fsm::FSMSystem& machine, const char* event, std::string_view presses) {
+void play(fsm::FSMSystem& machine, const char* event, std::string_view presses, double dt = 0.1) {
   std::cout << "  " << std::left << std::setw(7) << event << presses << "\n  state  ";
   machine.start();
   for (const char press : presses) {
     if (press == 'x') machine.fire(event);
     std::cout << machine.current().text().front();
-    machine.update(0.1);
+    machine.update(dt);
   }
   std::cout << '\n';
 }
@@ -85,6 +86,26 @@ void combo() {
   play(hero, "attack", "xx.....x.......x......");
 }
 
+void frame_windows() {
+  fsm::FSMSystem hero;
+  hero.add_constant("FRAME", 1.0 / 60);
+  hero.add_state("Idle").add_transition("punch", "Startup");
+  hero.add_state("Startup");
+  hero.add_state("Active", {.tags = "hitbox"});
+  hero.add_state("Recovery");
+  hero.add_transition(
+      {.from = "Startup", .to = "Active", .after_expr = "3 * FRAME", .always = true});
+  hero.add_transition(
+      {.from = "Active", .to = "Recovery", .after_expr = "2 * FRAME", .always = true});
+  hero.add_transition(
+      {.from = "Recovery", .to = "Idle", .after_expr = "5 * FRAME", .always = true});
+  hero.add_transition(
+      {.from = "Recovery", .to = "Startup", .on = "punch", .when = "_time >= 3 * FRAME"});
+
+  std::cout << "Frame windows: only the last two frames of the recovery can be cancelled\n";
+  play(hero, "punch", "x......xx...........", 1.0 / 60);
+}
+
 struct Physics {
   virtual ~Physics() = default;
   virtual void tick(double& speed, double dt) = 0;
@@ -117,6 +138,114 @@ void physics_tick() {
   std::cout << "  " << hero.current() << " at " << speed << " m/s\n";
 }
 
+void damage() {
+  fsm::FSMSystem unit;
+  unit.add_constant("ARMOUR", 5);
+  unit.add_variable("health", 100);
+  unit.add_state("Alive");
+  unit.add_state("Dead");
+  unit.add_transition({.from = "Alive",
+                       .on = "hit",
+                       .action = "health -= Math.max(_event.data.amount - ARMOUR, 0)"});
+  unit.add_transition({.from = "Alive", .to = "Dead", .when = "health <= 0", .always = true});
+
+  unit.fire("hit", {{"amount", 30}});
+
+  fsm::Crowd units(unit.chart(), {.size = 3});
+  const std::vector victims{units.agent_at(0), units.agent_at(2), units.agent_at(2)};
+  const std::vector<double> amounts{15, 60, 60};
+  units.fire("hit", victims, {}, {{"amount", amounts}});
+
+  std::cout << "Damage: each hit has its own amount\n";
+  std::cout << "  the machine has " << unit.get("health") << '\n';
+  for (const fsm::AgentId agent : {victims[0], victims[1]}) {
+    std::cout << "  " << units.current(agent) << " with " << units.get(agent, "health") << '\n';
+  }
+}
+
+void world_values() {
+  fsm::FSMSystem unit;
+  unit.add_shared("visibility", 1);
+  unit.add_constant("SIGHT", "{grunt: 10, archer: 30}");
+  unit.add_variable("kind", "grunt");
+  unit.add_variable("distance", 8);
+  unit.add_state("Watch");
+  unit.add_state("Alert");
+  unit.add_transition(
+      {.from = "Watch", .to = "Alert", .when = "distance < SIGHT[kind] * visibility"});
+
+  fsm::Crowd units(unit.chart(), {.size = 2});
+  const fsm::AgentId grunt = units.agent_at(0);
+  const fsm::AgentId archer = units.agent_at(1);
+  units.set(archer, "kind", "archer");
+  units.set("visibility", 0.5);
+  units.update(0.1);
+
+  std::cout << "World values: fog halves the sight of all\n";
+  std::cout << "  " << units.current(grunt) << ' ' << units.current(archer) << '\n';
+}
+
+fsm::Chart mine_chart() {
+  fsm::FSMSystem mine;
+  mine.add_variable("charge", 100);
+  mine.add_state("Arming").add_transition({.to = "Armed", .after = 1s});
+  mine.add_state("Armed");
+  return mine.chart();
+}
+
+void pooling() {
+  std::cout << "Pooling: a second life begins like the first\n";
+  fsm::FSMSystem mine(mine_chart());
+  mine.update(1);
+  mine.set("charge", 0);
+  mine.stop();   // Into the pool.
+  mine.start();  // Out again.
+  std::cout << "  " << mine.current() << " with " << mine.get("charge") << '\n';
+
+  fsm::Crowd mines(mine.chart(), {.size = 100});
+  const fsm::AgentId spent = mines.agent_at(7);
+  mines.despawn(spent);
+  const fsm::AgentId fresh = mines.spawn();
+  mines.set(fresh, "charge", 50);
+  std::cout << "  index " << mines.index_of(fresh) << " is reused, and the old id is "
+            << (mines.contains(spent) ? "alive" : "stale") << '\n';
+}
+
+void level_of_detail() {
+  fsm::Crowd units(mine_chart(), {.size = 1000});
+  const auto all = units.agents();
+  const std::vector close(all.begin(), all.begin() + 100);
+  const std::vector distant(all.begin() + 100, all.end());
+  const double dt = 1.0 / 60;
+  for (int frame = 0; frame < 60; ++frame) {
+    units.update(dt, close);
+    if (frame % 10 == 9) units.update(10 * dt, distant);
+  }
+
+  std::cout << "Level of detail: far agents keep time with a tenth of the updates\n";
+  std::cout << "  " << units.count_in("Armed") << " are armed after a second\n";
+}
+
+void episodes() {
+  fsm::FSMSystem game;
+  game.add_variable("steps");
+  game.add_state("Play", {.update_action = "steps++"});
+  game.add_state("Over", {.kind = fsm::StateKind::final});
+  game.add_transition({.from = "Play", .to = "Over", .when = "steps >= 4"});
+
+  fsm::Crowd worlds(game.chart(), {.size = 64, .seed = 7});
+  unsigned finished = 0;
+  for (int step = 0; step < 10; ++step) {
+    worlds.update(1);
+    finished += worlds.count_in("Over");  // Read the rewards here.
+    worlds.start();
+  }
+
+  std::cout << "Episodes: each world begins again when it ends\n";
+  std::cout << "  " << finished << " ended, and the first is at step "
+            << worlds.get(worlds.agent_at(0), "steps") << '\n';
+}
+
 }  // namespace
 
 int main() {
@@ -124,5 +253,11 @@ int main() {
   input_buffer();
   coyote_time();
   combo();
+  frame_windows();
   physics_tick();
+  damage();
+  world_values();
+  pooling();
+  level_of_detail();
+  episodes();
 }

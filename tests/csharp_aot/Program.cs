@@ -8,13 +8,18 @@ static class Program
     {
         Action example = args[0] switch
         {
+            nameof(Boss) => Boss.Main,
             nameof(Chick) => Chick.Main,
             nameof(Garrison) => Garrison.Main,
             nameof(Jumper) => Jumper.Main,
+            nameof(Kinds) => Kinds.Main,
+            nameof(Menus) => Menus.Main,
             nameof(Patrol) => Patrol.Main,
             nameof(Quickstart) => Quickstart.Main,
+            nameof(Recipes) => Recipes.Main,
             nameof(Rider) => Rider.Main,
             nameof(Turret) => Turret.Main,
+            nameof(Tutorial) => Tutorial.Main,
             _ => throw new ArgumentException($"Add {args[0]} to this list."),
         };
         example();

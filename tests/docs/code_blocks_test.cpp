@@ -84,8 +84,9 @@ Lines faults_of_page(std::istream&& markdown) {
       break;
     }
     const std::string_view language = unindented(unindented(*opening).substr(3));
-    if (std::count(quoted_languages.begin(), quoted_languages.end(), language) != 0) {
-      const std::string_view marker = line == 1 ? "" : unindented(opening[-1]);
+    const std::string_view marker = line == 1 ? "" : unindented(opening[-1]);
+    if (marker.starts_with("<!-- from") ||
+        std::count(quoted_languages.begin(), quoted_languages.end(), language) != 0) {
       const std::string fault = fault_of(marker, {opening + 1, closing});
       if (!fault.empty()) faults.push_back(fmt::format("line {}: {}", line, fault));
     }
@@ -117,6 +118,12 @@ TEST(CodeBlockCheck, IgnoresOnlyCommonIndentation) {
   EXPECT_THAT(faults_of_quoting(file, "fsm_machine door;\n  fsm_create(0, &door);"),
               ElementsAre(HasSubstr("is not in")));
   EXPECT_THAT(faults_of_quoting(file, "fsm_machine gate;"), ElementsAre(HasSubstr("is not in")));
+}
+
+TEST(CodeBlockCheck, ComparesOutputThatNamesItsFile) {
+  EXPECT_THAT(faults_of_page(std::istringstream(
+                  "<!-- from: examples/cpp/tutorial.expected -->\n```text\nWho goes?\n```\n")),
+              ElementsAre(HasSubstr("is not in")));
 }
 
 TEST(CodeBlockCheck, WantsATestedFile) {
