@@ -12,6 +12,7 @@
 #include "inspect/detours.hpp"
 #include "inspect/slips.hpp"
 #include "inspect/survey.hpp"
+#include "inspect/symbol_slips.hpp"
 #include "inspect/wording.hpp"
 #include "paths.hpp"
 #include "scxml/document.hpp"
@@ -47,6 +48,7 @@ class Checker {
     check_statements();
     check_detours();
     check_variables();
+    for (const auto& [line, message] : find_symbol_slips(chart_)) warn(line, message);
     for (const Diagnostic& warning : definition_.warnings()) {
       if (is_about_shadowed(warning)) continue;
       warnings_.push_back(

@@ -161,7 +161,12 @@ std::optional<Formula> Element::formula(std::string_view name) const {
   return parse(*text, parse_expression);
 }
 
-bool is_named_delay(const Text& text) { return name_size(trim(text.value)) > 0; }
+bool is_named_delay(const Text& text) {
+  const std::string_view written = trim(text.value);
+  return name_size(written) > 0 || written.find_first_of("`(*/") != std::string_view::npos ||
+         written.find(" + ") != std::string_view::npos ||
+         written.find(" - ") != std::string_view::npos;
+}
 
 double Element::duration(const Text& text) const {
   const std::string_view written = trim(text.value);

@@ -24,7 +24,7 @@ struct Text {
   int line = 0;
 };
 
-/// Whether a delay begins with a name, as `WINDUP` does, and so is an expression in seconds.
+/// Whether a delay is an expression in seconds, such as `WINDUP` or `2 * WINDUP`, and no duration.
 [[nodiscard]] bool is_named_delay(const Text& text);
 
 /// Whatever is wrong is reported to the document, and the caller gets a stand-in or nothing.

@@ -69,7 +69,7 @@ TEST(Constant, IsNotSavedAndSoIsRetunedEvenInADelayThatIsRunning) {
   const auto chart = [](const std::string& windup) {
     return chart_of(constant("WINDUP", windup) +
                     "<state id='A'><transition fsm:after='WINDUP' target='B'/></state>"
-                    "<state id='B'><onentry><send event='e' delay='WINDUP * 2'/></onentry>"
+                    "<state id='B'><onentry><send event='e' delay='2 * WINDUP'/></onentry>"
                     "<transition event='e' target='C'/></state><state id='C'/>");
   };
   fsm::FSMSystem slow(chart("5"));
@@ -159,6 +159,46 @@ TEST(Symbol, IsMatchedByNameInASnapshot) {
   renamed.restore(before.save(), {.renames = {{"archer", "bowman"}}});
   renamed.fire("go");
   EXPECT_EQ(renamed.get("x"), 30);
+}
+
+TEST(Symbol, CheckFindsSlipsThatLoad) {
+  const auto warnings = [](const std::string& body) {
+    std::string all;
+    for (const fsm::Diagnostic& warning : fsm::check(chart_of(body))) all += warning.to_string();
+    return all;
+  };
+  const std::string mood = variable("mood", "'angry'") + variable("x", "0");
+  EXPECT_THAT(warnings(mood + running("x = mood == 'angyr'")),
+              HasSubstr("f:1: symbol \"angyr\" is compared with, but never stored or declared; did "
+                        "you mean \"angry\"?"));
+  EXPECT_EQ(warnings(mood + running("x = mood == 'sleepy'")), "");
+
+  const std::string armoured = kinds + constant("ARMOUR", "{grunt: 5}");
+  EXPECT_THAT(warnings(armoured + running("x = RANGE[kind] + ARMOUR[kind]")),
+              HasSubstr("table \"ARMOUR\" has no entry for \"archer\", though \"RANGE\" has"));
+  EXPECT_EQ(warnings(armoured + running("x = RANGE[kind] + (ARMOUR[kind] || 0)")), "");
+  EXPECT_EQ(warnings(armoured + running("x = 'archer' == kind ? RANGE[kind] : ARMOUR[kind]")), "");
+}
+
+TEST(Values, WorkInPartsScoresTicksAndRates) {
+  const fsm::Chart chart = chart_of(
+      kinds + constant("TICK", "0.5") + "<data id='alarm' fsm:scope='shared'/>" +
+      "<fsm:part id='Hit'>" + constant("POWER", "[1, 1]") + "<data id='x'/>" +
+      "<state id='On'><transition fsm:every='POWER[0]'><script>var d = POWER[1]; x += d</script>"
+      "</transition></state></fsm:part>"
+      "<state id='Idle'><transition fsm:rate='alarm * RANGE[kind]' target='Fight'/></state>"
+      "<state id='Fight' fsm:choose='best'><state id='Near' fsm:score='10'/>"
+      "<state id='Far' fsm:score='RANGE[kind]' fsm:src='#Hit'><fsm:param name='x' location='x'/>"
+      "<fsm:param name='POWER' expr='[TICK, RANGE.archer]'/></state></state>");
+  fsm::Crowd crowd(fsm::Chart::parse(fsm::to_scxml(chart)), {.size = 10, .seed = 1});
+  crowd.set(3, "kind", "archer");
+  crowd.update(1);
+  EXPECT_EQ(crowd.count_in("Idle"), 10U);
+  crowd.set("alarm", 1000);
+  crowd.update(1);
+  crowd.update(1);
+  EXPECT_EQ(crowd.count_in("Near"), 9U);
+  EXPECT_EQ(crowd.get(3, "x"), 40);
 }
 
 TEST(Values, SurviveBeingWrittenAndShowInExplanations) {

@@ -100,6 +100,10 @@ class Catalog:
         """What a crowd's column holds for it."""
         return self._handle.id(self._handle.symbols, symbol)
 
+    def symbol_data(self, symbol: NameLike) -> float:
+        """What stands for it among the numbers of a crowd's host actions and host events."""
+        return self._handle.read_number(native.fsm_symbol_data, self.symbol_id(symbol))
+
     @property
     def actions(self) -> tuple[Name, ...]:
         """The guards and actions that the chart calls as `name()`."""

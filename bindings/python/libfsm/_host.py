@@ -99,7 +99,10 @@ class Host:
     def read_args(self) -> list[Any]:
         """Those of the running action."""
         room = _Args()
-        return room[: checked(_args(self._handle.argument, room, len(room)))]
+        args: list[Any] = room[: checked(_args(self._handle.argument, room, len(room)))]
+        if not self._handle.symbol_data:
+            return args
+        return [self._handle.symbol_in(each) or each for each in args]
 
     def pack(
         self, event: str, data: object, keywords: Mapping[str, object]

@@ -99,3 +99,15 @@ def test_a_crowd_has_one_shared_value_and_a_column_of_ids(machine):
         crowd.set(0, "hour", 1)
     with pytest.raises(libfsm.InvalidArgumentError, match="is shared"):
         libfsm.Crowd(machine.chart(), 3, columns={"hour": np.zeros(3)})
+
+
+def test_a_call_to_the_host_has_symbols_among_its_arguments(machine):
+    machine.add_transition("Idle", on="shoot", action="shoot(kind, RANGE[kind])")
+    crowd = libfsm.Crowd(machine.chart(), 1)
+    crowd.fire("shoot")
+    assert list(crowd.host_actions["args"][0]) == [crowd.symbol_data("grunt"), 2]
+
+    shots = []
+    machine.bind_action("shoot", lambda *args: shots.append(args))
+    machine.fire("shoot")
+    assert shots == [("grunt", 2)]
