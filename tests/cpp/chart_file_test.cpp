@@ -308,7 +308,7 @@ TEST(ChartFile, RefusesBadActions) {
           {on_entry("<assign location='x.y' expr='1'/>"), "\"x.y\""},
           {on_entry("<assign location='x' expr='1'>2</assign>"), "both expr and a text"},
           {on_entry("<script>if (x) x = 1</script>"), "use the element <if>"},
-          {on_entry("<script>var y = 1</script>"), "declare it with <data>"},
+          {on_entry("<script>let y = 1</script>"), "declare a local with var"},
           {on_entry("<script>x = x < 1</script>"), "&lt;"},
           {on_entry("<if><raise event='e'/></if>"), "needs the attribute \"cond\""},
           {on_entry("<if cond='x'><else/><else/></if>"), "cannot follow <else>"},
