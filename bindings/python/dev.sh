@@ -10,6 +10,8 @@ sys.exit(sys.version_info < (3, 11) or not all(map(u.find_spec, sys.argv[1:])))'
 # in .tools/python, which pip fills where it can and micromamba where it cannot.
 need_python() {
   local home=$PWD/.tools/python names=("${@/scikit_build_core/scikit-build-core}")
+  names=("${names[@]/#material/mkdocs-material}")
+  names=("${names[@]/mkdocstrings_handlers/mkdocstrings-python}")
   for python in python3 "$home/bin/python"; do
     ! has_modules "$python" "$@" || return 0
   done
@@ -52,7 +54,7 @@ format:python() {
 }
 
 lint:python() {
-  need_python ruff mypy numpy matplotlib tqdm
+  need_python ruff mypy numpy matplotlib tqdm mkdocs
   "$python" -m ruff format --diff -q
   "$python" -m ruff check
   "$python" -m mypy
