@@ -1,7 +1,7 @@
 # What the library holds, needs and exports in each kind of build.
 
 set(dependencies fmt::fmt hwy::hwy pugixml::pugixml fsm_xxhash fsm_fast_float fsm_sleef)
-if(UNIX AND NOT APPLE)
+if(UNIX AND NOT APPLE AND NOT EMSCRIPTEN)
   set(is_elf ON)
 else()
   set(is_elf OFF)
@@ -45,7 +45,9 @@ if(is_elf)
   target_compile_options(fsm PRIVATE -fno-semantic-interposition)
   target_link_options(fsm PRIVATE LINKER:-Bsymbolic-functions)
 endif()
-if(ANDROID)
+if(EMSCRIPTEN)
+  target_link_options(fsm INTERFACE ${wasm_exceptions})
+elseif(ANDROID)
   target_link_options(fsm PRIVATE LINKER:-z,max-page-size=16384)
 endif()
 
@@ -79,7 +81,11 @@ else()
   target_link_libraries(fsm_cpp_interface INTERFACE fsm)
 endif()
 
-if(FSM_STANDALONE AND NOT MSVC AND NOT APPLE)
+if(FSM_STANDALONE AND APPLE)
+  # By itself, the linker signs only for Apple silicon.
+  target_link_options(fsm PRIVATE LINKER:-dead_strip,-adhoc_codesign)
+  target_link_options(fsm_cpp_interface INTERFACE LINKER:-dead_strip,-adhoc_codesign)
+elseif(FSM_STANDALONE AND NOT MSVC AND NOT EMSCRIPTEN)
   # Before glibc 2.34, libstdc++ skips its locks unless libpthread is loaded.
   set(static_runtime -static-libstdc++ -static-libgcc $<IF:$<BOOL:${MINGW}>,-static,-pthread>)
   target_compile_options(fsm PRIVATE -ffunction-sections)
@@ -90,7 +96,11 @@ endif()
 
 # Apple's compiler links the system's C++ library, which would go on using the host's.
 if(FSM_STANDALONE AND NOT FSM_STATIC AND NOT CMAKE_CXX_COMPILER_ID STREQUAL AppleClang)
+  set(owns_operator_new ON)
   target_compile_definitions(fsm PRIVATE FSM_OWNS_OPERATOR_NEW)
+  set(include_first $<IF:$<BOOL:${MSVC}>,/FI,-include>)
+  target_compile_options(fmt PUBLIC
+    "$<$<COMPILE_LANGUAGE:CXX>:${include_first}${PROJECT_SOURCE_DIR}/src/support/fmt_heap.hpp>")
 endif()
 
 if(FSM_STANDALONE AND NOT MSVC)

@@ -90,6 +90,6 @@ lint:cpp() {
 
 lint:shell() {
   need_tools git shellcheck
-  project_files dev .ci/run '*.sh' | xargs shellcheck
+  project_files dev .ci/run cmake/zig-driver '*.sh' | xargs shellcheck
   echo "shellcheck found nothing"
 }

@@ -132,21 +132,18 @@ lint:csharp() {
   echo "dotnet format found nothing"
 }
 
-# Packs every build/native/RUNTIME-ID/, where another machine's build may be added. On Linux x86-64,
-# arguments name the platforms to build first, by default all. Any other system builds its own.
+# Packs every build/native/RUNTIME-ID/, where another machine's build may be added. Arguments name
+# the platforms to build first, by default all that can be built here. A Linux that is not x86-64
+# also builds its own.
 package:csharp() {
-  local platform chosen=("$@") host
-  if [[ $(uname -sm) == "Linux x86_64" ]]; then
-    (($#)) || chosen=("${platforms[@]:?}")
-    for platform in "${chosen[@]}"; do build_standalone "$platform"; done
-  else
+  local platform chosen host
+  choose_platforms . "$@"
+  for platform in "${chosen[@]}"; do build_standalone "$platform"; done
+  if [[ $OSTYPE != darwin* ]] && ! is_linux_x64; then
     host=build/native/$(host_runtime_id)
-    need_tools git cmake ninja:ninja-build
-    cmake --preset dev -B build/standalone/host -DFSM_STANDALONE=ON -DBUILD_TESTING=OFF \
-      -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF >/dev/null
-    cmake --build build/standalone/host --target fsm
+    install_standalone host
     mkdir -p "$host"
-    cp build/standalone/host/{lib/libfsm.*,THIRD-PARTY-NOTICES.txt} "$host"
+    cp build/standalone/host/installed/{lib/libfsm.*,THIRD-PARTY-NOTICES.txt} "$host"
   fi
   pack_csharp build/native dist
 }

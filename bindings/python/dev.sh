@@ -77,6 +77,7 @@ bench:python() {
 wheel_tag() {
   local glibc processor=x86_64
   [[ $1 != win-x64 ]] || { echo win_amd64 && return; }
+  [[ $1 != osx ]] || { tr . _ <<<"macosx_${oldest_macos:?}_universal2" && return; }
   [[ $1 != *-arm64 ]] || processor=aarch64
   # Installers know no tag before 2.17 for Arm.
   glibc=$({ echo 2.17 && glibc_needed_by "$(standalone_library "$1")"; } | sort -V | tail -1)
@@ -84,10 +85,10 @@ wheel_tag() {
 }
 
 # Puts the sdist and a wheel for each platform in dist/, and tries this system's wheel.
-# Arguments name platforms; by default all are packed.
+# Arguments name platforms; by default, all desktop ones that can be built here.
 package:python() {
-  local platform wheel work=$PWD/build/wheels chosen=("$@")
-  (($#)) || chosen=("${platforms[@]:?}")
+  local platform wheel work=$PWD/build/wheels chosen
+  choose_platforms '^(linux|win|osx)' "$@"
   need_python numpy pytest pip build wheel scikit_build_core
   "$python" -m build --no-isolation --sdist --outdir dist >/dev/null
   for platform in "${chosen[@]}"; do

@@ -225,6 +225,7 @@ TEST_F(CBoundary, StructsMayBeOlderOrNewer) {
 }
 
 TEST_F(CBoundary, TheLastErrorIsPerThread) {
+  NEEDS_THREADS();
   fsm_fire(0, 0);
   std::thread([&] {
     EXPECT_STREQ(fsm_last_error(), "");
@@ -235,6 +236,7 @@ TEST_F(CBoundary, TheLastErrorIsPerThread) {
 }
 
 TEST_F(CBoundary, PostingIsSafeAgainstSteppingAndDestroying) {
+  NEEDS_THREADS();
   std::atomic<int> posts = 0;
   const auto post_until_destroyed = [&](const Body& post) {
     return std::thread([&posts, post] {

@@ -84,6 +84,7 @@ TEST_F(CalmList, WhatAHookFiresIsQueued) {
 }
 
 TEST_F(CalmList, APostFromAnotherThreadIsHandledInTheNextUpdate) {
+  NEEDS_THREADS();
   const int32_t hit = event("hit");
   ok(update(0.25));
   std::thread([&] { ok(fsm_post(machine, hit, nullptr)); }).join();

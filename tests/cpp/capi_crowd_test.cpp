@@ -257,6 +257,7 @@ TEST_F(CCrowd, EventsArriveByEveryRoute) {
 }
 
 TEST_F(CCrowd, ASecondThreadIsTurnedAway) {
+  NEEDS_THREADS();
   create({.count = 20'000});
   std::atomic<bool> turned_away = false;
   const auto step_until_one_is_turned_away = [&, go = event("go")] {

@@ -25,6 +25,12 @@ using Names = std::vector<std::string>;
     EXPECT_THAT(fsm_last_error(), HasSubstr(message)); \
   } while (false)
 
+#ifdef __EMSCRIPTEN__
+#define NEEDS_THREADS() GTEST_SKIP() << "this WebAssembly build has no threads"
+#else
+#define NEEDS_THREADS() static_cast<void>(0)
+#endif
+
 /// For calls that prepare a test.
 inline int32_t ok(int32_t result) {
   EXPECT_GE(result, FSM_NONE) << fsm_last_error();

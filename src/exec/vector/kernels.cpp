@@ -68,14 +68,16 @@ std::vector<Kernels> available_kernels() {
   offer(HWY_SSE4, "SSE4", HWY_CHOOSE_SSE4(make_kernels));
   offer(HWY_NEON, "NEON", HWY_CHOOSE_NEON(make_kernels));
   if ((HWY_STATIC_TARGET & (HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON)) == 0) {
-    offer(HWY_STATIC_TARGET, "portable", &HWY_STATIC_DISPATCH(make_kernels));
+    const char* name = HWY_STATIC_TARGET == HWY_WASM ? "SIMD128" : "portable";
+    offer(HWY_STATIC_TARGET, name, &HWY_STATIC_DISPATCH(make_kernels));
   }
   return available;
 }
 
 const std::vector<Kernels>& all_kernels() {
-  static const std::vector<Kernels> kernels = available_kernels();
-  return kernels;
+  // Never destroyed: by then the host's allocator may be gone.
+  static const auto* const kernels = new std::vector<Kernels>(available_kernels());
+  return *kernels;
 }
 
 }  // namespace
