@@ -313,7 +313,7 @@ Sample view_trace(std::size_t records, std::size_t variables) {
     text = fsm::trace_text(machine);
     page = fsm::Trace::parse(text).page();
   });
-  const bool has_the_end = page.find(fmt::format("\"{}\"]]", records)) != std::string::npos;
+  const bool has_the_end = page.find(fmt::format(",{}],\"moves\"", records)) != std::string::npos;
   return {stopwatch.nanoseconds_per(text.size()), has_the_end ? 1U : 0U};
 }
 

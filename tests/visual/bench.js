@@ -56,5 +56,27 @@ for (let i = 1; i <= 40; ++i) {
   lags.push(performance.now() - played);
 }
 report("From the game's frame to the page", lags);
+
+const measure = `
+import time
+def microseconds(begin):
+    boss, times = libfsm.Machine(chart), []
+    begin(boss)
+    for frame in range(250_000):
+        boss["dist"] = frame
+        start = time.perf_counter()
+        boss.update(1 / 60)
+        times.append(1e6 * (time.perf_counter() - start))
+    return f"median {sorted(times)[len(times) // 2]:.1f} us, longest {max(times) / 1000:.1f} ms"`;
+await play(`exec(${JSON.stringify(measure)})`);
+for (const [what, begin] of [
+  ["untraced", "None"],
+  ["traced", "boss.start_trace()"],
+  ["streamed", `boss.stream_trace(${JSON.stringify(temporaryFile("long.trace"))})`],
+]) {
+  console.log(
+    `An update from Python, ${what}: ${await play(`answer = microseconds(lambda boss: ${begin})`)}`,
+  );
+}
 for (const end of endings) await end();
 await browser.close();
