@@ -45,6 +45,12 @@ class FSM_API Part {
   ListenerId on_update(Name state, UpdateListener listener) const {
     return system().on_update(state_name(state), std::move(listener));
   }
+  ListenerId on_suspend(Name state, Callback<void> listener) const {
+    return system().on_suspend(state_name(state), std::move(listener));
+  }
+  ListenerId on_resume(Name state, Callback<void> listener) const {
+    return system().on_resume(state_name(state), std::move(listener));
+  }
   Outcome change_state(Name target, Force force = Force::no) const {
     return system().change_state(state_name(target), force);
   }
@@ -53,13 +59,22 @@ class FSM_API Part {
   [[nodiscard]] double time_in_state(Name state) const {
     return system().time_in_state(state_name(state));
   }
-  [[nodiscard]] double get(Name variable) const { return system().get(variable_name(variable)); }
+  [[nodiscard]] double get(Name variable) const { return system().get(value_name(variable)); }
+  [[nodiscard]] SymbolName get_symbol(Name variable) const {
+    return system().get_symbol(value_name(variable));
+  }
+  void set(Name variable, const SymbolRef& symbol) const {
+    system().set(variable_name(variable), symbol);
+  }
   void set(Name variable, double value) const { system().set(variable_name(variable), value); }
 
  private:
   friend class FSMSystem;
 
   Part(detail::Machine& machine, StateName name) noexcept : machine_(&machine), name_(name) {}
+
+  /// Of a variable or a constant.
+  [[nodiscard]] Name value_name(Name own) const;
 
   detail::Machine* machine_;
   StateName name_;

@@ -99,8 +99,9 @@ std::string show_leaves(const FSMSystem& machine) {
   return line + '\n';
 }
 
-std::string show_number(const FSMSystem& /*machine*/, double number) {
-  return fmt::format("{}", number);
+std::string show_number(const FSMSystem& machine, double number) {
+  const SymbolName symbol = machine.symbol_in(number);
+  return symbol ? std::string(symbol.text()) : fmt::format("{}", number);
 }
 
 /// There is no host here to carry out actions, so they are shown like logs.

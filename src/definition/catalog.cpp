@@ -1,7 +1,5 @@
 #include <fsm/catalog.hpp>
 
-#include <fmt/format.h>
-
 #include "definition/definition.hpp"
 #include "definition/lookup.hpp"
 #include "support/fail.hpp"
@@ -32,20 +30,6 @@ std::vector<StateName> names_of(const Definition& definition,
   return names;
 }
 
-/// As `name_in_part`, but without allocating, since hosts ask in every frame.
-class NameInPart {
- public:
-  NameInPart(std::string_view holder, std::string_view name) {
-    text_.append(holder);
-    text_.push_back('/');
-    text_.append(name);
-  }
-  [[nodiscard]] std::string_view text() const noexcept { return {text_.data(), text_.size()}; }
-
- private:
-  fmt::memory_buffer text_;
-};
-
 std::string event_descriptors(std::string_view on) {
   std::string events;
   for (const std::string_view descriptor : detail::split_words(on)) {
@@ -68,14 +52,12 @@ StateName Catalog::state_name(const StateRef& state) const {
 }
 
 StateName Catalog::part_state(const StateRef& part, Name name) const {
-  return state_name(NameInPart(state_name(part).text(), name.text()).text());
+  return state_name(detail::NameInPart({}, state_name(part).text(), name.text()).text());
 }
 
 VariableName Catalog::part_variable(const StateRef& part, Name name) const {
   const Definition::State& holder = definition().state(state_id(part));
-  const auto location = holder.locations.find(name.text());
-  if (location != holder.locations.end()) return variable_name(location->second);
-  return variable_name(NameInPart(holder.name, name.text()).text());
+  return variable_name(detail::NameInPart(holder.locations, holder.name, name.text()).text());
 }
 
 StateName Catalog::mentioned_state(const StateRef& state) const {

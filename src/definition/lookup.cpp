@@ -19,6 +19,14 @@ std::string unknown_variable(const Definition& definition, std::string_view name
   if (definition.find_constant(name) != nullptr) {
     return fmt::format("{} is a constant, and cannot be assigned", quote(name));
   }
+  const std::string_view own = name.substr(name.rfind('/') + 1);
+  if (own != name &&
+      (definition.variable_names().find(own).id >= 0 || definition.find_constant(own) != nullptr)) {
+    return fmt::format(
+        "unknown variable {}; a part does not see its user's {}: declare it in the part, and give "
+        "it a location",
+        quote(name), quote(own));
+  }
   std::vector<std::string_view> known = definition.variable_names().texts();
   for (const ConstantDef& constant : definition.constants()) known.push_back(constant.name);
   return fmt::format("unknown variable {}{}", quote(name), suggest(name, known));

@@ -2,6 +2,7 @@
 // none.
 #pragma once
 
+#include <fmt/format.h>
 #include <fsm/name.hpp>
 
 #include <memory>
@@ -75,6 +76,22 @@ template <class Id>
     throw_no_state(definition, state);
   return id;
 }
+
+/// The user's name for one of a part's. It does not allocate, since hosts ask in every frame.
+class NameInPart {
+ public:
+  NameInPart(const Locations& locations, std::string_view holder, std::string_view name) {
+    if (const auto location = locations.find(name); location != locations.end()) {
+      text_.append(location->second);
+      return;
+    }
+    for (const std::string_view piece : {holder, std::string_view("/"), name}) text_.append(piece);
+  }
+  [[nodiscard]] std::string_view text() const noexcept { return {text_.data(), text_.size()}; }
+
+ private:
+  fmt::memory_buffer text_;
+};
 
 /// Whether the event is not in `known` but may be fired all the same: it is an enum member, or a
 /// prefix or a wildcard matches it.

@@ -162,10 +162,12 @@ std::optional<Formula> Element::formula(std::string_view name) const {
 }
 
 bool is_named_delay(const Text& text) {
-  const std::string_view written = trim(text.value);
-  return name_size(written) > 0 || written.find_first_of("`(*/") != std::string_view::npos ||
-         written.find(" + ") != std::string_view::npos ||
-         written.find(" - ") != std::string_view::npos;
+  std::string_view rest = trim(text.value);
+  if (rest.starts_with('-')) rest.remove_prefix(1);
+  const std::size_t number = decimal_size(rest);
+  rest = trim(rest.substr(number));
+  if (number > 0) return rest.find_first_of("+-*/%<>=!&|^?") == 0;
+  return name_size(rest) > 0 || rest.find_first_of("`(!~'") == 0;
 }
 
 double Element::duration(const Text& text) const {

@@ -77,6 +77,10 @@ TEST(Mounting, VariablesHaveTheirValuesAtOnce) {
     const fsm::Part use =
         machine.mount("P", part, {{"N", 3}, {"x", "base + 1"}, {"kind", Element::ice}});
     EXPECT_EQ(use.get("y"), 18);
+    EXPECT_EQ(use.get("N"), 3);
+    use.set("kind", "rock");
+    EXPECT_EQ(use.get_symbol("kind"), "rock");
+    use.set("kind", Element::ice);
     EXPECT_EQ(std::ranges::count(lucks, use.get("luck")), 0);
     lucks.push_back(use.get("luck"));
     machine.add_state("NotYetThere");

@@ -18,8 +18,8 @@ using random_chart::Style;
 /// A machine, and all that can be seen of it in the part's own names.
 class Watched {
  public:
-  Watched(const fsm::Chart& chart, std::string prefix, std::uint64_t seed)
-      : machine_(chart, {.seed = seed}), prefix_(std::move(prefix)) {
+  Watched(const fsm::Chart& alone, const fsm::Chart& chart, std::string prefix, std::uint64_t seed)
+      : alone_(alone), machine_(chart, {.seed = seed}), prefix_(std::move(prefix)) {
     for (const fsm::ActionName action : machine_.actions()) {
       machine_.bind_action(action, [this, action](fsm::Args args) {
         trace_.add(fmt::format("{}({})", action.text(), args[0]));
@@ -31,7 +31,8 @@ class Watched {
   }
 
   std::string after(Call call) {
-    if (machine_.has_state(prefix_ + call.name)) call.name.insert(0, prefix_);
+    if (call.names_state()) call.name.insert(0, prefix_);
+    for (const auto& [name, value] : std::exchange(call.shared, {})) set(name, value);
     if (!call.id.empty()) call.id.insert(0, prefix_);
     try {
       if (call.kind == Call::Kind::cancel) {
@@ -43,12 +44,20 @@ class Watched {
       trace_.add(fmt::format("error{}", static_cast<int>(error.code())));
     }
     for (const fsm::VariableName variable : machine_.variables()) {
-      trace_.add(fmt::format("{}={}", own(variable.text()), machine_.get(variable)));
+      trace_.add(own(variable.text()));
+      const bool is_symbol = machine_.variable_info(variable).type == fsm::VariableType::symbol;
+      trace_.add(is_symbol ? machine_.get_symbol(variable).text()
+                           : fmt::format("{}", machine_.get(variable)));
     }
     return trace_.take();
   }
 
-  void set(const std::string& variable, double value) { machine_.set(prefix_ + variable, value); }
+  /// A symbol is given by the id that it has in the chart alone.
+  void set(const std::string& variable, double value) {
+    if (alone_.variable_info(variable).type != fsm::VariableType::symbol)
+      return machine_.set(prefix_ + variable, value);
+    machine_.set(prefix_ + variable, alone_.symbols().at(static_cast<std::size_t>(value)).text());
+  }
   [[nodiscard]] bool is_finished() const { return machine_.is_finished(); }
 
  private:
@@ -56,6 +65,7 @@ class Watched {
     return name.substr(prefix_.size());
   }
 
+  fsm::Chart alone_;
   fsm::FSMSystem machine_;
   std::string prefix_;
   harness::Trace trace_;
@@ -75,8 +85,8 @@ TEST(RandomParts, DoWhatTheyDoAlone) {
     const Plan plan = make_plan(dice, seed % 3 == 0 ? Style::busy : Style::full, 4 + seed % 12);
     SCOPED_TRACE(describe(plan));
     const fsm::Chart chart = compile(plan);
-    Watched alone(chart, "", seed);
-    Watched part(nested(chart), "A/B/", seed);
+    Watched alone(chart, chart, "", seed);
+    Watched part(chart, nested(chart), "A/B/", seed);
     for (int turn = 0; turn < 40; ++turn) {
       const random_chart::VariablePlan& variable =
           plan.variables[dice.below(plan.variables.size())];

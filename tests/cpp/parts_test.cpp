@@ -114,6 +114,52 @@ TEST(Parts, TheExampleRuns) {
   EXPECT_EQ(ogre.get("energy"), 90);
 }
 
+fsm::Chart duel() { return fsm::Chart::load(FSM_SOURCE_DIR "/tests/fuzz/charts/duel.scxml"); }
+
+TEST(Parts, EveryFeatureWorksInsideOne) {
+  for (const fsm::Chart& chart : {duel(), fsm::Chart::parse(fsm::to_scxml(duel()))}) {
+    fsm::FSMSystem machine(chart, {.seed = 1});
+    fsm::Crowd crowd(chart, {.size = 1, .seed = 1});
+    std::vector<double> aim;
+    machine.bind_action("aim", [&](fsm::Args args) { aim.assign(args.begin(), args.end()); });
+    const auto expect_after = [&](const auto& call, const std::string& active) {
+      call(machine);
+      call(crowd);
+      EXPECT_EQ(harness::join(machine.active()), active);
+      EXPECT_EQ(harness::join(crowd.active(0)), active);
+      for (const char* name : {"L/beats", "R/beats", "R/reach"}) {
+        EXPECT_EQ(crowd.get(0, name), machine.get(name)) << name;
+      }
+    };
+    expect_after([](auto& host) { host.update(1); }, "L/Close R/Far");
+    EXPECT_THAT(aim, ElementsAre(30, fsm::symbol("archer")));
+    EXPECT_EQ(machine.get("R/reach"), 50);
+    EXPECT_EQ(machine.get("L/beats"), 4);
+    EXPECT_EQ(machine.get("R/beats"), 2);
+    EXPECT_EQ(machine.part("L").get("now"), 12);
+    EXPECT_TRUE(machine.has_tag("left") && machine.has_tag("near") && machine.has_tag("far"));
+
+    expect_after([](auto& host) { host.fire("stun"); }, "L/Stunned R/Stunned");
+    expect_after([](auto& host) { host.update(0.25); }, "L/Close R/Stunned");
+    expect_after([](auto& host) { host.update(0.25); }, "L/Close R/Far");
+    expect_after([](auto& host) { host.fire("stun"); }, "L/Stunned R/Stunned");
+    expect_after([](auto& host) { host.fire("quit"); }, "L/Stunned R/Stunned");
+    expect_after([](auto& host) { host.update(0.5); }, "L/Lie R/Lie");
+    expect_after([](auto& host) { host.update(0.5); }, "L/Out R/Out");
+  }
+}
+
+TEST(Parts, APeriodIsWrittenSoThatItLoadsBack) {
+  for (const std::string period :
+       {"BEAT", "2 * BEAT", "(BEAT + 1) / 2", "-BEAT + 2", "-1 * -BEAT"}) {
+    const fsm::Chart chart = chart_with(
+        use("A", "p.xml"),
+        {{"p.xml", "<data id='BEAT' expr='1' fsm:scope='const'/><state><transition fsm:every='" +
+                       period + "'/></state>"}});
+    EXPECT_EQ(fsm::to_scxml(fsm::Chart::parse(fsm::to_scxml(chart))), fsm::to_scxml(chart));
+  }
+}
+
 TEST(Parts, NestAndPassTheirParametersOn) {
   fsm::FSMSystem machine(chart_with(
       "<data id='energy'/>" + use("A", "#Combo", "<fsm:param name='fuel' location='energy'/>") +
@@ -236,6 +282,9 @@ TEST(Parts, MistakesAreRefusedWhereTheyStand) {
        R"(unknown parameter "WINDUPP"; did you mean "WINDUP"?)"},
       {with("<fsm:param name='hits' location='none'/>"), "unknown variable \"none\""},
       {with("<fsm:param name='hits' expr='none'/>"), "unknown variable \"none\""},
+      {"<data id='hp'/>" + use("A", "#P") +
+           "<fsm:part id='P'><state fsm:exitwhen='hp'/></fsm:part>",
+       "does not see its user's \"hp\""},
       {with("<fsm:param name='hits'/>"), "either expr or location"},
       {with("<fsm:param name='hits' expr='1'/><fsm:param name='hits' expr='1'/>"), "twice"},
       {with("<param name='hits' expr='1'/>"), "a part takes <fsm:param>"},

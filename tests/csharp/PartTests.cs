@@ -32,6 +32,7 @@ public class PartTests
         slam.Set(Swing.hits, 4);
         ogre.Update(0.25);
         Equal((strikes, slam.Get(Swing.hits), slam.Get("stamina")), (1, 5, 90));
+        Equal(slam.Get("WINDUP"), 0.75);
         Equal(ogre.Current.Id, ogre.Part("Slam").StateId(Swing.Strike));
 
         long before = GC.GetAllocatedBytesForCurrentThread();
@@ -50,6 +51,8 @@ public class PartTests
         Part use = machine.Mount(
             "P", part, options, new Param("n", "2 * 3"), new Param("kind", Swing.Strike));
         Equal((machine.Fire("ask"), use.Get("n")), (Outcome.Handled, 6));
+        use.Set("kind", "none");
+        Equal(use.GetSymbol("kind"), "none");
         Fails(ErrorCode.UnknownName, () => machine.Mount("Q", part, new Param("m", true)));
         Equal(Join(machine.States), "Top P P/A");
     }

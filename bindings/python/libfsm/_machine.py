@@ -239,8 +239,9 @@ class Machine(Catalog):
         self,
         name: NameLike,
         chart: Chart,
-        params: Mapping[Any, float | str | Enum] | None = None,
+        params: Mapping[Any, GivenConstant] | None = None,
         *,
+        expressions: Mapping[Any, str] | None = None,
         locations: Mapping[Any, NameLike] | None = None,
         **options: Any,
     ) -> Part:
@@ -249,12 +250,13 @@ class Machine(Catalog):
         Args:
             name: That of the state. The part's states and variables become "name/theirs".
             chart: The part.
-            params: Values for its constants, and initial ones for its variables. A string is an
-                expression in the machine's names, and an enum member is a symbol.
+            params: Values for its constants, and initial ones for its variables. They are what
+                `add_constant` takes, so a string is a symbol.
+            expressions: The same as expressions in the machine's names.
             locations: For variables of the part, the machine's that they are.
             **options: Those of `add_state`.
         """
-        packed = pack_params(params or {}, locations or {})
+        packed = pack_params(params or {}, expressions or {}, locations or {})
         with self._editor.mounting(handle_of(chart), packed, len(packed)):
             Machine.add_state(self, name, **options)
         return self.part(name)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from ctypes import Array
-from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _structs
-from ._convert import encode, number
+from ._convert import encode
+from ._errors import UnknownNameError
 from ._events import Outcome
-from ._names import Name, NameLike, encode_name
+from ._names import Name, NameLike, encode_name, text_of
 from ._state import State
+from ._values import spell
 
 if TYPE_CHECKING:
     from ._machine import Machine
@@ -19,17 +20,11 @@ if TYPE_CHECKING:
 _State = TypeVar("_State", bound=State)
 
 
-def pack_params(params: Mapping[Any, Any], locations: Mapping[Any, Any]) -> Array[_structs.Param]:
-    packed = []
-    for name, value in params.items():
-        param = _structs.Param(name=encode_name(name))
-        if isinstance(value, Enum):
-            param.symbol = encode_name(value)
-        elif isinstance(value, str):
-            param.expr = encode(value)
-        else:
-            param.value = number(value, f"the parameter {name}")
-        packed.append(param)
+def pack_params(
+    params: Mapping[Any, object], expressions: Mapping[Any, str], locations: Mapping[Any, NameLike]
+) -> Array[_structs.Param]:
+    texts = [*((name, spell(value)) for name, value in params.items()), *expressions.items()]
+    packed = [_structs.Param(name=encode_name(name), expr=encode(text)) for name, text in texts]
     for name, variable in locations.items():
         packed.append(_structs.Param(name=encode_name(name), location=encode_name(variable)))
     return (_structs.Param * len(packed))(*packed)
@@ -39,7 +34,7 @@ class Part:
     """The state that holds a part, from `Machine.mount` or `Machine.part`.
 
     Its methods are those of `Machine`, but names and enum members mean the part's own: "Windup" is
-    "Slam/Windup". Its variables are `part["name"]`.
+    "Slam/Windup". Its variables and constants are `part["name"]`.
     """
 
     __slots__ = ("machine", "name")
@@ -80,6 +75,14 @@ class Part:
         """Call `listener(dt)` in each update while the state is active. It is also a decorator."""
         return self.machine.on_update(self.state_name(state), listener)
 
+    def on_suspend(self, state: NameLike, listener: Any = ...) -> Any:
+        """Call `listener(change)` whenever a push suspends the state. It is also a decorator."""
+        return self.machine.on_suspend(self.state_name(state), listener)
+
+    def on_resume(self, state: NameLike, listener: Any = ...) -> Any:
+        """Call `listener(change)` whenever a pop resumes the state. It is also a decorator."""
+        return self.machine.on_resume(self.state_name(state), listener)
+
     def change_state(self, target: NameLike, **options: bool) -> Outcome:
         """Go to a state without a declared transition."""
         return self.machine.change_state(self.state_name(target), **options)
@@ -93,7 +96,11 @@ class Part:
         return self.machine.time_in_state(self.state_name(state))
 
     def __getitem__(self, variable: NameLike) -> Any:
-        return self.machine[self.variable_name(variable)]
+        try:
+            name: str = self.variable_name(variable)
+        except UnknownNameError:
+            name = f"{self.name}/{text_of(variable)}"  # It may be a constant.
+        return self.machine[name]
 
     def __setitem__(self, variable: NameLike, value: Any) -> None:
         self.machine[self.variable_name(variable)] = value

@@ -17,13 +17,13 @@ def test_an_action_gets_the_arguments(archer):
 
     @machine.bind_action("shoot")
     def shoot(distance, arrows, kind):
-        heard.append((distance, arrows))
+        heard.append((distance, arrows, kind))
 
     machine.on_host_event(lambda sent: heard.append((sent.event, sent.data["left"])))
 
     machine.bind_action("twang", lambda change: heard.append(change.event))
     machine.fire("attack")
-    assert heard == [(12, 3), "attack", ("shot", 2)]
+    assert heard == [(12, 3, "fire"), "attack", ("shot", 2)]
 
     machine.bind_action("shoot", lambda: heard.clear())
     machine.fire("attack")
@@ -51,6 +51,7 @@ def test_a_crowd_has_them_in_rows(archer):
     assert shots["args"][:, 0].tolist() == [12, 40]
     assert crowd.host_events["data"]["left"].tolist() == [2, 2]
 
+    assert shots["args"][0, 2] == crowd.symbol_data("fire")
     assert np.isnan(actions["args"][1]).all()
     assert np.isnan(crowd.host_events["value"]).all()
     twin = pickle.loads(pickle.dumps(crowd))

@@ -34,11 +34,13 @@ def test_the_handle_speaks_the_parts_names(swing):
 
 def test_parameters_and_options(scxml):
     part = scxml("""<data id="n"/><data id="kind" expr="'none'"/>
+        <data id="T" expr="[1]" fsm:scope="const"/>
         <state id="A"><transition event="ask" cond="kind == 'Strike'"/></state>""")
     entered = []
     machine = libfsm.Machine(states=["Top"])
-    params = {"n": "2 * 3", "kind": Swing.Strike}
-    use = machine.mount("P", part, params, parent="Top", on_enter=entered.append)
+    params, options = {"kind": "Strike", "T": [4, 6]}, {"parent": "Top", "on_enter": entered.append}
+    use = machine.mount("P", part, params, expressions={"n": "`P/T`[1]"}, **options)
+    assert (use["kind"], list(use["T"])) == ("Strike", [4, 6])
     assert machine.fire("ask") is libfsm.Outcome.HANDLED
     assert (use["n"], machine.state_info("P").parent, len(entered)) == (6, "Top", 1)
 

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 
 namespace LibFsm
 {
@@ -11,6 +12,7 @@ namespace LibFsm
     public sealed class Part
     {
         private readonly StateId _id;
+        private Dictionary<string, string>? _values; // The machine's names, by the part's.
 
         internal Part(FSMSystem machine, StateId id) => (Machine, _id) = (machine, id);
 
@@ -48,6 +50,14 @@ namespace LibFsm
         public ListenerId OnUpdate(Name state, Action<float> listener) =>
             Machine.OnUpdate(StateId(state), listener);
 
+        /// <inheritdoc cref="FSMSystem.OnSuspend"/>
+        public ListenerId OnSuspend(Name state, Action<Change> listener) =>
+            Machine.OnSuspend(StateId(state), listener);
+
+        /// <inheritdoc cref="FSMSystem.OnResume"/>
+        public ListenerId OnResume(Name state, Action<Change> listener) =>
+            Machine.OnResume(StateId(state), listener);
+
         /// <summary>Goes to a state without a declared transition.</summary>
         public Outcome ChangeState(string state, bool force = false) =>
             Machine.ChangeState(Machine.PartState(_id, state), force);
@@ -70,16 +80,15 @@ namespace LibFsm
         public double TimeInState<T>(T state) where T : unmanaged, Enum =>
             TimeInState(EnumNames<T>.NameOf(state));
 
-        /// <summary>A variable's value; 1 or 0 for a <c>bool</c>.</summary>
-        public double Get(string variable) => Machine.Get(Machine.PartVariable(_id, variable));
+        /// <summary>A variable's or a constant's value; 1 or 0 for a <c>bool</c>.</summary>
+        public double Get(string variable) => Machine.Get(ValueName(variable));
 
         /// <inheritdoc cref="Get(string)"/>
         public double Get<T>(T variable) where T : unmanaged, Enum =>
             Get(EnumNames<T>.NameOf(variable));
 
         /// <summary>Sets a variable, which never steps the machine.</summary>
-        public void Set(string variable, double value) =>
-            Machine.Set(Machine.PartVariable(_id, variable), value);
+        public void Set(string variable, double value) => Machine.Set(ValueName(variable), value);
 
         /// <inheritdoc cref="Set(string, double)"/>
         public void Set(string variable, bool value) => Set(variable, value ? 1 : 0);
@@ -91,5 +100,28 @@ namespace LibFsm
         /// <inheritdoc cref="Set(string, double)"/>
         public void Set<T>(T variable, bool value) where T : unmanaged, Enum =>
             Set(variable, value ? 1 : 0);
+
+        /// <summary>The symbol that a variable holds.</summary>
+        public string GetSymbol(string variable) => Machine.GetSymbol(ValueName(variable));
+
+        /// <summary>Gives a variable a symbol.</summary>
+        public void Set(string variable, string symbol) => Machine.Set(ValueName(variable), symbol);
+
+        /// <inheritdoc cref="Set(string, string)"/>
+        public void Set<TSymbol>(string variable, TSymbol symbol) where TSymbol : unmanaged, Enum =>
+            Machine.Set(ValueName(variable), symbol);
+
+        private string ValueName(string own)
+        {
+            _values ??= new Dictionary<string, string>();
+            return _values.TryGetValue(own, out string? known) ? known : _values[own] = Find(own);
+        }
+
+        private string Find(string own)
+        {
+            string name = $"{Name}/{own}";
+            bool isConstant = Array.Exists(Machine.Constants, constant => constant.Name == name);
+            return isConstant ? name : Machine.VariableName(VariableId(own));
+        }
     }
 }
