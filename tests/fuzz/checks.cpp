@@ -1,5 +1,7 @@
 #include "checks.hpp"
 
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -8,20 +10,39 @@
 
 namespace {
 
+/// A digest of the numbers that are there, in any order.
+template <class Numbers>
+void add_up(const Numbers& numbers, std::uint64_t& sum) {
+  for (const double number : numbers)
+    sum += std::isnan(number) ? 0 : std::bit_cast<std::uint64_t>(number) | 1U;
+}
+
+template <class Row>
+void add_up_first_agent(const fsm::Report<Row>& rows, const fsm::RowValues& values,
+                        std::uint64_t& sum) {
+  for (std::size_t row = 0; row < rows.size() && rows[row].index == 0; ++row)
+    add_up(values[row], sum);
+}
+
 /// A machine, and the agent of a crowd that should do just the same.
 class Twins {
  public:
   explicit Twins(const fsm::Chart& chart) : tree_(tree_of(chart)), machine_(chart, {.seed = 1}) {
     for (const fsm::ActionName& name : chart.actions()) {
       machine_.bind_guard(name.text(), [this] { return ++guard_calls_ % 3 != 0; });
-      machine_.bind_action(name.text(), [] {});
+      machine_.bind_action(name.text(), [this](fsm::Args args) { add_up(args, told_); });
     }
+    machine_.on_host_event([this](const fsm::Change& sent) {
+      add_up(std::array{sent.data.value}, told_);
+      for (const fsm::Field& field : sent.data.fields) add_up(std::array{field.value}, told_);
+    });
     succeeds([&] { crowd_.emplace(chart, fsm::CrowdOptions{.size = 3, .seed = 1}); });
   }
 
   /// Says whether both did it without failing. After a failure they may rightly differ.
   template <class OnMachine, class OnCrowd>
   bool step(const OnMachine& on_machine, const OnCrowd& on_crowd) {
+    told_ = 0;
     bool is_clean = succeeds([&] { on_machine(machine_); });
     require_legal(tree_, machine_.active());
     if (!crowd_) return is_clean;
@@ -51,6 +72,10 @@ class Twins {
       require(own == agents || (std::isnan(own) && std::isnan(agents)),
               "a machine and an agent have the same values");
     }
+    std::uint64_t told = 0;
+    add_up_first_agent(crowd_->host_actions(), crowd_->host_action_args(), told);
+    add_up_first_agent(crowd_->host_events(), crowd_->host_event_data(), told);
+    require(told == told_, "a machine and an agent tell the host the same numbers");
   }
 
   template <class Host>
@@ -63,6 +88,7 @@ class Twins {
   fsm::FSMSystem machine_;
   std::optional<fsm::Crowd> crowd_;
   int guard_calls_ = 0;
+  std::uint64_t told_ = 0;  // By the machine, in this step.
 };
 
 bool play(Twins& twins, const fsm::Chart& chart) {

@@ -13,7 +13,9 @@ write_fuzz_seeds() {
   local seeds=build/fuzz/seeds text count=0
   mkdir -p $seeds/{calls,chart,expression}
   build/fuzz/bin/fuzz_seeds $seeds
-  cp examples/charts/*.scxml tests/fixtures/*.scxml $seeds/chart
+  cp examples/charts/*.scxml tests/fixtures/*.scxml tests/fuzz/charts/*.scxml $seeds/chart
+  { sed s/swing.scxml/1.xml/ examples/charts/parts/ogre.scxml && printf '\f' &&
+    cat examples/charts/parts/swing.scxml; } >$seeds/chart/parts.scxml
   iconv -f UTF-8 -t UTF-16 examples/charts/turret.scxml >$seeds/chart/utf16.scxml
   cp tests/fixtures/*.snapshot $seeds/snapshot
   # shellcheck disable=SC2016
