@@ -184,10 +184,10 @@ class SwitchArmy {
   Game& game_;
   Awake awake_;
   std::int32_t now_ = 0;
-  std::vector<Leaf> leaves_ = game_.filled(Spawning);
-  std::vector<Leaf> interrupted_ = game_.filled(Spawning);
-  std::vector<std::int32_t> due_ = game_.filled(frames_per_second);
-  std::vector<std::int32_t> ready_ = game_.filled(0);
+  std::vector<Leaf> leaves_ = std::vector(units, Spawning);
+  std::vector<Leaf> interrupted_ = std::vector(units, Spawning);
+  std::vector<std::int32_t> due_ = std::vector(units, frames_per_second);
+  std::vector<std::int32_t> ready_ = std::vector(units, 0);
   std::vector<RandomStream> random_;
 };
 

@@ -18,8 +18,8 @@ def test_example(example, capsys, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "argv", [example, "--size", "2000"])
     runpy.run_path(str(FOLDER / f"{example}.py"), run_name="__main__")
     assert capsys.readouterr().out == (FOLDER / f"{example}.expected").read_text()
-    if example == "hatchery":
-        assert (tmp_path / "chicks.png").read_bytes().startswith(b"\x89PNG")
+    if plot := {"hatchery": "chicks", "epidemic": "epidemic", "fishing": "fishing"}.get(example):
+        assert (tmp_path / f"{plot}.png").read_bytes().startswith(b"\x89PNG")
     if example == "debugging":
         assert "Attack" in (tmp_path / "guard.html").read_text(encoding="utf-8")
 

@@ -4,6 +4,7 @@ import argparse
 import re
 
 import enemies
+import examples
 import fire
 import seir
 import sentry
@@ -16,7 +17,8 @@ parser.add_argument("filter", nargs="?", default="", help="a regex for the rows 
 parser.add_argument("--once", action="store_true", help="one round each, to verify the checksums")
 arguments = parser.parse_args()
 
-rows = fire.ROWS + enemies.ROWS + sentry.ROWS + seir.ROWS + snapshot.ROWS + workflow.ROWS
+rows = fire.ROWS + enemies.ROWS + sentry.ROWS + seir.ROWS + examples.ROWS
+rows += snapshot.ROWS + workflow.ROWS
 rows = [row for row in rows if re.search(arguments.filter, row.name)]
 if not rows:
     parser.error("no row matches")
