@@ -1,4 +1,4 @@
-"""An epidemic moves along a row of districts, and comes back as immunity wanes."""
+"""An epidemic moves along a row of districts. Each stay is drawn, and immunity wanes."""
 
 import argparse
 from collections.abc import Iterator
@@ -20,15 +20,15 @@ def simulate(size: int, seed: int) -> Iterator[NDArray[np.float64]]:
     person = libfsm.Machine(states=["Well", "Exposed", "Infectious", "Immune"])
     person.add_variable("risk", type="float")
     person.add_transition("Well", to="Exposed", when="Math.random() < risk")
-    person.add_transition("Exposed", to="Infectious", after="2 + 4 * Math.random()")
-    person.add_transition("Infectious", to="Immune", after="4 + 6 * Math.random()")
-    person.add_transition("Immune", to="Well", after="60 + 180 * Math.random()")
+    person.add_transition("Exposed", to="Infectious", after="Random.range(2, 6)")
+    person.add_transition("Infectious", to="Immune", after="Random.range(4, 10)")
+    person.add_transition("Immune", to="Well", after="Random.range(60, 240)")
     people = libfsm.Crowd(person.chart(), size, seed=seed)
     people.change_state("Infectious", range(size // 2000))
     for _ in range(DAYS):
         is_sick = (people.leaves == people.state_id("Infectious")).reshape(DISTRICTS, -1)
         yield (sick := np.array([np.count_nonzero(row) / len(row) for row in is_sick]))
-        people["risk"].reshape(DISTRICTS, -1)[:] = (CONTACTS @ sick)[:, None]
+        people["risk"].reshape(DISTRICTS, -1)[:] = (CONTACTS @ sick)[:, None].astype(np.float32)
         people.update(1)
 
 

@@ -19,7 +19,7 @@ Ponds = Generator[tuple[NDArray[np.int32], NDArray[np.float32]], NDArray[np.bool
 
 def ponds(count: int, seed: int) -> Ponds:
     pond = libfsm.Machine(states=["Waiting", "Bite"])
-    pull = "line--; tension += 1 + 2 * Math.random()"
+    pull = "line--; tension += Random.range(1, 3)"
     slack = "line += 0.25; tension = Math.max(0, tension - 2)"
     pond.add_state("Fight", update_action=f"if (pull) {{ {pull} }} else {{ {slack} }}")
     pond.add_state("Landed", kind="final")
@@ -28,7 +28,7 @@ def ponds(count: int, seed: int) -> Ponds:
     pond.add_variable("tension", 0, "float")
     pond.add_variable("line", 6, "float")
     pond.add_transition("Waiting", to="Lost", when="pull")
-    pond.add_transition("Waiting", to="Bite", after="1 + 5 * Math.random()")
+    pond.add_transition("Waiting", to="Bite", after="Random.range(1, 6)")
     pond.add_transition("Bite", to="Fight", when="pull")
     pond.add_transition("Bite", to="Lost", after=2)
     pond.add_transition("Fight", to="Lost", when="tension > 6 || line > 8")

@@ -41,6 +41,10 @@ class Rows {
     if (size_ + count > capacity_) grow(size_ + count);
     return rows_ + size_;
   }
+  /// Makes room, in memory that the system has already provided.
+  void prepare(std::size_t count) {
+    if (size_ + count > capacity_) std::fill_n(make_room(count), count, Row{});
+  }
   void keep_until(const Row* end) noexcept { size_ = static_cast<std::size_t>(end - rows_); }
 
   Row& add() {

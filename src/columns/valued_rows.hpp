@@ -41,6 +41,10 @@ class ValuedRows {
     rows_.clear();
     values_.clear();
   }
+  void prepare(std::size_t count) {
+    rows_.prepare(count);
+    values_.prepare(count * width_);
+  }
   void shrink_to(std::size_t size) noexcept {
     rows_.shrink_to(size);
     values_.shrink_to(size * width_);

@@ -79,12 +79,8 @@ Report<AgentId> Census::agents_in_any(std::span<const Node> states) {
 
 std::uint32_t Census::count_in(Node state) const noexcept {
   const Vertex& vertex = crowd_.chart.states[state];
-  const auto size = static_cast<Node>(vertex.end - state);
-  std::uint32_t count = 0;
-  for (const Node node : std::span(crowd_.columns.lane(vertex.lane), crowd_.slots.end())) {
-    count += static_cast<Node>(node - state) < size ? 1 : 0;
-  }
-  return count;
+  return crowd_.kernels.count_in(crowd_.columns.lane(vertex.lane), state, vertex.end,
+                                 crowd_.slots.end());
 }
 
 Report<std::uint32_t> Census::counts() {
@@ -113,7 +109,7 @@ void Census::write_leaves(std::span<StateId> leaves) const {
   check_length(leaves.size(), crowd_.slots);
   const std::span<const Node> nodes(crowd_.columns.lane(0), leaves.size());
   if (has_ids_in_order_) {
-    std::ranges::transform(nodes, leaves.begin(), [](Node node) { return StateId{node - 1}; });
+    crowd_.kernels.number_leaves(nodes.data(), nodes.size(), leaves.data());
   } else {
     std::ranges::transform(nodes, leaves.begin(),
                            [ids = ids_.data()](Node node) { return ids[node]; });

@@ -42,26 +42,33 @@ void fire_pass(Population& crowd, const Event& event, const AgentValues& each,
 inline constexpr std::size_t longest_list = 2048;
 using ListBuffer = std::array<std::uint32_t, longest_list>;
 
-/// Visits lists in which no agent is twice, and which keep each agent's order. `seen` is empty.
+/// Visits lists in which no agent is twice, and which keep each agent's order. `seen` is all 0.
 template <class Visit>
-void without_repeats(List agents, List places, IndexSet& seen, const Visit& visit) {
+void without_repeats(List agents, List places, std::uint64_t* seen, const Visit& visit) {
   ListBuffer firsts;        // NOLINT(*-member-init)
   ListBuffer first_places;  // NOLINT(*-member-init)
   while (!agents.empty()) {
     std::size_t count = 0;
     std::size_t repeats = 0;
-    // Looking far past many repeats for few others would take quadratic time.
-    for (std::size_t i = 0; i < agents.size() && repeats <= 16 * count; ++i) {
-      const bool is_repeat = seen.contains(agents[i]);
-      seen.insert(agents[i]);
-      (is_repeat ? places[repeats] : first_places[count]) = places[i];
-      (is_repeat ? agents[repeats++] : firsts[count++]) = agents[i];
+    for (std::size_t i = 0; i < agents.size(); ++i) {
+      const std::uint32_t index = agents[i];
+      const std::uint64_t bit = std::uint64_t{1} << index % group_size;
+      if ((seen[index / group_size] & bit) == 0) [[likely]] {
+        seen[index / group_size] |= bit;
+        first_places[count] = places[i];
+        firsts[count++] = index;
+        continue;
+      }
+      places[repeats] = places[i];
+      agents[repeats++] = index;
+      // Looking far past many repeats for few others would take quadratic time.
+      if (repeats > 16 * count) break;
     }
     for (List* list : {&agents, &places}) {
       std::copy_backward(list->data(), list->data() + repeats, list->data() + repeats + count);
       *list = list->subspan(count);
     }
-    for (std::size_t i = 0; i < count; ++i) seen.erase(firsts[i]);
+    for (std::size_t i = 0; i < count; ++i) seen[firsts[i] / group_size] = 0;
     visit(Indices(firsts.data(), count), Indices(first_places.data(), count));
   }
 }
@@ -69,14 +76,14 @@ void without_repeats(List agents, List places, IndexSet& seen, const Visit& visi
 /// `each(take)` calls `take` with indices and their places in the caller's list. `visit` gets both
 /// as lists, for the agents in `range`. `seen` is null if no agent can come twice.
 template <class Each, class Visit>
-void in_lists_of(Batch range, IndexSet* seen, const Each& each, const Visit& visit) {
+void in_lists_of(Batch range, std::uint64_t* seen, const Each& each, const Visit& visit) {
   ListBuffer agents;  // NOLINT(*-member-init)
   ListBuffer places;  // NOLINT(*-member-init)
   std::size_t size = 0;
   const auto flush = [&] {
     const List some(agents.data(), std::exchange(size, 0));
     if (seen == nullptr) return visit(some, Indices(places.data(), some.size()));
-    without_repeats(some, List(places.data(), some.size()), *seen, visit);
+    without_repeats(some, List(places.data(), some.size()), seen, visit);
   };
   each([&](std::uint32_t index, std::size_t place) {
     places[size] = static_cast<std::uint32_t>(place);
@@ -106,7 +113,7 @@ void in_lists(Population& crowd, const Agents& agents, Threads threads, const Vi
   crowd.team.divide(crowd.everyone(), most, [&](Worker& worker, Batch range) {
     worker.state.reports.begin_pass(is_ascending);
     in_lists_of(
-        range, is_ascending ? nullptr : &worker.listed,
+        range, is_ascending ? nullptr : worker.listed.data(),
         [&](const auto& take) { crowd.each_listed(agents, take); },
         [&](Indices list, Indices places) { visit(worker, list, places); });
   });

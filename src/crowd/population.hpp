@@ -9,6 +9,7 @@
 
 #include "crowd/audience.hpp"
 #include "crowd/census.hpp"
+#include "crowd/copied_values.hpp"
 #include "crowd/frame_lengths.hpp"
 #include "crowd/team.hpp"
 #include "definition/lookup.hpp"

@@ -13,7 +13,8 @@ namespace {
 
 Events events_for(Worker& worker, const Event& event, const AgentValues& each, Indices places) {
   if (each.fields().empty()) return {event};
-  return {.event = event, .data = worker.listed_data.make(*event.data, each, places)};
+  worker.listed_data.begin(*event.data, each, places);
+  return {.event = event, .data = &worker.listed_data};
 }
 
 /// `each(take)` calls `take` with indices.
@@ -30,12 +31,6 @@ void start_among(Population& crowd, const Each& each) {
               [&](Indices agents, Indices) { crowd.executor.start(agents); });
 }
 
-/// So that the rows of a whole crowd's start are not copied as they grow.
-void make_room_to_start(Population& crowd, const Agents& agents) {
-  if (agents.is_all())
-    static_cast<void>(crowd.state.reports.changes.make_room(crowd.unstarted.size()));
-}
-
 void fire_below(Population& crowd, std::uint32_t end, const Events& events) {
   crowd.team.divide(Batch::range(0, end), end / range_size, [&](Worker& worker, Batch part) {
     worker.state.reports.begin_pass();
@@ -47,6 +42,20 @@ void stop_agent(Population& crowd, std::uint32_t index) {
   crowd.begin_life(index);
   crowd.single().step(index, crowd.state.clock, [](Stepper& stepper) { stepper.stop(); });
   crowd.unstarted.insert(index);
+}
+
+void stop_finished(Population& crowd) {
+  const std::vector<Vertex>& states = crowd.chart->states;
+  const std::vector<Node>& tops = states[root].children;
+  const auto is_final = [&](Node node) { return states[node].is_top_final(); };
+  const auto first = std::ranges::find_if(tops, is_final);
+  if (first == tops.end()) return;
+  const Node last = *std::find_if(tops.rbegin(), tops.rend(), is_final);
+  crowd.census.each_found(0, *first, states[last].end, [&](Indices found) {
+    for (const std::uint32_t index : found) {
+      if (crowd.state.has_finished(index)) stop_agent(crowd, index);
+    }
+  });
 }
 
 }  // namespace
@@ -70,11 +79,14 @@ void check_lengths(const AgentValues& each, const Agents& agents, std::uint32_t 
 void start_pass(Population& crowd, const Agents& agents) {
   if (crowd.unstarted.size() == 0) return;
   crowd.state.reports.begin_pass(are_ascending(crowd.state.slots, agents));
-  make_room_to_start(crowd, agents);
-  start_among(crowd, [&](const auto& take) {
-    if (agents.is_all()) return crowd.unstarted.each(take);
-    crowd.each_index(agents, take);
-  });
+  if (!agents.is_all())
+    return start_among(crowd, [&](const auto& take) { crowd.each_index(agents, take); });
+  // So the start's rows are not copied as they grow, and the first frame in which all act at once
+  // does not wait for the system's pages.
+  Reports& reports = crowd.state.reports;
+  static_cast<void>(reports.changes.make_room(crowd.unstarted.size()));
+  if (!crowd.chart->host_calls.empty()) reports.actions.prepare(crowd.unstarted.size());
+  start_among(crowd, [&](const auto& take) { crowd.unstarted.each(take); });
 }
 
 void fire_pass(Population& crowd, const Event& event, const AgentValues& each,
@@ -125,7 +137,10 @@ void fire_each(Population& crowd, std::span<const EventId> events) {
 void start(Population& crowd, const Agents& agents) {
   crowd.check(agents);
   call(crowd, [&] {
-    make_room_to_start(crowd, agents);
+    if (agents.is_all()) {
+      stop_finished(crowd);
+      return start_pass(crowd, agents);
+    }
     in_lists(crowd, agents, Threads::one, [&](Worker&, Indices list, Indices) {
       for (const std::uint32_t index : list) {
         if (crowd.state.has_finished(index)) stop_agent(crowd, index);

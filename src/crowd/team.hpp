@@ -9,7 +9,6 @@
 #include <memory>
 #include <vector>
 
-#include "crowd/listed_data.hpp"
 #include "exec/column/executor.hpp"
 #include "support/float_mode.hpp"
 
@@ -21,7 +20,8 @@ struct alignas(64) Worker {
 
   CrowdState state;
   ColumnExecutor executor{state};
-  IndexSet listed{state.slots.capacity()};  ///< In the list that is being made; else empty.
+  /// A bit for each index in the list that is being made; else all 0.
+  Column<std::uint64_t> listed{group_count(state.slots.capacity())};
   ListedData listed_data;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fsm/options.hpp>
 
+#include <bit>
 #include <cstdint>
 
 namespace fsm::detail {
@@ -42,7 +43,11 @@ struct VariableColumn {
     return value;
   }
   /// The host may write any byte but 0 for true.
-  static double as_number(std::uint8_t flag) noexcept { return flag != 0 ? 1 : 0; }
+  static double as_number(std::uint8_t flag) noexcept {
+    // Converting would take a branch.
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(1.0) &
+                                 -static_cast<std::uint64_t>(flag != 0));
+  }
 };
 
 }  // namespace fsm::detail

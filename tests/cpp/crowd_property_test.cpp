@@ -188,6 +188,34 @@ TEST(ListedAgents, AColumnCanBeTheValuesOfAnEventThatWritesIt) {
   EXPECT_THAT(crowd.column<double>("hp"), testing::Each(2));
 }
 
+TEST(ListedAgents, KeepTheirOwnValuesThroughBranchesAndImmediateTransitions) {
+  std::string states;
+  for (int i = 0; i < 12; ++i) {
+    states += fmt::format(R"(<state id="S{0}"><transition event="hit">
+        <if cond="_event.data.n > 2"><script>hp -= {0} * _event.data.n</script>
+        <else/><script>hp -= _event.data.n</script></if></transition></state>)",
+                          i);
+  }
+  fsm::Crowd crowd(harness::chart_of(R"(<data id="hp" expr="30"/><data id="blow"/><state>
+      <transition cond="0 >= hp" target="Dead"><script>blow = _event.data.n</script></transition>)" +
+                                     states + R"(</state><state id="Dead"/>)"),
+                   {.size = 600});
+  std::vector<AgentId> agents;
+  std::vector<double> ns;
+  for (AgentId agent = crowd.size(); agent-- > 0;) {
+    crowd.change_state(fmt::format("S{}", agent % 12), agent);
+    agents.push_back(agent);
+    ns.push_back(static_cast<double>(agent % 7));
+  }
+  crowd.fire("hit", agents, {}, {{"n", ns}});
+  for (int agent = 0; agent < 600; ++agent) {
+    const int n = agent % 7;
+    const int hp = 30 - n * (n > 2 ? agent % 12 : 1);
+    ASSERT_EQ(crowd.column<double>("hp")[agent], hp);
+    ASSERT_EQ(crowd.column<double>("blow")[agent], hp <= 0 ? n : 0);
+  }
+}
+
 TEST(ListedAgents, EventsSentToManyCountTowardsTheLimitOfEach) {
   fsm::Crowd crowd(harness::chart_of(R"(<data id="n"/>
       <state><transition event="tick"><script>n++</script></transition></state>)"),

@@ -59,6 +59,10 @@ class Twins {
     const Call call = make_call(dice_, plan_);
     const std::vector<AgentId> agents = some_agents();
     SCOPED_TRACE(call.describe());
+    for (const auto& [name, value] : call.shared) {
+      crowd_.set(name, value);
+      for (fsm::FSMSystem& machine : machines_) machine.set(name, value);
+    }
     expected_.clear();
     if (call.kind == Call::Kind::post_and_update) post(call, some_agents());
     if (call.kind == Call::Kind::post_and_update || call.kind == Call::Kind::update) {

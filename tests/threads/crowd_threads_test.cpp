@@ -3,6 +3,8 @@
 #include <fsm/limits.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <string>
 #include <thread>
 #include <tuple>
@@ -36,7 +38,14 @@ auto rows_of(const fsm::Crowd& crowd) {
   for (const auto& row : crowd.host_actions()) actions.emplace_back(row.agent, row.action);
   for (const auto& row : crowd.logs()) texts.emplace_back(row.agent, row.text);
   for (const auto& row : crowd.failures()) texts.emplace_back(row.agent, row.text);
-  return std::tuple(changes, actions, texts);
+  std::vector<std::uint64_t> numbers;
+  for (const auto& row : crowd.host_events())
+    numbers.insert(numbers.end(), {row.agent, static_cast<std::uint64_t>(row.event)});
+  for (const fsm::RowValues& each : {crowd.host_action_args(), crowd.host_event_data()}) {
+    for (const double value : each.values)
+      numbers.push_back(std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value));
+  }
+  return std::tuple(changes, actions, texts, numbers);
 }
 
 /// Equal dice play equal turns.

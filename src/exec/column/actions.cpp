@@ -14,14 +14,19 @@ ColumnActions::ColumnActions(CrowdState& crowd, SingleStepper& single, Wave& wav
   lists_.resize(crowd.chart.statement_depth);
 }
 
+WaveMember& ColumnActions::member_for(std::uint32_t index) {
+  if (wave_.contains(index)) return wave_[index];
+  WaveMember& added =
+      wave_.add(crowd_.chart, index, evaluator_.clock(), {Trigger::Kind::immediate});
+  added.progress.event.data = evaluator_.event_data(index);
+  return added;
+}
+
 template <class Task>
 bool ColumnActions::attempt(std::uint32_t index, Node state, const Task& task) noexcept {
   bool has_succeeded = false;
   defer_failure([&] {
-    const Ticks clock = evaluator_.clock();
-    WaveMember& member = wave_.contains(index)
-                             ? wave_[index]
-                             : wave_.add(crowd_.chart, index, clock, {Trigger::Kind::immediate});
+    WaveMember& member = member_for(index);
     const Change change{{}, {}, {}, *member.progress.event.data};
     const Outbox outbox{member.progress, single_.store()};
     const Context context{single_.seat(index, member.clock),

@@ -63,6 +63,8 @@ class ColumnActions {
     std::array<std::uint32_t, Batch::max_size> branching;
   };
 
+  /// Makes the agent a member if it is none, as one that has something to settle.
+  [[nodiscard]] WaveMember& member_for(std::uint32_t index);
   void run(const Routine& routine, Batch agents, std::size_t depth);
   void assign(const Command& command, Batch agents);
   void branch(const Command::If& choice, Batch agents, std::size_t depth);

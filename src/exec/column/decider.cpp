@@ -24,6 +24,29 @@ std::size_t keep_first(List agents, const Test& passes) {
   return count;
 }
 
+/// Programs::immediate as a table, which needs no branch and only the terms that these have.
+Decisions immediates_by_leaf(const Programs& programs) {
+  const Decisions& guarded = programs.guarded;
+  const auto terms_of = [&](const Move* move) -> std::span<const Term> {
+    if (move == nullptr || move->kind != Move::Kind::compare) return {};
+    const std::span all(&guarded.terms[move->operand * guarded.width], guarded.width);
+    return {all.begin(), std::ranges::find_if(all, &Term::is_padding)};
+  };
+  Decisions table;
+  for (const Move* move : programs.immediate)
+    table.width = std::max(table.width, terms_of(move).size());
+  for (const Move* move : programs.immediate) {
+    const std::span<const Term> terms = terms_of(move);
+    table.terms.insert(table.terms.end(), terms.begin(), terms.end());
+    table.terms.resize(table.terms.size() + table.width - terms.size());
+    table.first_choice.push_back(static_cast<std::uint32_t>(table.choices.size()));
+    const Move* const* const choices =
+        terms.empty() ? &move : &guarded.choices[guarded.first_choice[move->operand]];
+    table.choices.insert(table.choices.end(), choices, choices + (std::size_t{1} << terms.size()));
+  }
+  return table;
+}
+
 }  // namespace
 
 ColumnDecider::ColumnDecider(CrowdState& crowd, SingleStepper& single, Wave& wave,
@@ -32,16 +55,23 @@ ColumnDecider::ColumnDecider(CrowdState& crowd, SingleStepper& single, Wave& wav
       programs_(crowd.chart.programs),
       single_(single),
       wave_(wave),
-      actions_(actions) {
+      actions_(actions),
+      immediates_(crowd.chart.has_immediates ? immediates_by_leaf(programs_) : Decisions()) {
+  prepare(polling_);
+  prepare(settling_);
+}
+
+void ColumnDecider::prepare(Table& table) {
   std::set<std::uint32_t> sources;
-  for (const Term& term : programs_.polled.terms) {
+  for (const Term& term : table.decisions.terms) {
     if (!term.is_padding()) sources.insert(term.source);
   }
   if (sources.empty() || *sources.rbegin() >= 4 * max_gathered_sources ||
       sources.size() > max_gathered_sources)
     return;
-  polled_sources_.assign(sources.begin(), sources.end());
-  keys_.resize((*sources.rbegin() + 1) * std::size_t{std::min(batch_size, crowd.slots.capacity())});
+  table.sources.assign(sources.begin(), sources.end());
+  const std::size_t agents = std::min(batch_size, crowd_.slots.capacity());
+  keys_.resize(std::max(keys_.size(), (*sources.rbegin() + 1) * agents));
 }
 
 /// Calls `visit` with a function from an index to the source's key.
@@ -66,25 +96,34 @@ void ColumnDecider::read_source(Source source, Ticks clock, const Visit& visit) 
 }
 
 void ColumnDecider::poll(Indices agents, Ticks clock, const Move** moves) noexcept {
-  const Decisions& polled = programs_.polled;
+  decide(polling_, agents, clock, moves);
+}
+
+void ColumnDecider::settle(Indices agents, Ticks clock, const Move** moves) noexcept {
+  decide(settling_, agents, clock, moves);
+}
+
+void ColumnDecider::decide(const Table& table, Indices agents, Ticks clock,
+                           const Move** moves) noexcept {
+  const Decisions& decisions = table.decisions;
   const std::size_t lanes = crowd_.chart.lane_count;
-  if (polled_sources_.empty()) {
+  if (table.sources.empty()) {
     for (std::size_t i = 0; i < agents.size(); ++i)
-      look_up(agents[i], clock, {Trigger::Kind::polled}, moves + i * lanes);
+      look_up(agents[i], clock, {table.trigger}, moves + i * lanes);
     return;
   }
-  const std::size_t row = polled_sources_.back() + 1;
-  for (const std::uint32_t source : polled_sources_) {
+  const std::size_t row = table.sources.back() + 1;
+  for (const std::uint32_t source : table.sources) {
     read_source(programs_.sources[source], clock, [&, keys = &keys_[source]](const auto& key_at) {
       for (std::size_t i = 0; i < agents.size(); ++i) keys[i * row] = key_at(agents[i]);
     });
   }
-  with_small_constant<Decisions::max_terms>(polled.width, [&](auto count) {
+  with_small_constant<Decisions::max_terms>(decisions.width, [&](auto count) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const Node* const leaves = crowd_.columns.lane(lane);
       const std::int64_t* own = keys_.data();
       for (std::size_t i = 0; i < agents.size(); ++i, own += row) {
-        moves[i * lanes + lane] = &polled.choose(
+        moves[i * lanes + lane] = &decisions.choose(
             leaves[agents[i]], count, [own](const Term& term) { return own[term.source]; });
       }
     }

@@ -17,7 +17,7 @@ using Indices = std::span<const std::uint32_t>;
 /// A `moves` array has an element for each lane of each agent.
 class ColumnDecider {
  public:
-  /// The longest list for `poll`.
+  /// The longest list for `poll` and `settle`.
   static constexpr std::uint32_t batch_size = 256;
 
   ColumnDecider(CrowdState& crowd, SingleStepper& single, Wave& wave, ColumnActions& actions);
@@ -25,6 +25,7 @@ class ColumnDecider {
   // These go as far as comparisons do.
 
   void poll(Indices agents, Ticks clock, const Move** moves) noexcept;
+  void settle(Indices agents, Ticks clock, const Move** moves) noexcept;
   /// `events` is by index; if it is null, all get `event`.
   void answer(Indices agents, Ticks clock, EventId event, const EventId* events,
               const Move** moves) noexcept;
@@ -39,6 +40,15 @@ class ColumnDecider {
  private:
   using Split = ColumnActions::Split;
 
+  /// Decisions by leaf, which are taken for many agents at once.
+  struct Table {
+    Trigger::Kind trigger;
+    const Decisions& decisions;
+    std::vector<std::uint32_t> sources{};  ///< Empty if there are too many to read them all.
+  };
+
+  void prepare(Table& table);
+  void decide(const Table& table, Indices agents, Ticks clock, const Move** moves) noexcept;
   void follow(const Rule* rule, List agents, std::size_t lane);
   [[nodiscard]] Split test(const Rule& rule, List agents);
   [[nodiscard]] Split test_once(const Edge& edge, List agents);
@@ -51,8 +61,10 @@ class ColumnDecider {
   Wave& wave_;
   ColumnActions& actions_;
   MoveGroups groups_;
-  std::vector<std::uint32_t> polled_sources_;  // Empty if there are too many to read them all.
-  std::vector<std::int64_t> keys_;             // Every source, for each agent of a batch.
+  Decisions immediates_;
+  Table polling_{Trigger::Kind::polled, programs_.polled};
+  Table settling_{Trigger::Kind::immediate, immediates_};
+  std::vector<std::int64_t> keys_;  // Every source, for each agent of a batch.
   /// By member: four times the round in which a shared guard was asked, plus its Answer.
   std::map<const Edge*, std::vector<std::uint64_t>> answers_;
   std::uint64_t round_ = 0;

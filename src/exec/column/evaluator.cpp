@@ -166,6 +166,10 @@ Values ColumnEvaluator::read(const Operation& operation, double* out) {
       break;
     }
     default:
+      if (handlers_ != nullptr) {
+        if (operation.op == Op::event_value) return handlers_->read({}, batch_, out);
+        return handlers_->read(chart_.field_names[operation.subject], batch_, out);
+      }
       if (wave_ == nullptr) return {nullptr, EventData::missing};
       read_event(operation, out);
   }

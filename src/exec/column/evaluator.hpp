@@ -10,6 +10,7 @@
 #include "columns/batch.hpp"
 #include "columns/column.hpp"
 #include "columns/columns.hpp"
+#include "exec/column/events.hpp"
 #include "exec/column/wave.hpp"
 #include "exec/vector/kernels.hpp"
 
@@ -26,6 +27,7 @@ class ColumnEvaluator {
   /// They have the same clock, and no event.
   void read_columns(Ticks clock, double dt) noexcept {
     wave_ = nullptr;
+    handlers_ = nullptr;
     looks_ahead_ = false;
     clock_ = clock;
     dt_ = dt;
@@ -35,11 +37,20 @@ class ColumnEvaluator {
     read_columns(clock, dt);
     looks_ahead_ = true;
   }
+  /// They have the same clock, and are among these.
+  void read_handlers(Handlers& handlers, Ticks clock, double dt) noexcept {
+    read_columns(clock, dt);
+    handlers_ = &handlers;
+  }
   void read_members(Wave& wave, double dt) noexcept {
     read_columns(0, dt);
     wave_ = &wave;
   }
   [[nodiscard]] Ticks clock() const noexcept { return clock_; }
+  /// For an agent that is no member.
+  [[nodiscard]] const EventData* event_data(std::uint32_t index) const noexcept {
+    return handlers_ != nullptr ? handlers_->data_of(index) : &no_data;
+  }
   [[nodiscard]] double dt(std::uint32_t index) const noexcept {
     return own_dts_ != nullptr ? own_dts_[index] : dt_;
   }
@@ -97,6 +108,7 @@ class ColumnEvaluator {
   bool has_streams_ = false;
   bool looks_ahead_ = false;
   Wave* wave_ = nullptr;
+  Handlers* handlers_ = nullptr;
   Ticks clock_ = 0;
   double dt_ = 0;
   const double* own_dts_ = nullptr;

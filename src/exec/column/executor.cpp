@@ -30,9 +30,7 @@ void ColumnExecutor::start(Indices agents) {
 
 void ColumnExecutor::fire(Indices agents, const Events& events) {
   crowd_.woken += agents.size();
-  if (chart_.has_immediates || agents.size() == 1) {
-    for (const std::uint32_t index : agents) single().prefetch(index);
-  }
+  if (agents.size() == 1) single().prefetch(agents[0]);
   if (chart_.has_immediates && agents.size() == 1) {
     return single().step(agents[0], crowd_.clock, [&](Stepper& stepper) {
       stepper.fire(events.of({agents[0], 0}));

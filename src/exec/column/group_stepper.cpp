@@ -6,19 +6,14 @@ GroupStepper::GroupStepper(CrowdState& crowd)
     : runner(crowd),
       crowd_(crowd),
       chart_(crowd.chart),
+      reactions_(crowd, runner),
       moves_(std::size_t{chart_.lane_count} *
              std::min(crowd.slots.capacity(), ColumnDecider::batch_size)),
       rest_(ColumnDecider::batch_size + 1) {}
 
 void GroupStepper::settle(Indices agents, Ticks clock) {
   if (!chart_.has_immediates) return;
-  const Trigger trigger{Trigger::Kind::immediate};
-  const std::span moves(moves_.data(), chart_.lane_count);
-  for (const std::uint32_t index : agents) {
-    runner.decider.look_up(index, clock, trigger, moves.data());
-    if (std::ranges::any_of(moves, [](const Move* move) { return move->kind != Move::Kind::stay; }))
-      runner.wave.add(chart_, index, clock, trigger);
-  }
+  runner.add_unsettled(agents, clock, [](WaveMember&, std::size_t) {});
   runner.run_all({0, clock, clock}, WaveRunner::Begun::not_at_all);
 }
 
@@ -26,13 +21,19 @@ void GroupStepper::answer(Indices agents, const Events& events, Ticks clock, dou
   const EventId own = events.event.name.id();
   const EventId trigger =
       events.events == nullptr ? Trigger::of(chart_, events.event.name).event : own;
-  const auto choose = [&](Indices some, const Move** moves) {
+  const auto look_up = [&](Indices some, const Move** moves) {
     if (events.events == nullptr || !events.has_late_events)
       return runner.decider.answer(some, clock, trigger, events.events, moves);
     for (std::size_t i = 0; i < some.size(); ++i) {
       runner.decider.look_up(some[i], clock, Trigger::of(chart_, events.of({some[i], 0}).name),
                              moves + i * chart_.lane_count);
     }
+  };
+  const bool may_react = reactions_.begin(agents.size());
+  const auto choose = [&](Indices some, const Move** moves) {
+    look_up(some, moves);
+    if (may_react)
+      reactions_.pick(some, static_cast<std::uint32_t>(some.data() - agents.data()), moves);
   };
   const auto complete = [&](WaveMember& member, Listed agent) {
     member.progress.event = events.of(agent);
@@ -45,6 +46,7 @@ void GroupStepper::answer(Indices agents, const Events& events, Ticks clock, dou
   const auto first = first_step({never, clock, own, events.events}, choose, complete, alone);
   begin(agents, first);
   finish({dt, clock, clock}, first);
+  reactions_.take(events, {dt, clock, clock});
 }
 
 void GroupStepper::abandon() noexcept {

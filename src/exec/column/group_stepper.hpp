@@ -4,29 +4,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "exec/column/reactions.hpp"
 #include "exec/column/wave_runner.hpp"
 
 namespace fsm::detail {
-
-/// An agent, and its place in the list that it came in.
-struct Listed {
-  std::uint32_t index;
-  std::uint32_t place;
-};
-
-/// What the agents of a list are to handle.
-struct Events {
-  Event event{};
-  const EventId* events = nullptr;  ///< By index, in place of `event`.
-  const NameTable* names = nullptr;
-  bool has_late_events = false;     ///< Some of `events` may not be the chart's own.
-  const EventData* data = nullptr;  ///< By place in the list, in place of that of `event`.
-
-  [[nodiscard]] Event of(Listed agent) const noexcept {
-    if (events != nullptr) return {EventName((*names)[index_of(events[agent.index])])};
-    return {event.name, data != nullptr ? &data[agent.place] : event.data};
-  }
-};
 
 /// How agents come to their first microstep.
 template <class Choose, class Begin, class Alone>
@@ -70,6 +51,7 @@ class GroupStepper {
 
   CrowdState& crowd_;
   const CompiledChart& chart_;
+  Reactions reactions_;
   std::vector<const Move*> moves_;
   std::vector<std::uint32_t> rest_;
   std::vector<Listed> put_off_;
@@ -92,6 +74,7 @@ void GroupStepper::begin(Indices agents, const First& first) {
     const std::size_t count = runner.mover.jump(some, moves_.data(), first.occasion, rest_.data());
     for (const std::uint32_t position : std::span(rest_).first(count)) {
       crowd_.columns.prefetch_rest(some[position]);
+      runner.wave.prefetch(some[position]);
       put_off_.push_back({some[position], part.first + position});
       for (std::size_t lane = 0; lane < lanes; ++lane)
         put_off_moves_.push_back(moves_[position * lanes + lane]);

@@ -25,6 +25,7 @@ class QuietDraws {
   CrowdState& crowd_;
   ColumnEvaluator& evaluator_;
   StateGroups groups_;
+  std::vector<DrawingLeaves> runs_;  // Empty if looking each agent's leaf up is quicker.
   std::vector<std::uint64_t> woken_streams_;
 };
 

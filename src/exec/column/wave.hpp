@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -53,6 +55,9 @@ class Wave {
     members_.resize(2 * count);
   }
 
+  void prefetch(std::uint32_t index) const noexcept {
+    if (places_) hwy::Prefetch(&places_[index]);
+  }
   [[nodiscard]] std::size_t place_of(std::uint32_t index) const noexcept { return places_[index]; }
   [[nodiscard]] WaveMember& operator[](std::uint32_t index) noexcept {
     return members_[place_of(index)];

@@ -22,6 +22,23 @@ class WaveRunner {
   void run(Indices agents, const Frame& frame, Begun begun);
   /// The same for all members, who then leave.
   void run_all(const Frame& frame, Begun begun);
+  /// Makes members of the agents that may take an immediate transition, and gives each new one to
+  /// `complete` with its position in the list.
+  template <class Complete>
+  void add_unsettled(Indices agents, Ticks clock, const Complete& complete) {
+    const std::size_t lanes = crowd_.chart.lane_count;
+    immediates_.resize(lanes * std::min(crowd_.slots.capacity(), ColumnDecider::batch_size));
+    Batch::of(agents).each_part(ColumnDecider::batch_size, [&](Batch part) {
+      decider.settle({part.list, part.size}, clock, immediates_.data());
+      for (std::size_t i = 0, end = part.size * lanes; i < end; ++i) {
+        if (immediates_[i]->kind == Move::Kind::stay) continue;
+        const std::uint32_t index = part.list[i / lanes];
+        if (!wave.contains(index))
+          complete(wave.add(crowd_.chart, index, clock, {Trigger::Kind::immediate}),
+                   part.first + i / lanes);
+      }
+    });
+  }
   /// Goes on with a member in the scalar executor.
   template <class Steps>
   void hand_over(WaveMember& member, const Frame& frame, const Steps& steps) {
@@ -61,6 +78,7 @@ class WaveRunner {
 
   CrowdState& crowd_;
   std::vector<std::uint32_t> active_;
+  std::vector<const Move*> immediates_;
   MoveGroups groups_;
   bool are_starting_ = false;
 };

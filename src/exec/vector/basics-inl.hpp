@@ -22,7 +22,7 @@ HWY_INLINE Vector load_widened(const Narrow* values) {
 /// of each page. The address may be beyond the column, so it is worked out as a number.
 template <class Value>
 HWY_INLINE void prefetch_ahead(const Value* group) {
-  constexpr std::size_t distance = 2048;
+  constexpr std::size_t distance = 4096;
   for (std::size_t line = 0; line < sizeof(Value) * group_size; line += 64) {
     hwy::Prefetch(
         reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(group) + distance + line));

@@ -118,6 +118,21 @@ std::size_t find_in(const Node* lane, Node low, Node end, Batch range, const std
   });
 }
 
+std::uint32_t count_in(const Node* lane, Node low, Node end, std::size_t size) {
+  const hn::ScalableTag<Node> nodes;
+  const auto width_of_range = hn::Set(nodes, static_cast<Node>(end - low));
+  std::size_t count = 0;
+  // The nodes beyond the last agent are root, which is in no range.
+  for (std::size_t i = 0; i < size; i += hn::MaxLanes(nodes))
+    count += hn::CountTrue(
+        nodes, hn::Lt(hn::LoadU(nodes, lane + i) - hn::Set(nodes, low), width_of_range));
+  return static_cast<std::uint32_t>(count);
+}
+
+void number_leaves(const Node* lane, std::size_t size, StateId* out) {
+  for (std::size_t i = 0; i < size; ++i) out[i] = StateId{lane[i] - 1};
+}
+
 }  // namespace
 }  // namespace fsm::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -22,6 +22,13 @@ struct Wakers {
   const std::uint64_t* only = nullptr;  ///< Unless null: a bit for each index that may wake.
 };
 
+/// Neighbouring leaves in which a polled round that takes nothing draws equally often.
+struct DrawingLeaves {
+  Node first;
+  Node size;
+  std::uint16_t draws;
+};
+
 struct Kernels {
   std::string instruction_set;
 
@@ -32,6 +39,11 @@ struct Kernels {
   /// The agents whose node in this lane is in [low, end). `only` is as for Wakers.
   std::size_t (*find_in)(const Node* lane, Node low, Node end, Batch range,
                          const std::uint64_t* only, std::uint32_t* found);
+
+  /// For any number of agents from the first on.
+  std::uint32_t (*count_in)(const Node* lane, Node low, Node end, std::size_t size);
+  /// Writes each node less one.
+  void (*number_leaves)(const Node* lane, std::size_t size, StateId* out);
 
   /// Fills the planes of all but the numbers.
   void (*test_columns)(const BitFilter& filter, Ticks clock, Batch chunk);
@@ -45,9 +57,9 @@ struct Kernels {
   void (*draw)(std::uint64_t* streams, std::size_t size, double* out);
   /// The number that each will draw after `earlier` others.
   void (*foresee)(const std::uint64_t* streams, std::uint32_t earlier, Batch batch, double* out);
-  /// Adds to each stream what its leaf has in `advances`, to the end of the range's last group.
-  void (*skip_draws)(std::uint64_t* streams, const Node* leaves, const std::uint64_t* advances,
-                     Batch range);
+  /// Moves each stream on by the draws of its leaf, to the end of the range's last group.
+  void (*skip_draws)(std::uint64_t* streams, const Node* leaves,
+                     std::span<const DrawingLeaves> runs, Batch range);
   void (*load_times)(const Ticks* moments, Ticks clock, Batch batch, double* out);
   /// False if one is NaN, or is not a value of the type.
   bool (*are_storable)(VariableType type, Values values, std::size_t size);

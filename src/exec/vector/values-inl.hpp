@@ -11,8 +11,13 @@ HWY_INLINE void each_element(Element* column, Batch batch, const Visit& visit) {
   const std::size_t size = batch.size;
   if (batch.list == nullptr) {
     Element* const elements = column + batch.first;
-    for (std::size_t i = 0; i < size; i += group_size) prefetch_ahead(elements + i);
-    for (std::size_t i = 0; i < size; ++i) visit(i, elements[i]);
+    // Asked for a group at a time, the memory arrives while the arithmetic goes on.
+    std::size_t first = 0;
+    for (; first + group_size <= size; first += group_size) {
+      prefetch_ahead(elements + first);
+      for (std::size_t i = 0; i < group_size; ++i) visit(first + i, elements[first + i]);
+    }
+    for (; first < size; ++first) visit(first, elements[first]);
   } else {
     for (std::size_t i = 0; i < size; ++i) visit(i, column[batch.list[i]]);
   }
@@ -66,21 +71,39 @@ void draw_values(std::uint64_t* HWY_RESTRICT streams, std::size_t size, double* 
   for (std::size_t i = 0; i < size; ++i) out[i] = draw(streams[i]);
 }
 
-void foresee_values(const std::uint64_t* streams, std::uint32_t earlier, Batch batch, double* out) {
+void foresee_values(const std::uint64_t* HWY_RESTRICT streams, std::uint32_t earlier, Batch batch,
+                    double* HWY_RESTRICT out) {
+  if (batch.list == nullptr) {
+    return each_element(streams, batch, [=](std::size_t i, std::uint64_t stream) HWY_ATTR {
+      stream = skipped(stream, earlier);
+      out[i] = draw(stream);
+    });
+  }
+  // Gathered first, so that the drawing is vectorised.
   std::array<std::uint64_t, Batch::max_size> copies;  // NOLINT(*-member-init)
-  each_element(streams, batch,
-               [=, own = copies.data()](std::size_t i, std::uint64_t stream)
-                   HWY_ATTR { own[i] = skipped(stream, earlier); });
+  for (std::size_t i = 0; i < batch.size; ++i) copies[i] = skipped(streams[batch.list[i]], earlier);
   draw_values(copies.data(), batch.size, out);
 }
 
-void skip_draws(std::uint64_t* streams, const Node* leaves, const std::uint64_t* advances,
+void skip_draws(std::uint64_t* streams, const Node* leaves, std::span<const DrawingLeaves> runs,
                 Batch range) {
+  const hn::ScalableTag<Node> nodes;
+  constexpr std::size_t step = hn::MaxLanes(nodes);
   for (std::size_t first = range.first, end = first + range.size; first < end;
        first += group_size) {
     prefetch_ahead(streams + first);
-    HWY_UNROLL(8)
-    for (std::size_t i = first; i < first + group_size; ++i) streams[i] += advances[leaves[i]];
+    std::array<Node, group_size> draws;  // NOLINT(*-member-init)
+    for (std::size_t i = 0; i < group_size; i += step) {
+      const auto leaf = hn::LoadU(nodes, leaves + first + i);
+      auto count = hn::Zero(nodes);
+      for (const DrawingLeaves& run : runs) {
+        const auto is_in = hn::Lt(leaf - hn::Set(nodes, run.first), hn::Set(nodes, run.size));
+        count = hn::IfThenElse(is_in, hn::Set(nodes, run.draws), count);
+      }
+      hn::StoreU(count, nodes, &draws[i]);
+    }
+    for (std::size_t i = 0; i < group_size; ++i)
+      streams[first + i] = skipped(streams[first + i], draws[i]);
   }
 }
 

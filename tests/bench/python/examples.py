@@ -64,7 +64,7 @@ def ponds(count, seed):
 
 
 def time_epidemic(model):
-    """Its totals are the infectious days of the first district and of all, in its first wave."""
+    """Its totals are the infectious days of the first district's first wave, and of all."""
     start = perf_counter_ns()
     sick = np.array(list(model(PEOPLE, 7))) * PEOPLE / DISTRICTS
     return (perf_counter_ns() - start) / (PEOPLE * DAYS), (
@@ -94,6 +94,6 @@ def row(name, totals, time, model, by_hand):
 
 
 ROWS = [
-    row("epidemic", (1, 1), time_epidemic, epidemic["simulate"], simulate),
-    row("fishing", (1, 1), time_ponds, fishing["ponds"], ponds),
+    row("epidemic", (840_500, 6_418_000), time_epidemic, epidemic["simulate"], simulate),
+    row("fishing", (384_700, 163_200), time_ponds, fishing["ponds"], ponds),
 ]
