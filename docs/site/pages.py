@@ -11,6 +11,7 @@ from mkdocs.structure.pages import Page
 
 ROOT = Path(__file__).parents[2]
 OUTER_PAGES = {"README.md": "index.md", "CHANGELOG.md": "changelog.md"}
+LANGUAGES = {".abi": "xml", ".scxml": "xml", ".txt": "text", ".yml": "yaml", "": "text"}
 
 LINK = re.compile(r"(?<=\]\()(?!\w+:)[^)#\s]+")
 CODE = re.compile(r"(^ *```.*?^ *```$|(?<!`)`[^`\n]+`)", re.MULTILINE | re.DOTALL)
@@ -33,8 +34,9 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         for page in files.documentation_pages()
         for link in LINK.findall(page.content_string)
     }
+    linked |= {f"{path}/{child.name}" for path in linked for child in (ROOT / path).glob("*")}
     for path in sorted(linked):
-        if uri_of(path).startswith("source/") and (ROOT / path).is_file():
+        if uri_of(path).startswith("source/") and (ROOT / path).exists():
             files.append(File.generated(config, uri_of(path), content=listing(path)))
 
 
@@ -64,19 +66,17 @@ def resolve(link: str, uri: str) -> str:
 def uri_of(path: str) -> str:
     if path.startswith("docs/"):
         return path.removeprefix("docs/")
-    return OUTER_PAGES.get(path, f"source/{path}.md")
+    # MkDocs leaves out folders whose names begin with a dot.
+    return OUTER_PAGES.get(path, f"source/{path.removeprefix('.')}.md")
 
 
 def listing(path: str) -> str:
+    """The page that shows a file, or the names in a folder."""
     file = ROOT / path
-    languages = {
-        ".h": "c",
-        ".hpp": "cpp",
-        ".scxml": "xml",
-        ".abi": "xml",
-        ".txt": "text",
-        "": "text",
-    }
-    language = languages.get(file.suffix, file.suffix[1:])
-    text = file.read_text(encoding="utf-8")
-    return f"---\nsearch:\n  exclude: true\n---\n# {path}\n\n````{language}\n{text}\n````\n"
+    if file.is_dir():
+        names = (child.name for child in sorted(file.iterdir()))
+        body = "\n".join(f"- [{name}]({file.name}/{name}.md)" for name in names)
+    else:
+        language = LANGUAGES.get(file.suffix, file.suffix[1:])
+        body = f"````{language}\n{file.read_text(encoding='utf-8')}\n````"
+    return f"---\nsearch:\n  exclude: true\n---\n# {path}\n\n{body}\n"
