@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #define check(condition) \
-  ((condition) ? void() : (std::printf("%d: %s\n", __LINE__, #condition), std::exit(1)))
+  ((condition) ? void() : (std::fprintf(stderr, "%d: %s\n", __LINE__, #condition), std::abort()))
 #define verify(condition) check(condition)
 #define ensure(condition) check(condition)
 
