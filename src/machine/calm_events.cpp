@@ -122,13 +122,16 @@ class CalmRoutes final : public detail::Box {
   std::deque<std::vector<Visit>> visits_;
 };
 
+involves::Bits obstacles_of(const Machine& machine) noexcept {
+  return machine.fast.bars_hop & ~involves::more_than_hop;
+}
+
 /// Null unless a binding may follow the event's route now, and that leads somewhere.
 const Move* find_calm_move(const Machine& machine, EventId event) noexcept {
   if (detail::index_of(event) >= machine.fast.events) return nullptr;
   const Move& move = *detail::fast_path::slot_of(machine, event).move;
   if (move.kind != Move::Kind::route || !(move.is_bare || move.only_calls)) return nullptr;
-  const involves::Bits obstacles = machine.fast.bars_hop & ~involves::more_than_hop;
-  return (machine.tables().involved_in(move) & obstacles) == 0 ? &move : nullptr;
+  return (machine.tables().involved_in(move) & obstacles_of(machine)) == 0 ? &move : nullptr;
 }
 
 /// Calls what a visit has, or with `has_begun` what follows the hook of its state's object.
@@ -167,15 +170,17 @@ void take(FSMSystem& machine, std::span<const std::uint8_t> events) noexcept {
   Machine& inner = Machine::of(machine);
   detail::Agent& agent = inner.agent();
   const auto go_on = [&](Visit /*visit*/) { return &agent; };
+  const involves::Bits bars_jump = involves::more_than_jump | obstacles_of(inner);
   for (const std::uint8_t event : events) {
-    const Move* const move = find_calm_move(inner, EventId{event});
-    if (move == nullptr) break;
-    if (move->is_jump) {
-      detail::fast_path::jump(agent, move->jump, agent.lanes()[0]);
-    } else {
-      Visitor(inner.chart(), &agent, go_on).follow(move->route);
+    if (event >= inner.fast.events) break;
+    const detail::EventSlot& slot = detail::fast_path::slot_of(inner, EventId{event});
+    if ((slot.involves & bars_jump) == 0) {
+      detail::fast_path::take_jump(inner, slot);
+    } else if (const Move* move = find_calm_move(inner, EventId{event})) {
+      // An action without a target has left nothing to account for.
+      if (move->route.domain) Visitor(inner.chart(), &agent, go_on).follow(move->route);
+      inner.fast.row = detail::row_of(move->jump.leaf, inner.fast.events);
     }
-    inner.fast.row = detail::row_of(move->jump.leaf, inner.fast.events);
   }
   inner.end_calm();
   if (inner.fast.shows_ignored && inner.fast.events != 0)

@@ -66,6 +66,22 @@ public class AsyncStateTests
     }
 
     [Test]
+    public void SuspendedWorkGoesOnUntilItsStateIsExited([Values] bool resumes)
+    {
+        using FSMSystem machine = Loading();
+        machine.Push("Menu");
+        _work.SetResult(true);
+        machine.Update(1);
+        Equal((machine.Current.Text, _tokens[0].IsCancellationRequested), ("Menu", false));
+        foreach (AsyncState state in machine.EachActive<AsyncState>()) Assert.Fail(state.Name);
+        if (resumes) machine.Pop();
+        else machine.Stop();
+        Equal(_tokens[0].IsCancellationRequested, !resumes);
+        machine.Update(1);
+        Equal(machine.Current.Text, resumes ? "Play" : "Load");
+    }
+
+    [Test]
     public void TheEndOfAnEarlierVisitFiresNothing()
     {
         using FSMSystem machine = Loading();

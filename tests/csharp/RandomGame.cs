@@ -118,6 +118,7 @@ sealed class RandomGame
         {
             Parent = _states.Count > 0 && Chance(0.5) ? AnyState : null,
             Kind = Chance(0.1) ? StateKind.Parallel : StateKind.Normal,
+            Defer = Chance(0.1) ? new Name[] { Any(s_events) } : null,
         };
         if (Chance(0.4)) _machine.AddState(name, StateObject(), options);
         else _machine.AddState(name, options);
@@ -141,7 +142,13 @@ sealed class RandomGame
         {
             begun = Chance(0.5) ? begun.Do(() => run("")) : begun.Do(change => run(Told(change)));
         }
-        _transitions.Add(Chance(0.1) ? begun.Stay() : begun.To(AnyState));
+        _transitions.Add(_random.Next(16) switch
+        {
+            0 or 1 => begun.Stay(),
+            2 when onEvent => begun.Push(AnyState),
+            3 when onEvent => begun.Pop(),
+            _ => begun.To(AnyState),
+        });
     }
 
     void Fire() => Note(_random.Next(4) switch

@@ -18,13 +18,15 @@ static class UnityModel
     static double s_physicsDebt;
 
     /// <summary>Calls only the most derived method of that name, if there is one.</summary>
-    public static void Send(object target, string message)
+    public static void Send(object target, string message) => Send(target, message, null);
+
+    public static void Send(object target, string message, object[] arguments)
     {
         MethodInfo method = Lineage(target.GetType())
             .Select(type => type.GetMethod(message, Any)).FirstOrDefault(found => found != null);
         try
         {
-            method?.Invoke(target, null);
+            method?.Invoke(target, arguments);
         }
         catch (TargetInvocationException wrapped)
         {

@@ -174,6 +174,29 @@ public class UnityTests : UnityFixture
     }
 
     [Test]
+    public void TheInspectorsShowConstantsSharedValuesAndSymbols([Values] bool isCrowd)
+    {
+        ChartBehaviour component = isCrowd ? new CrowdBehaviour() : new FSMBehaviour();
+        component.Chart = Import(Scxml(@"
+            <datamodel><data id='SIGHT' expr='12' fsm:scope='const'/>
+              <data id='hour' expr='22' fsm:scope='shared'/>
+              <data id='kind' expr=""'grunt'""/></datamodel><state id='Idle'/>"));
+        Editor inspector = isCrowd ? new CrowdInspector() : new FSMInspector();
+        inspector.target = component;
+        EditorGUILayout.TypedNumber = 0;
+        inspector.OnInspectorGUI();
+        Assert.That(Debug.Lines, Does.Contain("SIGHT (constant): 12"));
+
+        Play(component, 1);
+        Debug.Lines.Clear();
+        inspector.OnInspectorGUI();
+        foreach (string row in new[] { "SIGHT (constant): 12", "hour (shared): 22", "kind: grunt" })
+        {
+            Assert.That(Debug.Lines, Has.One.EqualTo(row));
+        }
+    }
+
+    [Test]
     public void TheInspectorCountsACrowdAndExplainsAnAgent()
     {
         var sentries = new Sentries { Chart = Import(Sentry) };

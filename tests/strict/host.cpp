@@ -75,6 +75,20 @@ void states_and_owners() {
   check(&machine.attach<Walk>("Idle") == &machine.state<Walk>("Idle"));
 }
 
+struct Collides {
+  virtual ~Collides() = default;
+  int hits = 0;
+};
+
+void interfaces() {
+  fsm::FSMSystem machine;
+  const Collides& air = machine.add_state<fsm::Implements<Character, Collides>>("Air");
+  machine.add_state("Fall", {.parent = "Air"});
+  machine.start();
+  machine.each_active<Collides>([](Collides& state) { ++state.hits; });
+  check(air.hits == 1);
+}
+
 void a_machine_logs_errors() {
   Log log;
   check(!fsm::try_parse("<scxml", "gun", log.listener()) && log.has_only(ErrorCode::bad_chart));
@@ -132,6 +146,7 @@ void a_crowd_logs_errors() {
 
 int main() {
   states_and_owners();
+  interfaces();
   a_machine_logs_errors();
   a_crowd_logs_errors();
 }

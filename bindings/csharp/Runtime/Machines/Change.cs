@@ -104,15 +104,20 @@ namespace LibFsm
         /// <summary>The struct, object or number that the event was fired with.</summary>
         /// <exception cref="FSMException">It carries no <typeparamref name="T"/>.</exception>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public T Data<T>() => TryGetData(out T data) ? data : throw Lacks(typeof(T));
+        public T Data<T>()
+        {
+            EventValue? own = _machine.RouteData((int)(_serialAndEvent >> 32));
+            return own is EventValue<T> { IsStruct: true } exact ? exact.Value : Read<T>();
+        }
 
         /// <summary>The same for a hook that several kinds of event come to.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public bool TryGetData<T>(out T data)
         {
-            object? carried = MachineInHook.EventObject();
-            if (carried is not EventValue<T> exact) return TryConvert(carried, out data);
+            EventValue? own = _machine.RouteData((int)(_serialAndEvent >> 32));
+            if (own is not EventValue<T> { IsStruct: true } exact) return TryRead(out data);
             data = exact.Value;
-            return exact.IsStruct || exact.Object != null;
+            return true;
         }
 
         /// <inheritdoc/>
@@ -132,21 +137,19 @@ namespace LibFsm
                 ? $"the change {this} has no event, and so no {type.Name}"
                 : $"the event \"{Event}\" carries no {type.Name}");
 
-        private bool TryConvert<T>(object? carried, out T data)
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private T Read<T>() => TryRead(out T data) ? data : throw Lacks(typeof(T));
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private bool TryRead<T>(out T data)
         {
-            data = default!;
-            if (Unwrap(carried) is T found)
-            {
-                data = found;
-                return true;
-            }
-            if (DataType<T>.FromNumber == null)
-            {
-                return DataType<T>.IsPlain && _machine.TryReadBytes(out data);
-            }
-            double number = Value;
-            if (!double.IsNaN(number)) data = DataType<T>.FromNumber(number);
-            return !double.IsNaN(number);
+            if (MachineInHook.TryReadBytes(out data)) return true;
+            object? carried = _machine.EventObject();
+            if (carried is EventValue<T> { IsStruct: true } exact) data = exact.Value;
+            else if (Unwrap(carried) is T found) data = found;
+            else if (DataType<T>.FromNumber == null || double.IsNaN(Value)) return false;
+            else data = DataType<T>.FromNumber(Value);
+            return true;
         }
 
         private double Number(string? name)

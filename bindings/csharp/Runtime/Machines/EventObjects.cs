@@ -13,7 +13,7 @@ namespace LibFsm
     {
         private Dictionary<long, object> _objects = new();
         private Dictionary<long, object> _spare = new();
-        private readonly List<EventValue> _unused = new();
+        private EventValue? _unused;
         private int _lastToken = 1;
         private int _callsUntilSweep;
 
@@ -28,17 +28,10 @@ namespace LibFsm
         /// <summary>An object for a struct, which is used again once its event is gone.</summary>
         public EventValue<T> Hold<T>(in T value)
         {
-            lock (Gate)
-            {
-                int last = _unused.Count - 1, at = last;
-                while (at >= 0 && _unused[at] is not EventValue<T>) at--;
-                if (at < 0) return new EventValue<T> { Value = value };
-                var holder = (EventValue<T>)_unused[at];
-                _unused[at] = _unused[last];
-                _unused.RemoveAt(last);
-                holder.Value = value;
-                return holder;
-            }
+            EventValue<T> holder;
+            lock (Gate) holder = EventValue.Take<T>(ref _unused);
+            holder.Value = value;
+            return holder;
         }
 
         public IntPtr Add(object value)
@@ -80,8 +73,8 @@ namespace LibFsm
             foreach (KeyValuePair<long, object> each in _objects)
             {
                 if (each.Value is not EventValue value || _spare.ContainsKey(each.Key)) continue;
-                value.GiveBack();
-                _unused.Add(value);
+                value.Clear();
+                (value.Next, _unused) = (_unused, value);
             }
             (_objects, _spare) = (_spare, _objects);
             _spare.Clear();

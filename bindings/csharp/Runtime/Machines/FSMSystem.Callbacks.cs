@@ -9,7 +9,8 @@ namespace LibFsm
 {
     public sealed unsafe partial class FSMSystem
     {
-        private const int OnRoute = 2; // In the serial of a hook that C# calls by a route.
+        // In the serial of a hook: C# calls it by a route, and the event has data.
+        private const int OnRoute = 2, WithData = 4;
 
         private int _lastChange = 1; // Serials are odd, so they never wrap to 0.
 
@@ -18,7 +19,7 @@ namespace LibFsm
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private Change OpenChange(int from, int to, int @event) =>
-            new(this, RunningChange = _lastChange += 4, from, to, @event);
+            new(this, RunningChange = _lastChange += 8, from, to, @event);
 
         /// <summary>All that native code calls. No exception may get past these methods.</summary>
         private static class Callbacks

@@ -11,34 +11,42 @@ namespace LibFsm
     {
         private fsm_calm_events* _events; // Null until the first Fire, and once destroyed.
         private RouteCalls _routeCalls;
-        private EventValue? _walkedData; // What the event carries whose route is being followed.
+        private EventValue? _holders; // One for each type. A route's data is in the first.
+        private bool _finishesWithData;
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private Outcome FireById(int id)
         {
             fsm_calm_route* route = FindRoute(id);
             if (route == null) return FireInLibrary(id);
-            if (route->visit_count != 0) return Follow(route, id);
+            if (route->visit_count != 0) return Follow(route, id, OnRoute);
             GC.KeepAlive(this);
             return Outcome.Ignored;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private Outcome FireById<TData>(int id, in TData data)
         {
-            if (DataType<TData>.IsEventData) return FireAsEventData(id, data);
             fsm_calm_route* route = FindRoute(id);
-            return route != null ? Follow(route, id, data) : FireInLibrary(id, data);
+            return route != null && _holders is EventValue<TData> holder
+                ? Follow(route, id, holder, data)
+                : FireAnyType(id, data);
         }
 
         [MethodImpl(MethodImplOptions.NoInlining)]
-        private Outcome FireAsEventData<TData>(int id, in TData data) =>
-            FireById(id, DataType<TData>.ToEventData(data));
+        private Outcome FireAnyType<TData>(int id, in TData data)
+        {
+            if (DataType<TData>.IsEventData) return FireById(id, DataType<TData>.ToEventData(data));
+            fsm_calm_route* route = FindRoute(id);
+            if (route == null) return FireInLibrary(id, data);
+            return Follow(route, id, Holder<TData>(), data);
+        }
 
         private Outcome FireById(int id, in EventData data)
         {
             fsm_calm_route* route = data.IsOnlyValue ? FindRoute(id) : null;
             if (route == null) return FireInLibrary(id, data);
-            return Follow(route, id, data.NumberAt(0).Value);
+            return Follow(route, id, Holder<double>(), data.NumberAt(0).Value);
         }
 
         /// <summary>Null if the event is for the library.</summary>
@@ -57,22 +65,27 @@ namespace LibFsm
             return (route->involves & events->bars) == 0 ? route : null;
         }
 
-        private Outcome Follow<TData>(fsm_calm_route* route, int id, in TData data)
+        private EventValue<TData> Holder<TData>()
         {
-            if (route->visit_count == 0) return Outcome.Ignored;
-            EventValue<TData> value = EventValue<TData>.Borrow();
-            value.Value = data;
-            _walkedData = value;
-            try { return Follow(route, id); }
-            finally
-            {
-                _walkedData = null;
-                value.GiveBack();
-            }
+            EventValue<TData> holder = EventValue.Take<TData>(ref _holders);
+            (holder.Next, _holders) = (_holders, holder);
+            return holder;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private Outcome Follow<TData>(
+            fsm_calm_route* route, int id, EventValue<TData> holder, in TData data)
+        {
+            if (route->visit_count == 0) return Outcome.Ignored;
+            holder.Value = data;
+            Outcome outcome = Follow(route, id, OnRoute | WithData);
+            holder.Value = default!;
+            return outcome;
+        }
+
+        /// <summary><paramref name="marks"/> are for the serial of each hook.</summary>
         [MethodImpl(MethodImplOptions.NoInlining)]
-        private Outcome Follow(fsm_calm_route* route, int id)
+        private Outcome Follow(fsm_calm_route* route, int id, int marks)
         {
             const int Walking = Native.FSM_CALM_WALKING;
             fsm_calm_events* events = _events;
@@ -96,8 +109,9 @@ namespace LibFsm
                         if (state != null)
                         {
                             events->at = at;
-                            if (visit->kind == Native.FSM_VISIT_EXIT) state.OnExit(Open(route, id));
-                            else state.OnEnter(Open(route, id));
+                            Change change = Open(route, id, marks);
+                            if (visit->kind == Native.FSM_VISIT_EXIT) state.OnExit(change);
+                            else state.OnEnter(change);
                             if (events->status != Walking) goto unusual;
                         }
                         listener = states[place].Listener;
@@ -127,7 +141,7 @@ namespace LibFsm
                         goto unusual;
                     }
                     events->at = at + 1;
-                    listener(Open(route, id));
+                    listener(Open(route, id, marks));
                     if (events->status != Walking) goto unusual;
                 }
                 RunningChange = 0;
@@ -142,12 +156,13 @@ namespace LibFsm
                 result = Fail(exception);
             }
         unusual:
+            _finishesWithData = (marks & WithData) != 0;
             return FinishRoute(result);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private Change Open(fsm_calm_route* route, int id) => new(
-            this, RunningChange = (_lastChange += 4) | OnRoute, route->from, route->to, id);
+        private Change Open(fsm_calm_route* route, int id, int marks) => new(
+            this, RunningChange = (_lastChange += 8) | marks, route->from, route->to, id);
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         private Outcome FinishRoute(int result)

@@ -58,17 +58,23 @@ namespace LibFsm
             return CanFire(@event, Wrap(data, scratch));
         }
 
-        /// <summary>The object of the running hook's event, which may be an EventValue.</summary>
+        /// <summary>The data of the hook with this serial, if that is running on a route.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal EventValue? RouteData(int serial) =>
+            serial == RunningChange && (serial & WithData) != 0 ? _holders : null;
+
+        /// <summary>The object of the running hook's event, which may be an EventValue.</summary>
         internal object? EventObject() =>
-            (RunningChange & OnRoute) != 0 ? _walkedData : AskEventObject();
+            (RunningChange & OnRoute) != 0 ? RouteData(RunningChange) : AskEventObject();
 
         /// <summary>Null unless the running hook's event has a number that only C# knows.</summary>
         internal EventValue<double>? WalkedNumber() =>
-            _walkedData is EventValue<double> number && EventObject() == number ? number : null;
+            _holders is EventValue<double> number && EventObject() == number ? number : null;
 
         internal bool TryReadBytes<T>(out T value)
         {
+            value = default!;
+            if (!DataType<T>.IsPlain || (RunningChange & OnRoute) != 0) return false;
             void* bytes;
             int count = Check(Native.fsm_event_bytes(Handle, &bytes));
             return DataType<T>.TryRead((byte*)bytes, count, out value);
@@ -80,7 +86,8 @@ namespace LibFsm
             void* token;
             Check(Native.fsm_event_object(Handle, &token));
             if (token == null) return null;
-            return EventObjects.IsToken((IntPtr)token) ? _objects!.Get((IntPtr)token) : _walkedData;
+            if (EventObjects.IsToken((IntPtr)token)) return _objects!.Get((IntPtr)token);
+            return _finishesWithData ? _holders : null;
         }
 
         private EventData Wrap<TData>(in TData data, Scratch scratch)

@@ -21,6 +21,7 @@ namespace LibFsm
         {
             using Scratch scratch = Scratch.Open();
             byte* text = scratch.Text(VariableText(name));
+            IsAsBuilt = false;
             return (VariableId)Check(Native.fsm_add_shared(Handle, text, initial, (int)type));
         }
 
@@ -42,6 +43,7 @@ namespace LibFsm
         public void AddConstant(Name name, string expression)
         {
             using Scratch scratch = Scratch.Open();
+            IsAsBuilt = false;
             Check(Native.fsm_add_constant(
                 Handle, scratch.Text(VariableText(name)), scratch.Text(expression)));
         }

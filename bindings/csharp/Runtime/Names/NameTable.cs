@@ -12,8 +12,11 @@ namespace LibFsm
     /// <remarks>A struct, since each load on the way from a member to its id delays Fire.</remarks>
     internal unsafe struct NameTable
     {
+        private const int MostNear = 16;
+
         private Type? _enum; // The first that was used. Others go by name.
         private int[]? _enumIds; // By its members' numbers, as far as they were used.
+        private fixed byte _nearIds[MostNear]; // The first of those plus one, without the array.
         private NameMap _known;
         private bool _isReadOnly;
 
@@ -43,14 +46,13 @@ namespace LibFsm
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public int IdOf<T>(Catalog owner, T member) where T : unmanaged, Enum
         {
-            // One local for the number and the id keeps Mono from spilling them to the stack.
             int number = EnumNames.NumberOf(member);
-            if ((object?)_enum == (object)typeof(T) && (uint)number < (uint)_enumIds!.Length)
+            if ((object?)_enum == (object)typeof(T) && (uint)number < MostNear)
             {
-                number = _enumIds[number];
-                if (number >= 0) return number;
+                int near = _nearIds[number];
+                if (near != 0) return near - 1;
             }
-            return (object)IdType == (object)typeof(T) ? number : Meet(owner.Handle, member);
+            return (object)IdType == (object)typeof(T) ? number : FarIdOf(owner, member);
         }
 
         public string NameOf(ulong handle, int id)
@@ -92,6 +94,15 @@ namespace LibFsm
             return id;
         }
 
+        private int FarIdOf<T>(Catalog owner, T member) where T : unmanaged, Enum
+        {
+            int number = EnumNames.NumberOf(member);
+            bool isListed =
+                (object?)_enum == (object)typeof(T) && (uint)number < (uint)_enumIds!.Length;
+            int id = isListed ? _enumIds![number] : Native.None;
+            return id >= 0 ? id : Meet(owner.Handle, member);
+        }
+
         [MethodImpl(MethodImplOptions.NoInlining)]
         private int Meet<T>(ulong handle, T member) where T : unmanaged, Enum
         {
@@ -115,6 +126,7 @@ namespace LibFsm
             }
             bool isListed = (object?)_enum == (object)members.Type;
             if (isListed && (uint)number < (uint)_enumIds.Length) _enumIds[number] = id;
+            if (isListed && (uint)number < MostNear && id < 255) _nearIds[number] = (byte)(id + 1);
         }
 
         private readonly int AskId(ulong handle, byte* name, bool isMember) =>

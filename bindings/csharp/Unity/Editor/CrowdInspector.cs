@@ -20,6 +20,7 @@ namespace LibFsm.Unity.Editor
             {
                 EditorGUILayout.HelpBox("A crowd needs a chart asset.", MessageType.Warning);
             }
+            ValueFields.Constants(behaviour, behaviour.HasCrowd ? behaviour.Crowd : null);
             if (!behaviour.HasCrowd) return;
             try
             {
@@ -40,6 +41,10 @@ namespace LibFsm.Unity.Editor
             {
                 EditorGUILayout.LabelField(state.Text, $"{counts[(int)state.Id]}");
             }
+            foreach (string shared in Array.FindAll(crowd.Variables, name => crowd.IsShared(name)))
+            {
+                ValueFields.Variable(crowd, shared, crowd.Get(shared));
+            }
 
             _index = Math.Max(0, EditorGUILayout.IntField("Agent at index", _index));
             AgentId agent = crowd.AgentAt(_index);
@@ -48,7 +53,8 @@ namespace LibFsm.Unity.Editor
             EditorGUILayout.LabelField("Active", string.Join(", ", crowd.Active(agent)));
             foreach (string variable in crowd.Variables)
             {
-                EditorGUILayout.LabelField(variable, $"{crowd.Get(agent, variable):G6}");
+                if (crowd.IsShared(variable)) continue;
+                ValueFields.Variable(crowd, variable, crowd.Get(agent, variable));
             }
             EditorGUILayout.HelpBox(crowd.Explain(agent).TrimEnd(), MessageType.None);
         }

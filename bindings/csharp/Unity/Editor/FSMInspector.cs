@@ -12,7 +12,9 @@ namespace LibFsm.Unity.Editor
         public override void OnInspectorGUI()
         {
             DrawDefaultInspector();
-            if (target is not FSMBehaviour { HasMachine: true } behaviour) return;
+            var behaviour = (FSMBehaviour)target;
+            ValueFields.Constants(behaviour, behaviour.HasMachine ? behaviour.Machine : null);
+            if (!behaviour.HasMachine) return;
             FSMSystem machine = behaviour.Machine;
             LiveViewer.Button($"{behaviour.GetHashCode()}", path => machine.StreamTrace(path));
             try
@@ -20,7 +22,7 @@ namespace LibFsm.Unity.Editor
                 EditorGUILayout.LabelField("Active", string.Join(", ", machine.Active));
                 foreach (string variable in machine.Variables)
                 {
-                    EditorGUILayout.LabelField(variable, $"{machine.Get(variable):G6}");
+                    ValueFields.Variable(machine, variable, machine.Get(variable));
                 }
                 EditorGUILayout.HelpBox(machine.Explain().TrimEnd(), MessageType.None);
             }
