@@ -60,6 +60,37 @@ public class UnityCoroutineTests : UnityFixture
     }
 
     [Test]
+    public void ASuspendedStateIsHeldAndGetsNoTicks([Values] bool isDeactivated)
+    {
+        var log = new List<string>();
+        IEnumerator Count()
+        {
+            for (int step = 0; ; step++)
+            {
+                log.Add($"{step}");
+                yield return null;
+            }
+        }
+        Scripted sentry = Attacker(machine =>
+        {
+            machine.AddState("Stunned");
+            machine.Attach("Attack", new CoroutineState((MonoBehaviour)machine.Owner, Count));
+            machine.OnFixedUpdate("Attack", _ => log.Add("fixed"));
+            machine.OnLateUpdate("Attack", _ => log.Add("late"));
+        });
+        sentry.WhenDisabled = WhenDisabled.KeepState;
+        sentry.Machine.Push("Stunned");
+        log.Clear();
+        sentry.gameObject.SetActive(!isDeactivated);
+        Frames(sentry, 5);
+        sentry.gameObject.SetActive(true);
+        Assert.That(log, Is.Empty);
+        sentry.Machine.Pop();
+        Frames(sentry);
+        Equal(Join(log), $"fixed fixed {(isDeactivated ? 0 : 1)} late");
+    }
+
+    [Test]
     public void AForcedExitStopsTheCoroutine()
     {
         var host = new MonoBehaviour();

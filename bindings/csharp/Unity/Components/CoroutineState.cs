@@ -8,6 +8,7 @@ namespace LibFsm.Unity
 {
     /// <summary>A state that starts a coroutine on entry and stops it on exit.</summary>
     /// <remarks>
+    /// While a push has suspended the state, the coroutine is held at its next yield.
     /// A snapshot says only whether the coroutine was running. If it was and now is not, as after a
     /// reload, the next update starts it from its beginning. Overrides must call the base.
     /// </remarks>
@@ -24,6 +25,7 @@ namespace LibFsm.Unity
         private readonly bool _mustFinish;
         private Coroutine? _coroutine;
         private Coroutine? _heartbeat;
+        private FSMBehaviour? _owner; // While it has a coroutine.
         private int _visit; // Changes on exit, which the coroutine itself may cause.
         private int _lastBeat;
         private int? _failuresAtWait; // Set while it waits for a coroutine started apart from it.
@@ -63,7 +65,7 @@ namespace LibFsm.Unity
         }
 
         /// <summary>Stops the coroutine, for the next update to start it again.</summary>
-        internal void PutOff()
+        private void PutOff()
         {
             bool wasRunning = IsRunning;
             End();
@@ -78,12 +80,16 @@ namespace LibFsm.Unity
             if (Machine.Owner is FSMBehaviour { HasMachine: false }) return;
             _heartbeat = _host.StartCoroutine(Beat(Machine));
             if (_heartbeat == null) return; // The host is inactive, which Unity has logged.
+            _owner = Machine.Owner as FSMBehaviour;
+            if (_owner is not null) _owner.FallingAsleep += PutOff;
             _coroutine = _host.StartCoroutine(Run(Machine, _visit));
         }
 
         private void End()
         {
             _visit++;
+            if (_owner is not null) _owner.FallingAsleep -= PutOff;
+            _owner = null;
             if (_coroutine != null && _host != null) _host.StopCoroutine(_coroutine);
             if (_heartbeat != null && _host != null) _host.StopCoroutine(_heartbeat);
             (_coroutine, _heartbeat, _failuresAtWait) = (null, null, null);
@@ -112,6 +118,11 @@ namespace LibFsm.Unity
                 while (routines.Count > 0 && visit == _visit && _shouldRun && !machine.IsDisposed)
                 {
                     _failuresAtWait = null;
+                    if (!machine.IsIn(Name.Id))
+                    {
+                        yield return null;
+                        continue;
+                    }
                     IEnumerator steps = routines.Peek();
                     if (!steps.MoveNext())
                     {

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using UnityEngine;
 
 namespace LibFsm.Unity
 {
@@ -18,6 +17,9 @@ namespace LibFsm.Unity
 
         /// <summary>Raised for every leaf entered. Subscriptions outlast the machine.</summary>
         public event Action<Change>? OnChange;
+
+        /// <summary>Raised when it is disabled and keeps its state.</summary>
+        internal event Action? FallingAsleep;
 
         /// <summary>Whether <see cref="Machine"/> exists.</summary>
         public bool HasMachine => Running != null;
@@ -88,11 +90,7 @@ namespace LibFsm.Unity
 
         private protected sealed override void ListenForRestores() => _announced = Machine;
 
-        private protected sealed override void Sleep()
-        {
-            if (Running is not FSMSystem machine) return;
-            foreach (CoroutineState state in machine.EachActive<CoroutineState>()) state.PutOff();
-        }
+        private protected sealed override void Sleep() => FallingAsleep?.Invoke();
 
         private protected sealed override void Release(Catalog old)
         {
