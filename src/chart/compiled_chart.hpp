@@ -70,7 +70,7 @@ struct CompiledChart {
   bool has_deferrals = false;
   bool sends_delayed = false;
   bool draws_random = false;
-  bool has_timed_immediates = false;
+  bool has_timeouts = false;                ///< A delay of an immediate transition, or a tick.
   bool reads_states = false;                ///< Some expression has `In()`.
   std::vector<VariableId> drawn_variables;  ///< Those whose initial value depends on a draw.
   std::vector<VariableId> shared_variables;

@@ -36,7 +36,7 @@ class Columns {
   void prefetch_rest(std::uint32_t index) const noexcept {
     hwy::Prefetch(&previous_[index]);
     if (random_) hwy::Prefetch(&random_[index]);
-    if (put_aside_) hwy::Prefetch(&put_aside_[index]);
+    if (has_put_aside(index)) hwy::Prefetch(&put_aside_[index]);
   }
   /// Needs alarms.
   void prefetch_pending(std::uint32_t index) const noexcept {
@@ -55,8 +55,9 @@ class Columns {
     agent.previous = previous_[index];
     if (random_) agent.random = random_[index];
     if (put_aside_) {
-      agent.deferred = put_aside_[index].deferred;
-      agent.suspended = put_aside_[index].suspended;
+      const PutAside lists = put_aside(index);
+      agent.deferred = lists.deferred;
+      agent.suspended = lists.suspended;
     }
     if (alarms() == nullptr) return;
     agent.delayed = pending_[index].delayed;
@@ -66,7 +67,7 @@ class Columns {
     const std::uint32_t index = agent.index();
     previous_[index] = agent.previous;
     if (random_) random_[index] = agent.random;
-    if (put_aside_) put_aside_[index] = {agent.deferred, agent.suspended};
+    if (put_aside_) set_put_aside(index, {agent.deferred, agent.suspended});
     if (alarms() == nullptr) return;
     pending_[index].delayed = agent.delayed;
     pending_[index].waiting = agent.waiting;
@@ -148,13 +149,20 @@ class Columns {
   };
   /// Between calls. A chart that defers or pushes has them from the start.
   void add_put_aside() {
-    if (!put_aside_) put_aside_ = Column<PutAside>(stride_);
+    if (put_aside_) return;
+    has_put_aside_ = Column<bool>(stride_);
+    put_aside_ = Column<PutAside>(stride_);
   }
-  /// May be null.
-  [[nodiscard]] PutAside* put_aside() const noexcept { return put_aside_.data(); }
+  [[nodiscard]] bool may_have_put_aside() const noexcept { return static_cast<bool>(put_aside_); }
+  [[nodiscard]] PutAside put_aside(std::uint32_t index) const noexcept {
+    return has_put_aside(index) ? put_aside_[index] : PutAside{};
+  }
+  void set_put_aside(std::uint32_t index, PutAside lists) noexcept {
+    has_put_aside_[index] = lists.deferred != nullptr || lists.suspended != nullptr;
+    if (has_put_aside_[index]) put_aside_[index] = lists;
+  }
   [[nodiscard]] bool has_put_aside(std::uint32_t index) const noexcept {
-    return put_aside_ &&
-           (put_aside_[index].deferred != nullptr || put_aside_[index].suspended != nullptr);
+    return put_aside_ && has_put_aside_[index];
   }
 
  private:
@@ -180,6 +188,7 @@ class Columns {
   Column<Ticks> timers_;
   Column<std::uint64_t> random_;
   Column<PutAside> put_aside_;
+  Column<bool> has_put_aside_;  // Every move asks, so it must be small enough to stay in the cache.
   Column<Pending> pending_;
   Column<Ticks> alarms_;
   Column<double> locals_;

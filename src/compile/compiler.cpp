@@ -157,7 +157,7 @@ class Compiler {
     owner.scope.repeating |= edge.repeats;
     if ((edge.immediate && is_timed) || edge.repeats) {
       owner.timeouts.push_back(&edge);
-      chart_.has_timed_immediates = true;
+      chart_.has_timeouts = true;
     }
   }
 

@@ -75,7 +75,7 @@ class ProgramCompiler {
     programs_.immediate.resize(nodes_);
     programs_.wakes_to_poll.resize(nodes_);
     if (chart_.has_immediates) programs_.wakes_to_settle.resize(nodes_);
-    if (chart_.has_timed_immediates) programs_.wakes_to_time_out.resize(nodes_);
+    if (chart_.has_timeouts) programs_.wakes_to_time_out.resize(nodes_);
     each_leaf([&](Node leaf) {
       std::vector<Clause>& wakes = programs_.wakes_to_poll[leaf];
       programs_.immediate[leaf] = programs_.stays[leaf];
@@ -85,7 +85,7 @@ class ProgramCompiler {
         // The polled round ends with settling, even if it took nothing.
         wakes = compiler_.effect_clauses();
       }
-      if (leaf != root && chart_.has_timed_immediates)
+      if (leaf != root && chart_.has_timeouts)
         programs_.wakes_to_time_out[leaf] = compiler_.timeout_clauses();
       if (leaf != root && chart_.states[leaf].scope.repeating) compile_ticks(leaf);
       polled[leaf] = compiler_.decide({Trigger::Kind::polled});

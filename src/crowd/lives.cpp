@@ -111,8 +111,10 @@ void clear_waiting(Population& crowd, const Agents& agents) {
 void discard_pending(Population& crowd, std::uint32_t index) noexcept {
   Columns& columns = crowd.state.columns;
   if (columns.has_put_aside(index)) {
-    crowd.single().store().release_all(columns.put_aside()[index].deferred);
-    crowd.single().store().release_all(columns.put_aside()[index].suspended);
+    Columns::PutAside lists = columns.put_aside(index);
+    crowd.single().store().release_all(lists.deferred);
+    crowd.single().store().release_all(lists.suspended);
+    columns.set_put_aside(index, {});
   }
   if (!has_pending(columns, index)) return;
   columns.drop_pending(index, crowd.single().store());

@@ -89,7 +89,7 @@ void make_room(Columns& columns, const Restoration& restoration) {
 
 void put_aside(Population& crowd, std::uint32_t index, Columns::PutAside lists,
                const Restoration& restoration) noexcept {
-  crowd.state.columns.put_aside()[index] = lists;
+  crowd.state.columns.set_put_aside(index, lists);
   // The edited chart may no longer defer them, which its next step finds out.
   if (lists.deferred != nullptr && !restoration.is_same_chart())
     crowd.state.columns.set_apart(index);
@@ -127,9 +127,11 @@ void write_all(Population& crowd, Writer& out) {
     saver.write_pending(index, crowd.state.columns.pending(index).delayed,
                         crowd.state.columns.pending(index).waiting);
   }
-  const Columns::PutAside* const put_aside = crowd.state.columns.put_aside();
-  for (std::uint32_t index = 0; put_aside != nullptr && index < count; ++index)
-    saver.write_put_aside(index, put_aside[index].deferred, put_aside[index].suspended);
+  for (std::uint32_t index = 0; crowd.state.columns.may_have_put_aside() && index < count;
+       ++index) {
+    const auto [deferred, suspended] = crowd.state.columns.put_aside(index);
+    saver.write_put_aside(index, deferred, suspended);
+  }
   const auto lock = crowd.inbox.lock();
   crowd.inbox.each_post([&](const Inbox::Post& post) {
     const auto [reached, each] = crowd.audience.of(post);
@@ -178,7 +180,7 @@ RestoreReport restore(Population& crowd, SnapshotView snapshot, const RestoreOpt
   crowd.executor.timetable().clear();
   const std::uint32_t old_end = crowd.state.slots.end();
   const bool may_have_records =
-      crowd.state.columns.alarms() != nullptr || crowd.state.columns.put_aside() != nullptr;
+      crowd.state.columns.alarms() != nullptr || crowd.state.columns.may_have_put_aside();
   for (std::uint32_t index = 0; may_have_records && index < old_end; ++index)
     discard_pending(crowd, index);
   for (std::uint32_t index = saved.count; index < old_end; ++index)

@@ -38,7 +38,8 @@ std::string to_log_text(Expr expression, const Context& context) {
   const Operation& operation = chart.operations[expression];
   const Symbols& symbols = chart.definition.symbols();
   const double number = evaluate(expression, context);
-  if (operation.is_boolean) return truthy(number) ? "true" : "false";
+  // A host call counts as a guard, unless it gives another number.
+  if (operation.is_boolean && (number == 0 || number == 1)) return number == 1 ? "true" : "false";
   if (operation.is_symbol) return symbols.text_of(number);
   const SymbolName carried = operation.reads_event ? symbols.in_data(number) : SymbolName();
   return carried ? std::string(carried.text()) : format_number(number);

@@ -41,7 +41,7 @@ struct Halt {
 
 [[nodiscard]] inline Halt next_halt(const Agent& agent) noexcept {
   const Ticks due = agent.delayed != nullptr ? agent.delayed->due : never;
-  const Halt timeout = agent.chart().has_timed_immediates ? next_timeout(agent) : Halt();
+  const Halt timeout = agent.chart().has_timeouts ? next_timeout(agent) : Halt();
   return timeout.moment <= due ? timeout : Halt{due};
 }
 

@@ -40,6 +40,17 @@ TEST(Callbacks, ACallableCanGiveADelayOrAnyOtherNumber) {
   }
 }
 
+TEST(Callbacks, ALogShowsTheNumberThatACallableGives) {
+  FSMSystem machine;
+  machine.add_state("A", {.enter_action = "log(price()); log(is_open())"});
+  machine.bind_number("price", [] { return 2.5; });
+  machine.bind_guard("is_open", [] { return true; });
+  std::string lines;
+  machine.on_log([&](std::string_view line) { lines.append(line).append(" "); });
+  machine.start();
+  EXPECT_EQ(lines, "2.5 true ");
+}
+
 TEST(Callbacks, AListenerMayAddManyWhileItRuns) {
   struct Scene {
     FSMSystem machine = two_states("Go", "Back");

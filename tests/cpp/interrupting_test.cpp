@@ -204,6 +204,14 @@ TEST(Suspending, HooksHearOfItInPlaceOfExitsAndEntries) {
   EXPECT_TRUE(machine.suspended().empty());
 }
 
+TEST(Suspending, APushedFinalStateKeepsItsOwnTime) {
+  fsm::FSMSystem machine(harness::chart_of("<state id='A'/><final id='Z'/>"));
+  machine.update(2);
+  machine.push("Z");
+  EXPECT_TRUE(machine.is_finished());
+  EXPECT_EQ(machine.time_in_state(), 0);
+}
+
 TEST(Suspending, FilesNameThePlaceOfAMistake) {
   fsm::FSMSystem machine(
       harness::chart_of("<state id='A'>\n<transition event='back' fsm:pop='true'/></state>"));

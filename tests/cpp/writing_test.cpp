@@ -251,7 +251,8 @@ TEST(Tracing, ChangesNothingAndIsTheSameForAnAgent) {
       ASSERT_EQ(traced.hash(), untraced.hash()) << call.describe();
     }
     const std::string trace = trace_text(traced, watched);
-    ASSERT_EQ(steps_of(trace), steps_of(trace_text(machine)));
+    ASSERT_EQ(steps_of(trace), steps_of(trace_text(machine)))
+        << records_of(trace) << records_of(trace_text(machine));
     EXPECT_NO_THROW((void)fsm::Trace::parse(trace).page());
   }
 }

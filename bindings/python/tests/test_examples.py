@@ -24,6 +24,12 @@ def test_example(example, capsys, monkeypatch, tmp_path):
         assert "Attack" in (tmp_path / "guard.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("example", ["boss", "kinds", "menus"])
+def test_every_language_prints_the_same(example):
+    outputs = [f"cpp/{example}", f"python/{example}", f"csharp/{example.title()}"]
+    assert len({(FOLDER.parent / f"{name}.expected").read_text() for name in outputs}) == 1
+
+
 def test_a_million_chicks_on_a_cluster(tmp_path, monkeypatch):
     monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
     command = [sys.executable, FOLDER / "cluster.py"]

@@ -49,6 +49,18 @@ void GroupStepper::answer(Indices agents, const Events& events, Ticks clock, dou
   reactions_.take(events, {dt, clock, clock});
 }
 
+/// A level of all the lists at a time, so that the misses of the cache overlap.
+void GroupStepper::prefetch_suspended() const noexcept {
+  constexpr int levels = 3;
+  for (int level = 0; level < levels; ++level) {
+    for (const Listed agent : put_off_) {
+      const PendingEvent* record = crowd_.columns.put_aside(agent.index).suspended;
+      for (int passed = 0; passed < level && record != nullptr; ++passed) record = record->next;
+      if (record != nullptr) record->prefetch();
+    }
+  }
+}
+
 void GroupStepper::abandon() noexcept {
   put_off_.clear();
   put_off_moves_.clear();

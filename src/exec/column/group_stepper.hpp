@@ -48,6 +48,7 @@ class GroupStepper {
  private:
   template <class First>
   void step_alone(Listed agent, const First& first);
+  void prefetch_suspended() const noexcept;
 
   CrowdState& crowd_;
   const CompiledChart& chart_;
@@ -94,6 +95,7 @@ void GroupStepper::finish(const Frame& frame, const First& first, WaveRunner::Be
   const bool may_search =
       chart_.programs.has_searches || first.occasion.is_direct || crowd_.columns.may_have_apart();
   const bool are_few = put_off_.size() <= few_agents;
+  if (crowd_.columns.may_have_put_aside()) prefetch_suspended();
   for (std::size_t i = 0; i < put_off_.size(); ++i) {
     const std::uint32_t index = put_off_[i].index;
     const std::span moves(&put_off_moves_[i * lanes], lanes);

@@ -168,7 +168,7 @@ std::size_t ColumnMover::jump(Indices agents, const Move* const* moves, const Oc
                               std::uint32_t* rest) {
   return with_small_constant<1>(crowd_.chart.lane_count, [&](auto lane_count) {
     const Ticks* const alarms = crowd_.columns.may_have_apart() ? crowd_.columns.alarms() : nullptr;
-    const bool may_have_put_aside = crowd_.columns.put_aside() != nullptr;
+    const bool may_have_put_aside = crowd_.columns.may_have_put_aside();
     const IdMaker id_of = crowd_.slots.ids();
     const EventId event = occasion.event;
     const EventId* const events = occasion.events;

@@ -22,7 +22,7 @@ bool can_share(const CompiledChart& chart) {
   const auto matters = [&](Expr test) {
     return test != no_expr && (has_effect(chart, test) || chart.operations[test].reads_event);
   };
-  return !chart.has_timed_immediates ||
+  return !chart.has_timeouts ||
          (std::ranges::none_of(
               chart.edges,
               [&](const Edge& edge) { return edge.immediate && matters(edge.guard); }) &&
@@ -93,7 +93,7 @@ Timetable::Delivery Timetable::take_first() {
   pop();
   const Ticks* const alarms = crowd_.columns.alarms();
   // Nothing happens to an agent that has finished or is gone, so those can stay in the list.
-  if (entry.turn < last_first_turn_ || alarms != nullptr || crowd_.chart.has_timed_immediates) {
+  if (entry.turn < last_first_turn_ || alarms != nullptr || crowd_.chart.has_timeouts) {
     std::erase_if(entry.agents, [&](std::uint32_t index) {
       if (!reaches(entry, index)) return true;
       const bool is_busy = (alarms != nullptr && alarms[index] <= entry.due) || may_time_out(index);

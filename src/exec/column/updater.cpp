@@ -99,7 +99,7 @@ void ColumnUpdater::pass_time(const Frame& frame) {
   if (alarms.due == nullptr && !timing_out_.is_needed()) return;
   List halting(found_.data(),
                timing_out_.wake(range_, frame.until, frame.dt, alarms, found_.data()));
-  if (crowd_.columns.may_have_apart() && !chart_.has_timed_immediates) {
+  if (crowd_.columns.may_have_apart() && !chart_.has_timeouts) {
     const std::size_t count = halting.size();
     halting = without(halting, [&](std::uint32_t index) {
       const Columns::Pending pending = crowd_.columns.pending(index);
@@ -126,8 +126,7 @@ void ColumnUpdater::pass_time(const Frame& frame) {
 /// Takes a member to where its clock must next halt, if that is within the frame.
 bool ColumnUpdater::go_to_next_halt(WaveMember& member, const Frame& frame) {
   Progress& progress = member.progress;
-  if (!chart_.has_timed_immediates && crowd_.columns.alarms()[member.index] > frame.until)
-    return false;
+  if (!chart_.has_timeouts && crowd_.columns.alarms()[member.index] > frame.until) return false;
   if (crowd_.columns.is_apart(member.index) || progress.chained_events > most_halts) {
     crowd_.reports.disorder();
     runner_.hand_over(member, frame, [&](Stepper& stepper) {

@@ -137,8 +137,13 @@ void enter_initial_states(StepState& step) {
 void halt(StepState& step) {
   const Node leaf = step.agent.first_leaf();
   const Vertex& state = step.chart().states[leaf];
+  // A suspended state that shares this timer takes it over while it exits.
+  const Ticks entered = step.agent.keeps(state.timer) ? step.agent.timer(state.timer) : 0;
   exit_everything(step, {state.name, {}, {}, no_data});
-  if (state.is_top_final()) step.agent.node(0) = leaf;
+  if (state.is_top_final()) {
+    step.agent.node(0) = leaf;
+    step.agent.set_timer(state.timer, entered);
+  }
   step.drop_queues();
   step.discard_pending();
 }
