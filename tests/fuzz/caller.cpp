@@ -12,12 +12,13 @@ namespace {
 constexpr std::string_view first_chart = R"(
 <scxml xmlns:fsm="urn:libfsm">
   <datamodel><data id="x"/><data id="n" fsm:type="int"/></datamodel>
-  <state id="A">
+  <state id="A" fsm:defer="back" fsm:tags="go">
     <transition event="go" target="B"/>
     <transition event="hit" target="H"><script>n += _event.data</script></transition>
   </state>
   <parallel id="B">
     <history id="H" type="deep"/>
+    <transition event="new" target="A" fsm:push="true"/>
     <transition event="back" target="A"><log expr="x"/></transition>
     <state id="C">
       <state id="D" fsm:exitwhen="_time > 1"><transition event="go" target="E"/></state>
@@ -32,17 +33,18 @@ constexpr std::string_view first_chart = R"(
 </scxml>)";
 
 void require_legal_states(fsm_machine machine) {
-  std::array<std::int32_t, 16> ids{};
+  std::vector<std::int32_t> ids(fsm_states(machine, nullptr, 0));
+  const auto all = static_cast<std::int32_t>(ids.size());
   const auto listed = [&](std::int32_t count) {
-    require(count >= 0 && count <= std::ssize(ids), "the states can be listed");
+    require(count >= 0 && count <= all, "the states can be listed");
     return std::vector(ids.begin(), ids.begin() + count);
   };
   Tree tree;
-  for (const std::int32_t state : listed(fsm_states(machine, ids.data(), ids.size()))) {
+  for (const std::int32_t state : listed(fsm_states(machine, ids.data(), all))) {
     tree[state] = {fsm_state_parent(machine, state),
                    static_cast<fsm::StateKind>(fsm_state_kind(machine, state))};
   }
-  require_legal(tree, listed(fsm_active(machine, ids.data(), ids.size())));
+  require_legal(tree, listed(fsm_active(machine, ids.data(), all)));
 }
 
 }  // namespace
@@ -149,6 +151,8 @@ const char* Caller::event() {
                             "new", "fsm.update", "done.state.C", ""});
 }
 
+const char* Caller::variable() { return pick<const char*>({nullptr, "x", "y", "n", "A"}); }
+
 const char* Caller::guard() {
   return pick<const char*>({nullptr, nullptr, "x > 0", "test()", "_time > 1", "In(D)", "!In(G)",
                             "y", "Math.random() < 0.5", "_event.data.amount", "("});
@@ -157,7 +161,7 @@ const char* Caller::guard() {
 const char* Caller::statements() {
   return pick<const char*>({nullptr, nullptr, nullptr, "x++", "n = x / 2", "act()", "y = test()",
                             "raise('go')", "send('back', x + 1, 'go', {amount: x})", "cancel('go')",
-                            "log(x)", "="});
+                            "log(x)", "act(x, 2)", "="});
 }
 
 const fsm_event_data* Caller::event_data() {
@@ -177,6 +181,8 @@ const fsm_hooks* Caller::hooks() {
   if ((used & 4) != 0) hooks_.reason = call_back;
   if ((used & 8) != 0) hooks_.can_exit = call_back;
   if ((used & 16) != 0) hooks_.on_exit = call_back;
+  if ((used & 16) != 0) hooks_.on_suspend = call_back;
+  if ((used & 1) != 0) hooks_.on_resume = call_back;
   if ((used & 32) != 0) hooks_.save = call_back;
   if ((used & 32) != 0) hooks_.restore = call_back;
   return used == 0 ? nullptr : &hooks_;

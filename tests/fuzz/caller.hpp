@@ -52,6 +52,7 @@ class Caller {
   const char* state();
   const char* const* states();
   const char* event();
+  const char* variable();
   const char* guard();
   const char* statements();
   const fsm_event_data* event_data();

@@ -43,20 +43,30 @@ std::int32_t Caller::make_or_destroy(fsm_handle handle) {
 }
 
 std::int32_t Caller::build(fsm_machine machine) {
-  switch (below(9)) {
+  switch (below(12)) {
     case 0: {
-      const fsm_state_options options{sizeof options, below(6),     state(), states(), statements(),
-                                      statements(),   statements(), guard(), states(), hooks()};
-      return fsm_add_state(machine, state(), &options);
+      const fsm_state_options options{sizeof options, below(6),
+                                      state(),        states(),
+                                      statements(),   statements(),
+                                      statements(),   guard(),
+                                      states(),       hooks(),
+                                      guard(),        event(),
+                                      event(),        pick({0, 0, 1, 2, 3})};
+      if (below(4) != 0) return fsm_add_state(machine, state(), &options);
+      const fsm_param param{variable(), number(), event(), guard(), variable()};
+      return fsm_mount(machine, state(), handles_[3], &param, below(2), &options);
     }
     case 1: {
-      const fsm_transition_options options{sizeof options,
-                                           pick({0U, 0U, 0U, 1U, 2U, 3U, 6U, 8U, 16U, 32U, 64U}),
-                                           below(4) == 3 ? number() : 0,
-                                           below(8) == 7 ? guard() : nullptr,
-                                           guard(),
-                                           statements(),
-                                           states()};
+      const fsm_transition_options options{
+          sizeof options,
+          pick({0U, 0U, 0U, 1U, 2U, 3U, 6U, 8U, 16U, 32U, 64U, 128U, 130U, 256U}),
+          below(4) == 3 ? number() : 0,
+          below(8) == 7 ? guard() : nullptr,
+          guard(),
+          statements(),
+          states(),
+          below(8) == 7 ? number() : 0,
+          below(8) == 7 ? guard() : nullptr};
       return fsm_add_transition(machine, state(), event(), state(), &options);
     }
     case 2: return fsm_remove_state(machine, id());
@@ -65,12 +75,15 @@ std::int32_t Caller::build(fsm_machine machine) {
     case 5: return fsm_remove_transitions_on(machine, id(), event());
     case 6: return fsm_remove_transitions_to(machine, id(), state());
     case 7: return fsm_add_event(machine, event());
-    default: return fsm_add_variable(machine, pick({"x", "y", "n", "A"}), number(), below(5));
+    case 8: return fsm_add_shared(machine, variable(), number(), below(6));
+    case 9: return fsm_add_constant(machine, variable(), guard());
+    case 10: return fsm_add_symbol(machine, event());
+    default: return fsm_add_variable(machine, variable(), number(), below(6));
   }
 }
 
 std::int32_t Caller::listen(fsm_machine machine) {
-  switch (below(10)) {
+  switch (below(13)) {
     case 0: return fsm_attach(machine, id(), hooks());
     case 1: return fsm_bind_guard(machine, "test", call_back, this);
     case 2: return fsm_bind_action(machine, "act", call_back, this);
@@ -80,12 +93,15 @@ std::int32_t Caller::listen(fsm_machine machine) {
     case 6: return fsm_on_change(machine, call_back, this);
     case 7: return fsm_on_ignored(machine, call_back, this);
     case 8: return fsm_on_log(machine, call_back, this);
+    case 9: return fsm_on_suspend(machine, id(), call_back, this);
+    case 10: return fsm_on_resume(machine, id(), call_back, this);
+    case 11: return fsm_on_host_event(machine, call_back, this);
     default: return fsm_remove_listener(machine, id());
   }
 }
 
 std::int32_t Caller::step_machine(fsm_machine machine) {
-  switch (below(14)) {
+  switch (below(19)) {
     case 0: return fsm_fire(machine, id());
     case 1: return fsm_update(machine, number());
     case 2: return fsm_fire_with(machine, fsm_event_id(machine, event()), event_data());
@@ -99,6 +115,11 @@ std::int32_t Caller::step_machine(fsm_machine machine) {
     case 10: return fsm_start(machine);
     case 11: return fsm_stop(machine);
     case 12: return below(2) == 0 ? fsm_resume(machine) : fsm_pause(machine);
+    case 13: return fsm_reenter(machine, id(), below(2));
+    case 14: return fsm_push(machine, id(), below(2));
+    case 15: return fsm_pop(machine, below(2));
+    case 16: return fsm_start_in(machine, states());
+    case 17: return fsm_give_number(machine, number());
     default: return fsm_can_fire(machine, id(), event_data());
   }
 }
@@ -109,7 +130,7 @@ std::int32_t Caller::ask_machine(fsm_machine machine) {
   std::array<fsm_waiting_change, room> waiting{};
   std::array<fsm_field, room> fields{};
   std::array<void*, room> objects{};
-  switch (below(13)) {
+  switch (below(19)) {
     case 0: return fsm_current(machine);
     case 1: return fsm_active(machine, ids.data(), below(room + 2) - 1);
     case 2: return fsm_previous(machine);
@@ -122,6 +143,12 @@ std::int32_t Caller::ask_machine(fsm_machine machine) {
     case 9: return fsm_event_fields(machine, fields.data(), room);
     case 10: return fsm_held_objects(machine, objects.data(), room);
     case 11: return fsm_target_of(machine, id(), event());
+    case 12: return fsm_has_tag(machine, event());
+    case 13: return fsm_suspended(machine, ids.data(), room);
+    case 14: return fsm_running_states(machine, ids.data(), room);
+    case 15: return fsm_time_left(machine, id(), &value);
+    case 16: return fsm_available_events(machine, ids.data(), room);
+    case 17: return fsm_args(machine, &value, 1);
     default: return fsm_is_finished(machine);
   }
 }
@@ -130,8 +157,10 @@ std::int32_t Caller::step_crowd(fsm_crowd crowd) {
   std::array<fsm_agent, 2> some{agent(), agent()};
   const std::int32_t count = below(4) - 1;
   const fsm_agent* agents = count == FSM_ALL_AGENTS ? nullptr : some.data();
+  const std::array numbers{number(), 0.5, 0.0, 1.0, 2.0};
+  const fsm_field_values each{"amount", numbers.data(), below(6)};
   fsm_report report{sizeof report};
-  switch (below(15)) {
+  switch (below(22)) {
     case 0: return fsm_crowd_update(crowd, number(), &report);
     case 1: return fsm_crowd_fire(crowd, id(), agents, count, event_data(), &report);
     case 2: {
@@ -150,6 +179,14 @@ std::int32_t Caller::step_crowd(fsm_crowd crowd) {
     case 11: return fsm_crowd_spawn(crowd, some.data(), count);
     case 12: return fsm_crowd_despawn(crowd, agents, count);
     case 13: return fsm_crowd_set(crowd, some[0], id(), number());
+    case 14: return fsm_crowd_reenter(crowd, id(), agents, count, below(2), &report);
+    case 15: return fsm_crowd_push(crowd, id(), agents, count, below(2), &report);
+    case 16: return fsm_crowd_pop(crowd, agents, count, below(2), &report);
+    case 17: return fsm_crowd_update_agents(crowd, number(), agents, count, &report);
+    case 18: return fsm_crowd_update_each(crowd, numbers.data(), below(6), &report);
+    case 19: return fsm_crowd_set_shared(crowd, id(), number());
+    case 20:
+      return fsm_crowd_post_values(crowd, id(), event(), 0, agents, count, event_data(), &each, 1);
     default: return below(2) == 0 ? fsm_crowd_resume(crowd) : fsm_crowd_pause(crowd);
   }
 }
@@ -160,10 +197,11 @@ std::int32_t Caller::ask_crowd(fsm_crowd crowd) {
   void* column = nullptr;
   const fsm_agent* agents = nullptr;
   const std::int32_t* counts = nullptr;
+  const double* numbers = nullptr;
   std::array<std::int32_t, room> ids{};
   std::array<fsm_waiting_change, room> waiting{};
   std::array<fsm_agent_message, room> messages{};
-  switch (below(14)) {
+  switch (below(24)) {
     case 0: return fsm_crowd_active(crowd, agent(), ids.data(), room);
     case 1: return fsm_crowd_previous(crowd, agent());
     case 2: return fsm_crowd_is_in(crowd, agent(), id());
@@ -177,6 +215,16 @@ std::int32_t Caller::ask_crowd(fsm_crowd crowd) {
     case 10: return fsm_crowd_column(crowd, id(), below(5), &column);
     case 11: return fsm_crowd_get(crowd, agent(), id(), &value);
     case 12: return fsm_crowd_failures(crowd, messages.data(), room);
+    case 13: return fsm_crowd_has_tag(crowd, agent(), event());
+    case 14: return fsm_crowd_agents_tagged(crowd, event(), &agents);
+    case 15: return fsm_crowd_suspended(crowd, agent(), ids.data(), room);
+    case 16: return fsm_crowd_time_left(crowd, agent(), id(), &value);
+    case 17: return fsm_crowd_available_events(crowd, agent(), ids.data(), room);
+    case 18: return fsm_crowd_get_shared(crowd, id(), &value);
+    case 19: return fsm_crowd_leaves(crowd, ids.data(), below(room + 1));
+    case 20: return fsm_crowd_leaf_times(crowd, &value, 1);
+    case 21: return fsm_crowd_host_action_args(crowd, &numbers);
+    case 22: return fsm_crowd_host_event_data(crowd, &numbers);
     default: return fsm_crowd_logs(crowd, messages.data(), room);
   }
 }
@@ -184,7 +232,7 @@ std::int32_t Caller::ask_crowd(fsm_crowd crowd) {
 std::int32_t Caller::ask_catalog(fsm_handle handle) {
   std::array<std::int32_t, room> ids{};
   std::array<char, room> text{};
-  switch (below(12)) {
+  switch (below(19)) {
     case 0: return fsm_state_id(handle, state());
     case 1: return fsm_event_id(handle, event());
     case 2: return length_of(fsm_state_name(handle, id()));
@@ -196,6 +244,13 @@ std::int32_t Caller::ask_catalog(fsm_handle handle) {
     case 8: return fsm_transition_targets(handle, id(), ids.data(), room);
     case 9: return fsm_transition_when(handle, id(), text.data(), room);
     case 10: return fsm_transition_source(handle, id());
+    case 11: return fsm_state_score(handle, id(), text.data(), room);
+    case 12: return fsm_state_defer(handle, id(), text.data(), room);
+    case 13: return fsm_transition_rate(handle, id(), text.data(), room);
+    case 14: return fsm_part_state(handle, id(), state());
+    case 15: return length_of(fsm_symbol_name(handle, id()));
+    case 16: return fsm_constant_text(handle, id(), text.data(), room);
+    case 17: return fsm_draw_part(handle, below(3), state(), id(), text.data(), room);
     default: return fsm_transitions(handle, ids.data(), room);
   }
 }
