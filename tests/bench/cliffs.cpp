@@ -55,6 +55,26 @@ CalmChart with_update(const char* statements) {
   return {.in_parent = element("fsm:onupdate", script(statements))};
 }
 
+/// Each leaf's first transition leads through a parent of three. Without `how` it does not choose.
+CalmChart choosing(std::string_view how) {
+  std::string children;
+  for (const char* input : {"v0", "v1", "v2"}) {
+    children += fmt::format("<state id='{{leaf}}{}' {}/>", input,
+                            how.empty() ? "" : fmt::format("fsm:score='{}'", input));
+  }
+  return {.beside_leaf = fmt::format("<state id='{{leaf}}a' {}>{}{}</state>",
+                                     how.empty() ? "" : fmt::format("fsm:choose='{}'", how),
+                                     polled("_time > 0.1", "{next}"), children),
+          .first_target = "{leaf}a"};
+}
+
+CalmChart interrupted(std::string_view way_in, std::string_view way_out) {
+  return {.in_parent = fmt::format(
+              "<transition event='fsm.update' cond='v3 > 98' target='Stunned' fsm:any='true' {}/>"
+              "<state id='Stunned'><transition event='fsm.update' cond='v3 &lt; 97' {}/></state>",
+              way_in, way_out)};
+}
+
 struct Addition {
   const char* name;
   CalmChart with;
@@ -126,6 +146,20 @@ std::vector<Addition> additions() {
                      "<final id='Done'/><transition event='done.state.Alive' target='Away'/>"},
        leaving},
       {"final_state", {.at_top = "<final id='Gone'/>", .in_parent = polled("v3 > 98", "Gone")}},
+      {"best_choice", choosing("best"), choosing("")},
+      {"weighted_choice", choosing("weighted"), choosing("")},
+      {"push", interrupted("fsm:push='true'", "fsm:pop='true'"), interrupted("", "target='S0'")},
+      {"defer",
+       {.in_parent = on_ping, .in_leaf = on_entry(send), .leaf_attributes = "fsm:defer='other'"},
+       {.in_parent = on_ping, .in_leaf = on_entry(send)}},
+      {"deferring",
+       {.at_top = "<state id='Busy' fsm:defer='ping'>" + on_entry("<send event='ping'/>") +
+                  polled("v3 &lt; 97", "Alive") + "</state>",
+        .in_parent = on_ping + polled("v3 > 98", "Busy")},
+       leaving},
+      {"every", {.in_parent = "<transition fsm:every='0.5s'>" + count + "</transition>"}},
+      {"rate", {.in_parent = "<transition fsm:rate='0.06' target='Away'/>"}},
+      {"tags", {.leaf_attributes = "fsm:tags='busy'"}},
       {"region", with_regions(2)},
       {"parallel_exit", {.regions = 2, .in_parent = leave}, with_regions(2)},
       {"constant", with_guard("v1 > LIMIT"), with_guard("v1 > 97")},

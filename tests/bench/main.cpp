@@ -17,7 +17,7 @@ int main(int argc, char** argv) try {
   Rows rows;
   for (const auto workload :
        {fire_rows, bystander_rows, enemy_rows, sentry_crowd_rows, sentry_system_rows,
-        sentry_size_rows, sentry_chore_rows, polled_crowd_rows, chick_rows, rts_rows,
+        sentry_size_rows, sentry_chore_rows, polled_crowd_rows, chick_rows, rts_rows, boss_rows,
         mixed_crowd_rows, cliff_rows, event_crowd_rows, seeded_machine_rows, reasoning_rows,
         snapshot_rows, limit_rows}) {
     for (Row& row : workload()) {

@@ -18,6 +18,7 @@ Rows mixed_crowd_rows();
 Rows cliff_rows();
 Rows chick_rows();
 Rows rts_rows();
+Rows boss_rows();
 Rows event_crowd_rows();
 Rows seeded_machine_rows();
 Rows reasoning_rows();
