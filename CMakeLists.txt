@@ -74,8 +74,10 @@ set_source_files_properties(${crowd_sources} PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 if(sleef_has_avx)
   target_compile_definitions(fsm PRIVATE FSM_SLEEF_AVX)
-  set_source_files_properties(src/exec/vector/sleef_avx.cpp PROPERTIES
-    COMPILE_FLAGS -mavx SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+  set_property(SOURCE src/exec/vector/sleef_avx.cpp PROPERTY COMPILE_FLAGS -mavx)
+  set_property(SOURCE src/exec/vector/sleef_avx512.cpp PROPERTY COMPILE_FLAGS -mavx512f)
+  set_source_files_properties(src/exec/vector/sleef_avx.cpp src/exec/vector/sleef_avx512.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 endif()
 fsm_compile_options(fsm)
 fsm_embed_viewer(fsm)

@@ -38,6 +38,8 @@ function(fsm_add_sleef_source directory variant lanes option condition is_determ
   target_sources(fsm_sleef PRIVATE ${source})
   if(variant STREQUAL avx)
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -mavx)
+  elseif(variant STREQUAL avx512fnofma)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -mavx512f)
   endif()
 endfunction()
 
@@ -60,7 +62,8 @@ function(fsm_build_sleef sources)
     "sse2:2:ENABLE_SSE2:defined(__x86_64__)"
     "advsimdnofma:2:ENABLE_ADVSIMDNOFMA:defined(__aarch64__)")
   if(sleef_has_avx)
-    list(APPEND variants "avx:4:ENABLE_AVX:defined(__x86_64__)")
+    list(APPEND variants "avx:4:ENABLE_AVX:defined(__x86_64__)"
+      "avx512fnofma:8:ENABLE_AVX512FNOFMA:defined(__x86_64__)")
   endif()
   foreach(variant IN LISTS variants)
     string(REPLACE : ";" variant ${variant})

@@ -3,6 +3,8 @@
 
 #include <fsm/event.hpp>
 
+#include <cassert>
+#include <cstddef>
 #include <string>
 #include <utility>
 
@@ -29,6 +31,7 @@ struct Context {
   std::size_t stride = 1;
 
   [[nodiscard]] double& local(std::size_t id) const noexcept {
+    assert(locals != nullptr);
     return locals[(id - agent.chart().initial_values.size()) * stride];
   }
 };

@@ -10,7 +10,6 @@
 namespace {
 
 using fsm::ErrorCode;
-using fsm::VariableType;
 using harness::chart_of;
 
 enum class Foe { grunt, archer };

@@ -4,7 +4,9 @@ HWY_BEFORE_NAMESPACE();
 namespace fsm::detail::HWY_NAMESPACE {
 namespace {
 
-#if defined(FSM_SLEEF_AVX) && HWY_TARGET <= HWY_AVX2
+#if defined(FSM_SLEEF_AVX) && HWY_TARGET <= HWY_AVX3
+constexpr auto& apply_elementary = sleef_avx512;
+#elif defined(FSM_SLEEF_AVX) && HWY_TARGET <= HWY_AVX2
 constexpr auto& apply_elementary = sleef_avx;
 #else
 constexpr auto& apply_elementary = sleef_vectors;

@@ -5,5 +5,5 @@
 
 #include "expression/sleef.hpp"
 
-FSM_SLEEF(sleef_avx, __m256d, d4_u10avx)
+FSM_SLEEF(sleef_avx, __m256d, 4, d4_u10avx)
 #endif
