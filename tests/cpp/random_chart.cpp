@@ -378,18 +378,22 @@ class Planner {
       options.every = fsm::Seconds(dice_.pick({0.1, 0.25, 0.3, 1.0}));
       if (dice_.chance(50)) transition.when = writer_.condition(1);
     } else if (style_ == Style::events || (style_ != Style::polled && dice_.chance(45))) {
-      options.on = dice_.pick(plan_.events);
-      if (style_ != Style::events && dice_.chance(40)) transition.when = writer_.condition();
-      if (style_ != Style::events && dice_.chance(5)) options.after = fsm::Seconds(0.25);
-      const bool repeats =
-          transition.when.empty() &&
-          !unguarded_.insert(fmt::format("{} {} {}", from, any, options.on.text)).second;
-      if (repeats) return;
+      if (!make_evented(transition, from)) return;
     } else {
       make_polled(transition);
     }
     options.action = action;
     plan_.transitions.push_back(transition);
+  }
+
+  /// False if it would repeat an unguarded one.
+  bool make_evented(TransitionPlan& transition, int from) {
+    fsm::Transition& options = transition.options;
+    options.on = dice_.pick(plan_.events);
+    if (style_ != Style::events && dice_.chance(40)) transition.when = writer_.condition();
+    if (style_ != Style::events && dice_.chance(5)) options.after = fsm::Seconds(0.25);
+    return !transition.when.empty() ||
+           unguarded_.insert(fmt::format("{} {} {}", from, options.any, options.on.text)).second;
   }
 
   void add_delay(fsm::Transition& options) {
