@@ -58,7 +58,7 @@ def learn(count: int, steps: int, seed: int) -> tuple[NDArray[np.float64], NDArr
         tried = np.ravel_multi_index((*seen, pulls), values.shape)
         errors = gain + (state == LANDED) - values.flat[tried]
         tries = np.bincount(tried, minlength=values.size)
-        values.flat += 0.5 * np.bincount(tried, errors, values.size) / np.maximum(tries, 10)
+        values.flat[:] += 0.5 * np.bincount(tried, errors, values.size) / np.maximum(tries, 10)
         ends[step] = np.count_nonzero(state == LOST), np.count_nonzero(state == LANDED)
     return ends, values
 

@@ -320,7 +320,7 @@ class Population(Catalog):
         )
 
     def time_in_state(self, agent: SupportsIndex, state: NameLike) -> float:
-        """Seconds since entry. Without `keep_times`, only for a state whose time the chart reads."""
+        """Seconds since entry. It needs `keep_times`, unless the chart reads that time."""
         id = self._handle.id(self._handle.states, state)
         return self._handle.read_number(native.fsm_crowd_time_in_state, agent_id(agent), id)
 
