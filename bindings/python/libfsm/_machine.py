@@ -251,7 +251,7 @@ class Machine(Catalog):
             name: That of the state. The part's states and variables become "name/theirs".
             chart: The part.
             params: Values for its constants, and initial ones for its variables. They are what
-                `add_constant` takes, so a string is a symbol.
+                `add_constant` takes, except that a string is a symbol.
             expressions: The same as expressions in the machine's names.
             locations: For variables of the part, the machine's that they are.
             **options: Those of `add_state`.
@@ -343,12 +343,12 @@ class Machine(Catalog):
                 like a state: otherwise that is taken for a target in the place of `on`.
             **options: `when` is the guard, and `action` runs on the way. `after` holds once the
                 source has been active that long; a string or a callable gives seconds, and is
-                evaluated on entry. `always` takes the transition as soon as it is enabled. `any` interrupts
-                whatever is active beneath the source, and with `reenter` restarts an active target.
-                `force` does not wait for states that must finish. `internal` does not exit the
-                source on the way to its descendant. `every` is due at each multiple of that time
-                since entry. `rate` is a chance per second. `push` suspends the states that it
-                would exit, and `pop`, with no target, resumes them.
+                evaluated on entry. `always` takes the transition as soon as it is enabled. `any`
+                interrupts whatever is active beneath the source, and with `reenter` restarts an
+                active target. `force` does not wait for states that must finish. `internal` does
+                not exit the source on the way to its descendant. `every` is due at each multiple of
+                that time since entry. `rate` is a chance per second. `push` suspends the states
+                that it would exit, and `pop`, with no target, resumes them.
         """
         sources = [None] if from_ is None else texts_of(from_)
         transitions = self._editor.add_transitions(sources, route_of(on, to, options))
@@ -375,8 +375,13 @@ class Machine(Catalog):
         declare(self._handle, native.fsm_add_shared, name, initial, type)
 
     def add_constant(self, name: NameLike, value: GivenConstant) -> None:
-        """Name a number, a symbol, or a table of them, given as a dictionary or a list."""
-        self._handle.call(native.fsm_add_constant, encode_name(name), encode(spell(value)))
+        """Name a number, an enum member's symbol, or a table, given as a dictionary or a list.
+
+        A string is an expression, such as "1 / 60" or "'grunt'". In a table it is a symbol.
+        """
+        is_expression = isinstance(value, str) and not isinstance(value, Enum | Name)
+        text = str(value) if is_expression else spell(value)
+        self._handle.call(native.fsm_add_constant, encode_name(name), encode(text))
         self._handle.learn_symbols()
 
     def add_symbol(self, symbol: NameLike) -> None:

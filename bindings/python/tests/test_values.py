@@ -47,6 +47,17 @@ def test_the_catalog_lists_them(machine):
     assert machine.variables["kind"] == "symbol"
 
 
+def test_the_text_of_a_constant_is_an_expression_as_in_other_languages(machine):
+    machine.add_constant("HALF", "SIGHT / 2")
+    machine.add_constant("FIRST", "'grunt'")
+    machine.add_constant("SECOND", Kind.archer)
+    machine.add_constant("THIRD", machine["kind"])
+    names = "HALF", "FIRST", "SECOND", "THIRD"
+    assert [machine[name] for name in names] == [6, "grunt", "archer", "grunt"]
+    with pytest.raises(libfsm.ChartError, match='unknown variable "mage"'):
+        machine.add_constant("FOURTH", "mage")
+
+
 def test_a_machine_takes_and_gives_names(machine):
     machine["kind"], machine["hour"], machine["weather"] = Kind.archer, 22, "rain"
     machine.update(0)
