@@ -132,6 +132,10 @@ function(fsm_require)
     if(NOT TARGET hwy)
       fsm_find_or_fetch(hwy 1.0.3 google/highway 1.3.0
         WITHOUT HWY_ENABLE_CONTRIB HWY_ENABLE_EXAMPLES HWY_ENABLE_TESTS)
+      if(TARGET hwy)
+        # Clang 20 cannot compile this variant, which we do not use.
+        target_compile_definitions(hwy PRIVATE HWY_DISABLED_TARGETS=HWY_AVX10_2)
+      endif()
     endif()
     if(NOT TARGET hwy::hwy)
       add_library(hwy::hwy ALIAS hwy)
