@@ -41,7 +41,7 @@ build_checks() {
 }
 
 verify_platform() {
-  local checks=build/standalone/$1/checks vectors='' targets=(c_tests pinned_run relay)
+  local checks=build/standalone/$1/checks vectors='' filter='*' targets=(c_tests pinned_run relay)
   case $1 in
     linux-arm64) need_tools qemu-aarch64:qemu-user && vectors=NEON ;;
     browser-wasm) need_tools node:nodejs && vectors=SIMD128 ;;
@@ -51,7 +51,11 @@ verify_platform() {
   [[ $1 != linux-* && $1 != win-* ]] || targets+=(allocator)
   build_checks "$1" "${targets[@]}"
 
-  run_on "$1" "$checks/c_tests" --gtest_brief=1
+  if [[ $1 == linux-zig ]]; then
+    echo "Skipped: a callback that throws, since on Linux Zig's library has an unwinder of its own"
+    filter=-CMachine.NoExceptionCrosses
+  fi
+  run_on "$1" "$checks/c_tests" --gtest_brief=1 "--gtest_filter=$filter"
   run_on "$1" "$checks/pinned_run"
   [[ ${targets[*]} != *allocator* ]] || run_on "$1" "$checks/allocator"
   [[ $1 == browser-wasm ]] || verify_command "$1"
