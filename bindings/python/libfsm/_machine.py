@@ -54,10 +54,10 @@ from ._trace import DEFAULT_RECORDS, Trace, record_count
 from ._values import (
     GivenConstant,
     Value,
+    as_constant,
     constant_instead,
     declare,
     read_variable,
-    spell,
     to_stored,
 )
 
@@ -241,7 +241,6 @@ class Machine(Catalog):
         chart: Chart,
         params: Mapping[Any, GivenConstant] | None = None,
         *,
-        expressions: Mapping[Any, str] | None = None,
         locations: Mapping[Any, NameLike] | None = None,
         **options: Any,
     ) -> Part:
@@ -251,12 +250,11 @@ class Machine(Catalog):
             name: That of the state. The part's states and variables become "name/theirs".
             chart: The part.
             params: Values for its constants, and initial ones for its variables. They are what
-                `add_constant` takes, except that a string is a symbol.
-            expressions: The same as expressions in the machine's names.
+                `add_constant` takes, so a string is an expression in the machine's names.
             locations: For variables of the part, the machine's that they are.
             **options: Those of `add_state`.
         """
-        packed = pack_params(params or {}, expressions or {}, locations or {})
+        packed = pack_params(params or {}, locations or {})
         with self._editor.mounting(handle_of(chart), packed, len(packed)):
             Machine.add_state(self, name, **options)
         return self.part(name)
@@ -379,9 +377,7 @@ class Machine(Catalog):
 
         A string is an expression, such as "1 / 60" or "'grunt'". In a table it is a symbol.
         """
-        is_expression = isinstance(value, str) and not isinstance(value, Enum | Name)
-        text = str(value) if is_expression else spell(value)
-        self._handle.call(native.fsm_add_constant, encode_name(name), encode(text))
+        self._handle.call(native.fsm_add_constant, encode_name(name), encode(as_constant(value)))
         self._handle.learn_symbols()
 
     def add_symbol(self, symbol: NameLike) -> None:

@@ -12,7 +12,7 @@ from ._errors import UnknownNameError
 from ._events import Outcome
 from ._names import Name, NameLike, encode_name, text_of
 from ._state import State
-from ._values import spell
+from ._values import as_constant
 
 if TYPE_CHECKING:
     from ._machine import Machine
@@ -21,9 +21,9 @@ _State = TypeVar("_State", bound=State)
 
 
 def pack_params(
-    params: Mapping[Any, object], expressions: Mapping[Any, str], locations: Mapping[Any, NameLike]
+    params: Mapping[Any, object], locations: Mapping[Any, NameLike]
 ) -> Array[_structs.Param]:
-    texts = [*((name, spell(value)) for name, value in params.items()), *expressions.items()]
+    texts = [(name, as_constant(value)) for name, value in params.items()]
     packed = [_structs.Param(name=encode_name(name), expr=encode(text)) for name, text in texts]
     for name, variable in locations.items():
         packed.append(_structs.Param(name=encode_name(name), location=encode_name(variable)))

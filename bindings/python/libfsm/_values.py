@@ -65,6 +65,12 @@ def declare(
         handle.call(add, text, number(initial, "initial"), type_id)
 
 
+def as_constant(value: object) -> str:
+    """As an expression, which plain text is already."""
+    is_expression = isinstance(value, str) and not isinstance(value, Enum | Name)
+    return str(value) if is_expression else spell(value)
+
+
 def spell(value: object) -> str:
     """As an expression."""
     if isinstance(value, str | Enum):

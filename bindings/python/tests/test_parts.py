@@ -38,8 +38,11 @@ def test_parameters_and_options(scxml):
         <state id="A"><transition event="ask" cond="kind == 'Strike'"/></state>""")
     entered = []
     machine = libfsm.Machine(states=["Top"])
-    params, options = {"kind": "Strike", "T": [4, 6]}, {"parent": "Top", "on_enter": entered.append}
-    use = machine.mount("P", part, params, expressions={"n": "`P/T`[1]"}, **options)
+    params, options = (
+        {"kind": Swing.Strike, "T": [4, 6], "n": "`P/T`[1]"},
+        {"parent": "Top", "on_enter": entered.append},
+    )
+    use = machine.mount("P", part, params, **options)
     assert (use["kind"], list(use["T"])) == ("Strike", [4, 6])
     assert machine.fire("ask") is libfsm.Outcome.HANDLED
     assert (use["n"], machine.state_info("P").parent, len(entered)) == (6, "Top", 1)
