@@ -18,8 +18,10 @@ namespace {
 std::shared_ptr<const CompiledChart> for_crowd(std::shared_ptr<const CompiledChart> chart,
                                                const CrowdOptions& options) {
   const auto guard = std::ranges::find_if(chart->host_calls, &HostCall::is_guard);
-  if (guard == chart->host_calls.end())
-    return options.keep_times ? with_all_timers_observed(*chart) : chart;
+  if (guard == chart->host_calls.end()) {
+    if (options.keep_times) chart = with_all_timers_observed(*chart);
+    return chart;
+  }
   throw ChartError({chart->diagnose(
       guard->state, guard->line,
       fmt::format("a crowd cannot call the guard {}(); use a bool variable, and write its column",

@@ -31,7 +31,7 @@ bool Reactions::begin(std::size_t count) {
 void Reactions::pick(Indices agents, std::uint32_t first, const Move** moves) noexcept {
   const Move* const stay = crowd_.chart.programs.stays[root];
   const Columns& columns = crowd_.columns;
-  const bool may_be_unusual = columns.may_have_apart() || columns.put_aside() != nullptr;
+  const bool may_be_unusual = columns.may_have_apart() || columns.may_have_put_aside();
   Picked* out = &picked_[count_];
   bool are_settled = are_settled_;
   // With no branch that depends on the agent.
