@@ -194,7 +194,7 @@ TEST(OwnTime, SoDoThoseOfALargeCrowd) {
   random_chart::for_each_seed(8, [](std::uint64_t seed) { play(seed, 21'000, 211, 12); });
 }
 
-fsm::Crowd lamps(fsm::CrowdOptions options = {.size = 3}) {
+fsm::Crowd lamps(const fsm::CrowdOptions& options = {.size = 3}) {
   return {harness::chart_of(R"(<data id="lit"/><data id="got"/>
       <state id="On">
         <transition event="fsm.update" fsm:after="1s" target="Off"
