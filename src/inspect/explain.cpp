@@ -258,7 +258,7 @@ class Explainer final : private GuardEvaluator {
   }
 
   [[nodiscard]] std::string next_tick(const Edge& edge) const {
-    const std::string period = "every " + show_seconds(to_seconds(-edge.delay));
+    std::string period = "every " + show_seconds(to_seconds(-edge.delay));
     if (grounds_ != nullptr) return period;
     return fmt::format("{}, next in {}", period, show_seconds(time_left(agent_, edge.id)));
   }

@@ -14,7 +14,7 @@ namespace {
 
 /// Mermaid reads a label as its own syntax, then as Markdown, then as HTML. Only what none of them
 /// minds is written as it is.
-std::string escape(std::string_view text) {
+std::string to_mermaid_text(std::string_view text) {
   std::string escaped;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
@@ -49,7 +49,7 @@ class MermaidWriter : private LineWriter {
     for (const std::string& arrow : deep_starts_) line("{}", arrow);
     for (const Diagram::Arrow& arrow : diagram_.arrows) {
       line("{} --> {}{}{}", arrow.from.id(), arrow.to.id(), arrow.label.empty() ? "" : " : ",
-           escape(arrow.label));
+           to_mermaid_text(arrow.label));
     }
     write_class("standIn", "fill:none,stroke-dasharray:4 3", stand_ins_);
     write_class("active", "fill:#fde68a,stroke:#d97706,color:#0f172a", marked_);
@@ -81,8 +81,8 @@ class MermaidWriter : private LineWriter {
   void write_state(Node node) {
     const Diagram::Box& box = diagram_.boxes[node];
     const Vertex& state = states_[node];
-    std::string label = escape(box.name);
-    for (const std::string& note : box.log) label += "<br>" + escape(note);
+    std::string label = to_mermaid_text(box.name);
+    for (const std::string& note : box.log) label += "<br>" + to_mermaid_text(note);
     if (state.is_history()) label = state.shape == Shape::deep_history ? "H*" : "H";
     if (box.is_outside) stand_ins_.push_back(Diagram::End{node}.id());
     if (box.is_marked) marked_.push_back(Diagram::End{node}.id());
@@ -103,7 +103,7 @@ class MermaidWriter : private LineWriter {
   }
 
   void write_stand_in(Diagram::End end, std::string_view label) {
-    line(R"(state "{}" as {})", escape(label), stand_ins_.emplace_back(end.id()));
+    line(R"(state "{}" as {})", to_mermaid_text(label), stand_ins_.emplace_back(end.id()));
   }
 
   void write_class(std::string_view name, std::string_view style,
