@@ -3,7 +3,6 @@
 import copy
 import os
 import pickle
-import signal
 import threading
 from concurrent.futures import Future
 
@@ -98,13 +97,13 @@ def test_threads_give_the_same_rows_and_end_with_the_crowd():
     assert not helpers() - others
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs signals and fork")
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_threads_survive_an_interrupt_and_a_fork(monkeypatch):
     crowd = libfsm.Crowd(LAMP, 40_000, threads=2)
 
     def interrupt(*_):
         monkeypatch.undo()
-        signal.raise_signal(signal.SIGINT)
+        raise KeyboardInterrupt  # Not a signal, which a background job ignores.
 
     monkeypatch.setattr(Future, "cancel", interrupt)
     with pytest.raises(KeyboardInterrupt):
