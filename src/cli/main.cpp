@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <iostream>
+#include <limits>
 
 #include "commands.hpp"
 
@@ -80,7 +81,7 @@ int dispatch(int argc, char** argv) {
   draw->add_option("-o,--output", draw_arguments.output, "A file; standard output by default");
   draw->add_option("--inside", draw_arguments.part.inside, "Show only this state's inside");
   draw->add_option("--depth", draw_arguments.part.depth, "Show only so many levels of states")
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1, std::numeric_limits<int>::max(), "POSITIVE"));
   draw->footer(draw_help);
   draw->callback([&] { fsm::cli::draw(draw_arguments); });
 

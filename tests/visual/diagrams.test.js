@@ -87,6 +87,11 @@ test("any state's inside, to any depth, is a diagram", async () => {
   }
   for (const depth of ["1", "2"]) await assertAccepted([chart], "--depth", depth);
   assert.throws(() => fsm(["draw", chart, "--inside", "Wakl"]), /did you mean "Walk"/);
+  for (const depth of ["0", "-1"])
+    assert.throws(
+      () => fsm(["draw", chart, "--depth", depth]),
+      /not in range \[?1 (to|-) 2147483647\b/,
+    );
 });
 
 const pictures = {
