@@ -133,6 +133,101 @@ test("a record is found by search, and shows its arrow, its guard and the values
   assert.ok((await taken(page)).includes("[hp < 600]"));
 });
 
+test("Escape ends a search, and a filter of the variables", async (t) => {
+  const page = await view(t, boss);
+  const all = await page.textContent("#listed");
+  await page.keyboard.press("/");
+  await page.keyboard.type("hp < 600");
+  assert.match(await page.textContent("#listed"), /^1 of/);
+  await page.keyboard.press("Escape");
+  assert.deepEqual(
+    [await page.inputValue("#search"), await page.textContent("#listed")],
+    ["", all],
+  );
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await clock(page), "0.400 s");
+  await page.fill("#variable-filter", "hp");
+  assert.equal(await page.locator(".variable").count(), 1);
+  await page.keyboard.press("Escape");
+  assert.equal(await page.locator(".variable").count(), 3);
+});
+
+test("search finds values, and says which filter hides a match", async (t) => {
+  const page = await view(t, boss);
+  const hint = () => texts(page, "#unlisted:visible");
+  assert.deepEqual(await hint(), []);
+  await page.fill("#search", "600]: stamina = 90");
+  assert.deepEqual([(await texts(page, ".record")).length, await hint()], [1, []]);
+  for (const query of ["dist", "stamina = 5"]) {
+    await page.fill("#search", query);
+    assert.deepEqual(await hint(), ["Tick Variables to see more matches"]);
+  }
+  await page.check("#show-change");
+  assert.match(await page.locator(".record .text").textContent(), /stamina = 5$/);
+  assert.deepEqual(await hint(), []);
+});
+
+/** Three regions of guarded rings, which all move on every half second. */
+function threeRegions() {
+  const leaves = (r) =>
+    Array.from(
+      { length: 10 },
+      (_, i) => `<state id="Leaf${r}_1_${i}">
+    <transition event="fsm.update" fsm:after="0.5s" cond="variable_1 &lt; 20" target="Leaf${r}_1_${(i + 1) % 10}"/>
+    <transition event="hit" target="Leaf${r}_1_${(i + 4) % 10}"/></state>`,
+    ).join("");
+  const regions = [0, 1, 2].map(
+    (r) => `<state id="R${r}">
+    <state id="Group${r}"><transition event="next" target="Rest${r}"/>${leaves(r)}</state>
+    <state id="Rest${r}"/></state>`,
+  );
+  const chart = chartOf(`<data id="variable_1"/><parallel id="All">${regions.join("")}</parallel>`);
+  return pageOfRun(chart, "update 0.5\nupdate 0.5\nset variable_1 20\nupdate 1");
+}
+
+test("following zooms out to show every active leaf", async (t) => {
+  const page = await view(t, `${threeRegions()}#t=1`, { viewport: { width: 465, height: 800 } });
+  const { type, hidden } = await sight(page);
+  assert.deepEqual(hidden, []);
+  assert.ok(type >= 7.7, `${type} px`);
+});
+
+test("with all unfolded, following shows the leaf that changed last", async (t) => {
+  const page = await view(t, boss);
+  await page.click("#unfold");
+  for (const time of [1.5, 100.01, 200.01, 230.5]) {
+    await goTo(page, time);
+    const leaves = await activeLeaves(page);
+    const ages = await Promise.all(
+      leaves.map(async (leaf) => parseFloat(await timeIn(page, leaf))),
+    );
+    const { type, hidden } = await sight(page);
+    assert.ok(
+      leaves.some((leaf, i) => ages[i] === Math.min(...ages) && !hidden.includes(leaf)),
+      `${time} s`,
+    );
+    assert.ok(type >= 7.7, `${type} px`);
+  }
+});
+
+test("a low window shows why a state is stuck, and each region's transition", async (t) => {
+  const options = { viewport: { width: 1366, height: 650 } };
+  const inSight = (page, selector) =>
+    page.locator(selector).evaluateAll((lines) =>
+      lines.map((line) => {
+        const room = line.closest("#states, #happened").getBoundingClientRect();
+        const { top, bottom } = line.getBoundingClientRect();
+        return top >= room.top && bottom <= room.bottom;
+      }),
+    );
+  const stuck = await view(t, `${boss}#t=230.5`, options);
+  assert.deepEqual(await inSight(stuck, ".reason.guarded"), [true]);
+  assert.ok((await inSight(stuck, ".heading.leaf")).every(Boolean));
+  const regions = await view(t, `${threeRegions()}#t=2`, options);
+  assert.deepEqual(await inSight(regions, ".happening"), [true, true, true]);
+  assert.equal((await inSight(regions, ".reason.guarded")).at(-1), true);
+});
+
 test("records are filtered, scrolled and stepped through", async (t) => {
   const page = await view(t, boss);
   assert.equal(await page.locator(".record.change").count(), 0);

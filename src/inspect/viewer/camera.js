@@ -6,6 +6,8 @@ import { clamp } from "./helpers.js";
 
 /** Below this scale, labels of 12 px are hard to read. */
 export const readableScale = 0.8;
+/** Down to this one the names of states, which are larger and bold, can still be read. */
+const smallestFollowed = 0.65;
 const largestFit = 1.25;
 const margin = 16;
 
@@ -39,16 +41,19 @@ export class Camera {
   }
 
   /**
-   * Shows the whole picture if it can be read, and otherwise as many of the places as fit. It moves
-   * no further than it must.
+   * Shows the whole picture if it can be read, and otherwise as many of the leaves as fit, and
+   * then of their parents. It moves no further than it must.
    * @param {Size} picture
-   * @param {Rectangle[]} places The first matters most.
+   * @param {Rectangle[]} leaves The first matters most.
+   * @param {Rectangle[]} parents
    */
-  follow(picture, places) {
+  follow(picture, leaves, parents) {
+    const places = [...leaves, ...parents];
     const whole = { x: 0, y: 0, width: picture.width, height: picture.height };
     if (!this.keepsScale) {
-      const best = Math.max(this.scaleToFit(picture), readableScale);
-      if (this.scale > best || this.scale < Math.max(0.85 * best, readableScale)) {
+      const least = this.#scaleToShow(leaves);
+      const best = Math.max(this.scaleToFit(picture), least);
+      if (this.scale > best || this.scale < Math.max(0.85 * best, least)) {
         this.scale = best;
         this.#centre(whole);
       }
@@ -60,6 +65,18 @@ export class Camera {
     }
     this.x = this.#slide(this.x, shown.x, shown.width, picture.width, this.screen.width);
     this.y = this.#slide(this.y, shown.y, shown.height, picture.height, this.screen.height);
+  }
+
+  /**
+   * The readable scale, or a smaller one if that brings all the leaves into sight.
+   * @param {Rectangle[]} leaves
+   */
+  #scaleToShow(leaves) {
+    if (leaves.length === 0) return readableScale;
+    const scale = this.scaleToFit(boundsOf(leaves));
+    if (scale >= readableScale || scale < smallestFollowed) return readableScale;
+    // In steps, which leave a border and change less often.
+    return Math.max(smallestFollowed, Math.floor(scale * 20 - 0.2) / 20);
   }
 
   /** @param {Size} size */

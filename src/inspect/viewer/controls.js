@@ -29,6 +29,18 @@ export function showControls({ run, record, time, isLive, isPlaying, isFollowing
 }
 
 /**
+ * Gives the keys back. A browser would empty a search box that has lost the focus without a word.
+ * @param {HTMLElement} element
+ */
+function leave(element) {
+  if (element instanceof HTMLInputElement && element.type === "search") {
+    element.value = "";
+    element.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  element.blur();
+}
+
+/**
  * @param {Cursor} cursor
  * @param {Records} records
  * @param {Timeline} timeline
@@ -65,7 +77,7 @@ export function listenToControls(cursor, records, timeline) {
     return key in keys && !isTyping && !ctrlKey && !metaKey && !altKey;
   };
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && event.target instanceof HTMLElement) event.target.blur();
+    if (event.key === "Escape" && event.target instanceof HTMLElement) leave(event.target);
     if (!isOurs(event)) return;
     event.preventDefault();
     keys[event.key](event);

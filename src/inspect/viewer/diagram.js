@@ -54,7 +54,10 @@ export class Diagram {
     for (const taken of run.lastTaken(record)) {
       picture.markTransition(run.transitions[taken], "taken");
     }
-    if (this.#isFollowing) this.#camera.follow(picture.size, this.#placesToShow(picture, active));
+    if (this.#isFollowing) {
+      const [leaves, parents] = this.#placesToShow(picture, active);
+      this.#camera.follow(picture.size, leaves, parents);
+    }
     this.#show();
   }
 
@@ -89,7 +92,9 @@ export class Diagram {
       .sort((a, b) => a.status - b.status || b.record - a.record)
       .map(({ state }) => state);
     const around = innermost.map((state) => states[state].parent);
-    return [...innermost, ...around].flatMap((state) => picture.boxes.get(state)?.place ?? []);
+    return [innermost, around].map((some) =>
+      some.flatMap((state) => picture.boxes.get(state)?.place ?? []),
+    );
   }
 
   #show() {

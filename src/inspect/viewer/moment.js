@@ -30,6 +30,24 @@ function showHappenings({ run, record, time }) {
   byId("happened").replaceChildren(...records.map((shown) => describeRecord(run, shown)));
 }
 
+/** @typedef {{ line: HTMLElement, state: number, since: number }} Obstacle */
+
+let revealed = "";
+
+/**
+ * Scrolls to a reason once, so that the reader can scroll away from it.
+ * @param {Obstacle | undefined} obstacle
+ */
+function reveal(obstacle) {
+  const key = obstacle ? `${obstacle.state} ${obstacle.since}` : "";
+  if (obstacle && key !== revealed) {
+    const list = byId("states");
+    const [room, line] = [list.getBoundingClientRect(), obstacle.line.getBoundingClientRect()];
+    list.scrollTop += Math.min(line.top - room.top, Math.max(0, line.bottom + 4 - room.bottom));
+  }
+  revealed = key;
+}
+
 /** @param {Cursor} cursor */
 export function showStates(cursor) {
   const { run, record, time } = cursor;
@@ -52,10 +70,15 @@ export function showStates(cursor) {
     );
     items.get(state)?.append(heading);
   }
+  /** @type {Obstacle | undefined} The one that began last, which is the news. */
+  let obstacle;
   for (const { verdict, state, since, text } of run.reasonsAt(cursor)) {
     const line = html("div", `reason ${verdicts[verdict]}`, html("span", "text", text));
     if (lastingVerdicts.includes(verdicts[verdict])) {
       line.append(html("span", "time", `for ${showLength(time - since)}`));
+    }
+    if (line.matches(".guarded, .refused") && items.has(state)) {
+      if (!obstacle || since >= obstacle.since) obstacle = { line, state, since };
     }
     items.get(state)?.append(line);
   }
@@ -63,4 +86,5 @@ export function showStates(cursor) {
     items.get(states[state].parent)?.append(items.get(state) ?? "");
   }
   byId("states").replaceChildren(items.get(0) ?? "");
+  reveal(obstacle);
 }
