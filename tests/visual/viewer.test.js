@@ -169,20 +169,16 @@ test("search finds values, and says which filter hides a match", async (t) => {
 
 /** Three regions of guarded rings, which all move on every half second. */
 function threeRegions() {
-  const leaves = (r) =>
-    Array.from(
-      { length: 10 },
-      (_, i) => `<state id="Leaf${r}_1_${i}">
-    <transition event="fsm.update" fsm:after="0.5s" cond="variable_1 &lt; 20" target="Leaf${r}_1_${(i + 1) % 10}"/>
-    <transition event="hit" target="Leaf${r}_1_${(i + 4) % 10}"/></state>`,
-    ).join("");
-  const regions = [0, 1, 2].map(
-    (r) => `<state id="R${r}">
-    <state id="Group${r}"><transition event="next" target="Rest${r}"/>${leaves(r)}</state>
-    <state id="Rest${r}"/></state>`,
-  );
-  const chart = chartOf(`<data id="variable_1"/><parallel id="All">${regions.join("")}</parallel>`);
-  return pageOfRun(chart, "update 0.5\nupdate 0.5\nset variable_1 20\nupdate 1");
+  const some = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join("");
+  const leaf = (name, i) => `<state id="${name}_${i}">
+    <transition event="fsm.update" fsm:after="0.5s" cond="variable_1 &lt; 20" target="${name}_${(i + 1) % 10}"/>
+    <transition event="hit" target="${name}_${(i + 4) % 10}"/></state>`;
+  const group = (r, g) => `<state id="Group${r}_${g}">
+    <transition event="next" target="Group${r}_${(g + 1) % 9}"/>
+    ${some(10, (i) => leaf(`Leaf${r}_${g}`, i))}</state>`;
+  const regions = some(3, (r) => `<state id="R${r}">${some(9, (g) => group(r, g))}</state>`);
+  const chart = chartOf(`<data id="variable_1"/><parallel id="All">${regions}</parallel>`);
+  return pageOfRun(chart, "fire next\nupdate 0.5\nupdate 0.5\nset variable_1 20\nupdate 1");
 }
 
 test("following zooms out to show every active leaf", async (t) => {
@@ -192,10 +188,14 @@ test("following zooms out to show every active leaf", async (t) => {
   assert.ok(type >= 7.7, `${type} px`);
 });
 
-test("with all unfolded, following shows the leaf that changed last", async (t) => {
+test("with all unfolded, following shows every leaf, or else the one that changed last", async (t) => {
   const page = await view(t, boss);
   await page.click("#unfold");
-  for (const time of [1.5, 100.01, 200.01, 230.5]) {
+  for (let time = 0.3; time < 80; time += 7.3) {
+    await goTo(page, time);
+    assert.deepEqual((await sight(page)).hidden, [], `at ${time} s`);
+  }
+  for (const time of [100.01, 200.01, 230.5]) {
     await goTo(page, time);
     const leaves = await activeLeaves(page);
     const ages = await Promise.all(
