@@ -14,7 +14,7 @@ using fsm::StateKind;
 class Choosing : public harness::OnBothHosts {
  protected:
   /// `go` enters Pick, whose children A, B and C have the scores `a`, `b` and `c`.
-  void build(fsm::StateOptions options) {
+  void build(const fsm::StateOptions& options) {
     for (const char* name : {"a", "b", "c"}) variable(name);
     state("Idle");
     state("Pick", options);
