@@ -47,6 +47,7 @@ class AsyncPart:
             id = self._handle.states.id(plan.state)
             self._hooks.add_listener(id, "fsm_on_enter", work, work.enter, is_own=True)
             self._hooks.add_listener(id, "fsm_on_exit", work, work.leave, is_own=True)
+            self._hooks.add_listener(id, "fsm_on_resume", work, work.resume, is_own=True)
             if machine.is_in(plan.state) and not machine.is_finished:
                 work.put_off(Change(None, machine.current, None))
                 if begins:

@@ -6,6 +6,7 @@ import asyncio
 import weakref
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -51,12 +52,14 @@ class Visit:
 class Work:
     """All but `_run` is called with the machine's lock held."""
 
-    __slots__ = ("_part", "_visit", "plan")
+    __slots__ = ("_on_resume", "_part", "_visit", "plan")
 
     def __init__(self, plan: WorkPlan, part: AsyncPart) -> None:
         self.plan = plan
         self._part = weakref.proxy(part)
         self._visit: Visit | None = None
+        # None if it has not run in this stay, as for a state that was restored while suspended.
+        self._on_resume: list[Callable[[], object]] | None = None
 
     def enter(self, change: object) -> None:
         self.put_off(change)
@@ -66,8 +69,16 @@ class Work:
         """Makes it due, for `begin`."""
         self.leave()
         self._visit = Visit(change)
+        self._on_resume = []
+
+    def resume(self, change: object) -> None:
+        if self._on_resume is None:
+            self.enter(change)
+        while self._on_resume:
+            self._on_resume.pop()()
 
     def leave(self, _: object = None) -> None:
+        self._on_resume = None
         visit, self._visit = self._visit, None
         if visit is not None and visit.loop is not None:
             call_on(visit.loop, visit.cancel)
@@ -105,8 +116,10 @@ class Work:
             with machine._lock:
                 if self._visit is visit:
                     self._visit = None
-                    if event is not None:
+                    if event is not None and machine.is_in(plan.state):
                         machine.fire(event, result)
+                    elif event is not None:
+                        self._on_resume = [partial(machine.fire, event, result)]
         except Exception as error:
             if self._visit is visit:
                 self._visit = None

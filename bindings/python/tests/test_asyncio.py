@@ -253,3 +253,26 @@ async def test_a_machine_whose_work_is_over_is_freed_at_once():
     watch = weakref.ref(machine)
     del machine
     assert watch() is None
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+@in_loop
+async def test_work_under_a_push_is_done_after_the_pop(is_restored):
+    machine = Machine(states=["Charging", "Paid", "Menu"])
+    machine.add_transition("Charging", "charged", "Paid")
+    runs = []
+
+    @machine.while_active("Charging", done="charged")
+    async def charge():
+        runs.append("began")
+
+    machine.start()
+    machine.push("Menu")
+    if is_restored:
+        machine.restore(machine.save())
+    await turns()
+    assert machine.current == "Menu"
+    machine.pop()
+    await turns()
+    assert machine.current == "Paid"
+    assert runs == ["began"]
