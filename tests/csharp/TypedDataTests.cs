@@ -77,6 +77,10 @@ public class TypedDataTests
         5, change => (change.Data<int>(), change.Data<float>(), change.Value), (5, 5f, 5.0));
 
     [Test]
+    public void ALongThatADoubleWouldRound() => ArrivesEveryWay(
+        76561198012345679L, change => change.Data<long>(), 76561198012345679L);
+
+    [Test]
     public void TheChartReadsANumberOfAnyType()
     {
         using FSMSystem machine = WithStates("A");

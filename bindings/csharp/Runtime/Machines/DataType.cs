@@ -12,14 +12,15 @@ namespace LibFsm
         /// <summary>Null unless it is a number, which the chart can read too.</summary>
         public static readonly Func<double, T>? FromNumber = Conversions.From as Func<double, T>;
 
-        /// <summary>It is a number, or an <see cref="EventData"/> from generic code.</summary>
-        public static readonly bool IsEventData =
-            FromNumber != null || typeof(T) == typeof(EventData);
-
         /// <summary>It goes as bytes, which can be saved.</summary>
         public static readonly bool IsPlain = !RuntimeHelpers.IsReferenceOrContainsReferences<T>();
 
         private static readonly Func<T, double>? s_toNumber = Conversions.To as Func<T, double>;
+
+        private static readonly bool s_isEventData =
+            FromNumber != null || typeof(T) == typeof(EventData);
+
+        private static readonly bool s_isLong = default(T) is long or ulong;
 
         // The bytes begin with this. It is the same in every process, and on every runtime.
         private static readonly ulong s_tag = Fnv1a(typeof(T).ToString());
@@ -39,6 +40,12 @@ namespace LibFsm
             char => Both<char>(x => x, x => (char)x),
             _ => default,
         };
+
+        /// <summary>
+        /// It is a number that a double holds exactly, or an EventData from generic code.
+        /// </summary>
+        public static bool IsEventData(in T value) =>
+            s_isEventData && !(s_isLong && Math.Abs(s_toNumber!(value)) >= 1L << 53);
 
         public static EventData ToEventData(in T value) =>
             s_toNumber != null ? new EventData(s_toNumber(value)) : (EventData)(object)value!;

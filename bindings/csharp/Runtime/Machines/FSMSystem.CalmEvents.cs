@@ -36,7 +36,8 @@ namespace LibFsm
         [MethodImpl(MethodImplOptions.NoInlining)]
         private Outcome FireAnyType<TData>(int id, in TData data)
         {
-            if (DataType<TData>.IsEventData) return FireById(id, DataType<TData>.ToEventData(data));
+            if (DataType<TData>.IsEventData(data))
+                return FireById(id, DataType<TData>.ToEventData(data));
             fsm_calm_route* route = FindRoute(id);
             if (route == null) return FireInLibrary(id, data);
             return Follow(route, id, Holder<TData>(), data);

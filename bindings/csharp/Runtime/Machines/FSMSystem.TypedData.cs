@@ -92,7 +92,7 @@ namespace LibFsm
 
         private EventData Wrap<TData>(in TData data, Scratch scratch)
         {
-            if (DataType<TData>.IsEventData) return DataType<TData>.ToEventData(data);
+            if (DataType<TData>.IsEventData(data)) return DataType<TData>.ToEventData(data);
             if (DataType<TData>.IsPlain) return DataType<TData>.ToBytes(data, scratch);
             return new EventData
             {
