@@ -49,36 +49,13 @@ include(cmake/EmbedViewer.cmake)
 
 fsm_require(fmt hwy pugixml xxHash fast_float sleef)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  src/*.cpp capi/*.cpp)
-# cmake/Linking.cmake decides where paths.cpp goes.
-list(FILTER library_sources EXCLUDE REGEX "^src/(cli/|paths.cpp)")
-
 if(FSM_STATIC)
-  add_library(fsm STATIC ${library_sources})
+  add_library(fsm STATIC)
 else()
-  add_library(fsm SHARED ${library_sources})
+  add_library(fsm SHARED)
 endif()
 add_library(fsm::fsm ALIAS fsm)
-# Compiled as one, so that fsm_fire has FSMSystem::fire inlined.
-set_source_files_properties(src/machine/system.cpp capi/running.cpp PROPERTIES UNITY_GROUP running)
-set_target_properties(fsm PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-# A hook is called only if it is overridden, so GCC's guess that it is not just costs a jump.
-set_source_files_properties(src/machine/fast_path.cpp src/machine/fast_update.cpp
-  src/machine/hook_caller.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
-# GCC would load pairs of words that were just stored one by one, which stalls the processor.
-set(crowd_sources ${library_sources})
-list(FILTER crowd_sources INCLUDE REGEX "^(src/(columns|crowd|exec/column|exec/filter)/|capi/crowd)")
-set_source_files_properties(${crowd_sources} PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-if(sleef_has_avx)
-  target_compile_definitions(fsm PRIVATE FSM_SLEEF_AVX)
-  set_property(SOURCE src/exec/vector/sleef_avx.cpp PROPERTY COMPILE_FLAGS -mavx)
-  set_property(SOURCE src/exec/vector/sleef_avx512.cpp PROPERTY COMPILE_FLAGS -mavx512f)
-  set_source_files_properties(src/exec/vector/sleef_avx.cpp src/exec/vector/sleef_avx512.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
-endif()
+include(cmake/Sources.cmake)
 fsm_compile_options(fsm)
 fsm_embed_viewer(fsm)
 target_compile_definitions(fsm PRIVATE FSM_BUILDING FSM_VERSION_STRING="${PROJECT_VERSION}")

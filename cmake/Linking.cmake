@@ -102,24 +102,3 @@ if(FSM_STANDALONE AND NOT FSM_STATIC AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Appl
   target_compile_options(fmt PUBLIC
     "$<$<COMPILE_LANGUAGE:CXX>:${include_first}${PROJECT_SOURCE_DIR}/src/support/fmt_heap.hpp>")
 endif()
-
-if(FSM_STANDALONE AND NOT MSVC)
-  # Only the loops over a crowd gain enough from -O3 to be worth its size.
-  set(loopless_sources ${library_sources})
-  # A file with options of its own would leave its unity group.
-  list(REMOVE_ITEM loopless_sources src/machine/system.cpp capi/running.cpp)
-  string(JOIN | loops "^src/(columns/columns|crowd/(census|stepping)|snapshot/checksum)"
-    "^src/exec/(column/(decider|evaluator|mover)|filter/filter|vector/)")
-  list(FILTER loopless_sources EXCLUDE REGEX ${loops})
-  set_property(SOURCE ${loopless_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-  # What only reads, builds or describes a chart is compiled for size.
-  set(cold_sources ${library_sources})
-  string(JOIN | cold "^src/(scxml/|expression/|definition/definition|compile/|inspect/)"
-    "^src/exec/filter/(bit_filter|checks|key_range|range_filter)"
-    "^src/crowd/population" "^src/snapshot/waiting"
-    "^src/machine/(bindings|editor|machine_tables|shapes|translation)" "^src/support/(error|text)"
-    "^src/snapshot/(converter|counterparts|fingerprint|restore_log|schema|unnamed_states)"
-    "^capi/(building|catalog|chart|crowd.cpp|inspect)")
-  list(FILTER cold_sources INCLUDE REGEX ${cold})
-  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-endif()
