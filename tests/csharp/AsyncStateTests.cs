@@ -52,6 +52,43 @@ public class AsyncStateTests
     }
 
     [Test]
+    public void ATransitionThatHasWaitedComesBeforeTheEvent()
+    {
+        using FSMSystem machine = Loading(mustFinish: true);
+        machine.AddTransition("Load", "back", "Menu");
+        Equal(machine.Fire("back"), Outcome.Waiting);
+        _work.SetResult(true);
+        machine.Update(1);
+        Equal(machine.Current.Text, "Menu");
+    }
+
+    [Test]
+    public void TheEventReachesNoStateThatTheSameUpdateEnters()
+    {
+        using FSMSystem machine = WithStates("Load", "Play", "Menu");
+        machine.AddTransition("Menu", "loaded", "Play");
+        machine.AddState("Outer");
+        machine.AddState("Inner", new AsyncState(Work, "loaded"), new StateOptions { Parent = "Outer" });
+        machine.OnUpdate("Outer", _ => machine.ChangeState("Menu"));
+        machine.ChangeState("Inner");
+        _work.SetResult(true);
+        for (int i = 0; i < 2; i++) machine.Update(1);
+        Equal(machine.Current.Text, "Menu");
+    }
+
+    [Test]
+    public void AFailureThatNoUpdateHadThrownIsTriedAgainAfterARestore()
+    {
+        using FSMSystem saved = Loading();
+        _work.SetException(new TimeoutException());
+        byte[] snapshot = saved.Save();
+        using FSMSystem machine = Loading();
+        machine.Restore(snapshot);
+        machine.Update(1);
+        Equal(_tokens.Count, 2);
+    }
+
+    [Test]
     public void TheTokenIsCancelled(
         [Values("exit", "stop", "restore", "dispose", "attach")] string cause)
     {

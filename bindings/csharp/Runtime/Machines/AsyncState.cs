@@ -11,8 +11,9 @@ namespace LibFsm
     /// </summary>
     /// <remarks>
     /// The machine learns of the work's end in an update, so on its own thread, and the work's
-    /// exception comes out of that. A snapshot says only whether the work had ended; if not, the
-    /// update after a restore starts it from its beginning. Overrides must call the base.
+    /// exception comes out of that. A snapshot says only whether the work had succeeded or its
+    /// exception come out; if not, the update after a restore starts it from its beginning.
+    /// Overrides must call the base.
     /// </remarks>
     public class AsyncState : FSMState
     {
@@ -44,10 +45,6 @@ namespace LibFsm
         /// <summary>Whether the work has begun, and has neither ended nor been cancelled.</summary>
         public bool IsRunning => _task is { IsCompleted: false };
 
-        private Phase PhaseNow => _task is not { IsCompleted: true } ? _phase
-            : _task.IsCompletedSuccessfully ? Phase.Succeeded
-            : Phase.Over;
-
         /// <inheritdoc/>
         public override void OnEnter(Change change) => Begin();
 
@@ -61,19 +58,19 @@ namespace LibFsm
                 ended.GetAwaiter().GetResult();
                 _phase = Phase.Succeeded;
             }
-            if (_phase != Phase.Succeeded) return;
-            _phase = Phase.Over;
-            if (_done.Value != null) Machine.Fire(Machine.EventId(_done));
+            if (_phase == Phase.Succeeded) Machine.NoteSuccess();
         }
 
         /// <inheritdoc/>
-        public override bool CanExit() => !_mustFinish || PhaseNow != Phase.Due;
+        public override bool CanExit() =>
+            !_mustFinish || _phase != Phase.Due || _task is { IsCompleted: true };
 
         /// <inheritdoc/>
         public override void OnExit(Change change) => Cancel();
 
         /// <inheritdoc/>
-        public override ReadOnlySpan<byte> Save() => BytesOf(PhaseNow);
+        public override ReadOnlySpan<byte> Save() =>
+            BytesOf(_task is { IsCompletedSuccessfully: true } ? Phase.Succeeded : _phase);
 
         /// <inheritdoc/>
         public override void Restore(ReadOnlySpan<byte> bytes) =>
@@ -90,6 +87,13 @@ namespace LibFsm
         }
 
         internal void Cancel() => Cancel(Phase.Due);
+
+        internal void FireDone()
+        {
+            if (_phase != Phase.Succeeded || !Machine.IsIn(Name.Id)) return;
+            _phase = Phase.Over;
+            if (_done.Value != null) Machine.Fire(Machine.EventId(_done));
+        }
 
         /// <summary>The work.</summary>
         protected virtual Task Run(CancellationToken token) =>

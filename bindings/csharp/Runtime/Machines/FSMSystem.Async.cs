@@ -10,14 +10,30 @@ namespace LibFsm
     public sealed partial class FSMSystem
     {
         private bool _hasAsyncStates;
+        private bool _watchesWork; // Some has succeeded or been abandoned.
+        private bool _hasSuccess;
         private List<Task>? _abandoned; // Null if there is none.
+
+        internal void NoteSuccess() => _watchesWork = _hasSuccess = true;
 
         /// <summary>Watches cancelled work, which may still throw.</summary>
         internal void Abandon(Task work)
         {
             if (work.IsCompleted && !work.IsFaulted) return;
             (_abandoned ??= new List<Task>()).Add(work);
-            _route.IsCurrent = false;
+            _watchesWork = true;
+        }
+
+        /// <summary>
+        /// After an update. An event fired from a hook would be queued: it could reach another
+        /// state, and would overtake the transitions that have waited for the work.
+        /// </summary>
+        private void FollowWork()
+        {
+            bool hasSuccess = _hasSuccess;
+            (_watchesWork, _hasSuccess) = (_abandoned != null, false);
+            if (hasSuccess) EachAsyncState(state => state.FireDone());
+            if (_abandoned != null) ReportAbandoned();
         }
 
         /// <summary>Throws one exception at most, and leaves any others to later updates.</summary>
@@ -33,7 +49,7 @@ namespace LibFsm
             }
         }
 
-        /// <summary>Cancelling runs the user's code, which may throw.</summary>
+        /// <summary>The call runs the user's code, which may throw.</summary>
         private void EachAsyncState(Action<AsyncState> call)
         {
             if (!_hasAsyncStates) return;

@@ -125,11 +125,10 @@ namespace LibFsm
         {
             fsm_calm* calm = _calm;
             _route.IsCurrent = false;
-            if (_wasWritten || _abandoned != null)
+            if (_wasWritten)
             {
                 _wasWritten = false;
                 UpdateInLibrary(dt);
-                if (_abandoned != null) ReportAbandoned();
                 return;
             }
             if (calm->status == Native.FSM_CALM_STALE) RefreshList();

@@ -50,6 +50,7 @@ namespace LibFsm
             if (_route.IsCurrent) UpdateByRoute(dt);
             else if (_calm != null) UpdateByList(dt);
             else UpdateInLibrary(dt);
+            if (_watchesWork) FollowWork();
         }
 
         /// <summary>Handles the event and all that follows from it.</summary>
