@@ -7,6 +7,7 @@ from libfsm import Change, Machine, State
 
 
 async def bank(card: str) -> str:
+    """A real one takes the order's number too, and charges only once for it."""
     await asyncio.sleep(3600 if card == "foreign" else 0)
     if card == "stolen":
         raise PermissionError("the card is blocked")
@@ -27,17 +28,21 @@ def make_order(database: sqlite3.Connection) -> Machine:
     order = Machine(states=["Cart", "Charging", "Paid"])
     order.add_state("Shipping", Shipping())
     order.add_state("Delivered", kind="final")
-    order.add_transition("Cart", "pay", "Charging")
     order.add_transition("Paid", "ship", "Shipping")
     order.add_transition("Shipping", "arrive", "Delivered")
 
+    def note_card(change: Change) -> None:
+        database.execute("UPDATE orders SET card = ?", [change.data["card"]])
+
+    order.add_transition("Cart", "pay", "Charging", action=note_card)
     order.add_transition("Charging", "charged", "Paid")
     order.add_transition("Charging", "declined", "Cart", action=apologise)
     order.add_transition("Charging", to="Cart", after=0.05)  # The bank does not answer.
 
     @order.while_active("Charging", done="charged", error="declined")
-    async def charge(change: Change) -> str:
-        return await bank(change.data["card"])
+    async def charge() -> str:  # It also runs for an order that is resumed in Charging.
+        (card,) = database.execute("SELECT card FROM orders").fetchone()
+        return await bank(card)
 
     order.on_enter("Paid", lambda change: print("Mailing", change.data.object))
     order.on_change(lambda change: database.execute("UPDATE orders SET state = ?", [change.to]))
@@ -63,7 +68,7 @@ async def deliver(database: sqlite3.Connection) -> None:
 
 
 database = sqlite3.connect(":memory:")
-database.executescript("CREATE TABLE orders (state TEXT); INSERT INTO orders VALUES ('Cart')")
+database.executescript("CREATE TABLE orders (state, card); INSERT INTO orders VALUES ('Cart', '')")
 asyncio.run(check_out(database))
 asyncio.run(deliver(database))
 database.close()

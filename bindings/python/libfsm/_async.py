@@ -73,9 +73,10 @@ class AsyncPart:
     def close(self) -> None:
         for work in self.works():
             work.leave()
-        for waiter, states in list(self._waiters.items()):
-            closed = ClosedError(f"the machine was closed before it entered {_either(states)}")
-            self._settle(waiter, closed if states else None)
+        self._end_waits(ClosedError, "closed")
+
+    def stop(self) -> None:
+        self._end_waits(WrongMomentError, "stopped")
 
     def fail(self, error: Exception, state: str) -> None:
         """Hands a work's exception to those who wait, or else to the loop's handler."""
@@ -144,6 +145,11 @@ class AsyncPart:
                 self._waiters.pop(waiter, None)
                 if listener is not None and not self._handle.is_closed:
                     self._hooks.drop_listener(listener)
+
+    def _end_waits(self, error: type[Exception], cause: str) -> None:
+        for waiter, states in list(self._waiters.items()):
+            missed = error(f"the machine was {cause} before it entered {_either(states)}")
+            self._settle(waiter, missed if states else None)
 
     def _wake(self) -> None:
         for waiter, states in list(self._waiters.items()):

@@ -506,7 +506,7 @@ class Machine(Catalog):
     async def wait_for(self, state: NameLike, *others: NameLike) -> Name:
         """Wait until one of the states is active, if only for a moment, and return that one.
 
-        It is an error if the machine finishes or is closed first.
+        It is an error if the machine finishes, is stopped or is closed first.
         """
         return await self._async_part().wait_for([self._existing(s) for s in (state, *others)])
 
@@ -538,7 +538,10 @@ class Machine(Catalog):
 
     def stop(self) -> None:
         """Run the exit hooks, then reset variables, history, timers and events."""
-        self._run(native.fsm_stop)
+        with self._lock:
+            if self._async is not None and self.is_started:
+                self._async.stop()
+            self._run(native.fsm_stop)
 
     def pause(self) -> None:
         """Make `update` do nothing until `resume`. `fire` still works."""

@@ -163,6 +163,13 @@ async def test_waiting_in_vain_is_an_error(toggle):
         await waiter
 
     toggle.start()
+    waiter = asyncio.create_task(toggle.wait_for("B"))
+    await turns()
+    toggle.stop()
+    with pytest.raises(libfsm.WrongMomentError, match="stopped before it entered 'B'"):
+        await waiter
+
+    toggle.start()
     waiter, clock = asyncio.create_task(toggle.wait_for("B")), asyncio.create_task(toggle.run())
     await turns()
     toggle.close()
