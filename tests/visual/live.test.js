@@ -66,11 +66,13 @@ test("it follows a machine through a restore, a crash and a new run", async (t) 
   assert.equal(await clock(page), "6.000 s");
 
   await crash();
+  await waitFor(page, "#silence", "silent for");
   const remains = await open(browser, t, pageOfTrace(trace));
   assert.equal(await remains.textContent("#summary"), "of 6.000 s, the file was not closed");
 
   await startGame(t, chart).play(`${begin}; frames(boss, 30)`);
   await reaches(page, 0.5);
+  assert.equal(await page.textContent("#silence"), "");
   await server.kill();
   await waitFor(page, "#trouble", "has stopped");
   assert.equal((await activeLeaves(page)).length, 3);

@@ -188,7 +188,7 @@ test("following zooms out to show every active leaf", async (t) => {
   assert.ok(type >= 7.7, `${type} px`);
 });
 
-test("with all unfolded, following shows every leaf, or else the one that changed last", async (t) => {
+test("with all unfolded, following shows the leaf that changed last, and points to others", async (t) => {
   const page = await view(t, boss);
   await page.click("#unfold");
   for (let time = 0.3; time < 80; time += 7.3) {
@@ -207,7 +207,12 @@ test("with all unfolded, following shows every leaf, or else the one that change
       `${time} s`,
     );
     assert.ok(type >= 7.7, `${type} px`);
+    const pointedTo = (await texts(page, "#unseen button")).map((text) => text.slice(2));
+    assert.deepEqual(pointedTo.sort(), hidden.sort());
   }
+  const [unseen] = (await sight(page)).hidden;
+  await page.locator("#unseen button", { hasText: unseen }).click();
+  assert.ok(unseen && !(await sight(page)).hidden.includes(unseen));
 });
 
 test("a low window shows why a state is stuck, and each region's transition", async (t) => {

@@ -28,7 +28,25 @@ export class Camera {
   /** @param {Size} picture */
   fit(picture) {
     this.scale = this.scaleToFit(picture);
-    this.#centre({ x: 0, y: 0, width: picture.width, height: picture.height });
+    this.centre({ x: 0, y: 0, width: picture.width, height: picture.height });
+  }
+
+  /** @param {Rectangle} place */
+  centre({ x, y, width, height }) {
+    this.x = this.screen.width / 2 - (x + width / 2) * this.scale;
+    this.y = this.screen.height / 2 - (y + height / 2) * this.scale;
+  }
+
+  /**
+   * An arrow towards the place, or nothing if all of it is on the screen.
+   * @param {Rectangle} place
+   */
+  arrowTo({ x, y, width, height }) {
+    /** @type {(start: number, length: number, room: number) => number} */
+    const side = (start, length, room) => (start < 0 ? 0 : start + length <= room ? 1 : 2);
+    const column = side(this.x + x * this.scale, width * this.scale, this.screen.width);
+    const row = side(this.y + y * this.scale, height * this.scale, this.screen.height);
+    return "↖↑↗← →↙↓↘"[3 * row + column].trim();
   }
 
   /** @type {(factor: number, fixed: Point) => void} */
@@ -55,7 +73,7 @@ export class Camera {
       const best = Math.max(this.scaleToFit(picture), least);
       if (this.scale > best || this.scale < Math.max(0.85 * best, least)) {
         this.scale = best;
-        this.#centre(whole);
+        this.centre(whole);
       }
     }
     let shown = places[0] ?? { ...whole, width: 0, height: 0 };
@@ -82,12 +100,6 @@ export class Camera {
   /** @param {Size} size */
   #hasRoomFor({ width, height }) {
     return width * this.scale <= this.screen.width && height * this.scale <= this.screen.height;
-  }
-
-  /** @param {Rectangle} place */
-  #centre({ x, y, width, height }) {
-    this.x = this.screen.width / 2 - (x + width / 2) * this.scale;
-    this.y = this.screen.height / 2 - (y + height / 2) * this.scale;
   }
 
   /** @type {(at: number, start: number, length: number, whole: number, room: number) => number} */

@@ -1,13 +1,16 @@
 // The diagram: what it marks and follows, and its controls.
 import { Camera } from "./camera.js";
 import { Status } from "./data.js";
-import { byId, onDrag, wheelZoom } from "./helpers.js";
+import { byId, html, onDrag, wheelZoom } from "./helpers.js";
 import { Folder } from "./folder.js";
 import { Picture } from "./picture.js";
 
+/** @import { Rectangle } from "./arrange.js" */
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Choices } from "./folder.js" */
 /** @import { Move } from "./run.js" */
+
+const mostUnseenNamed = 6;
 
 export class Diagram {
   #cursor;
@@ -17,6 +20,8 @@ export class Diagram {
   /** @type {Choices} */ #choices = { unfoldsAll: false, byName: new Map() };
   /** @type {Folder | undefined} */ #folder;
   /** @type {Picture | undefined} */ #picture;
+  /** @type {{ name: string, place: Rectangle }[]} The innermost active boxes, the latest first. */
+  #leaves = [];
 
   /** @param {Cursor} cursor */
   constructor(cursor) {
@@ -54,9 +59,11 @@ export class Diagram {
     for (const taken of run.lastTaken(record)) {
       picture.markTransition(run.transitions[taken], "taken");
     }
+    const [leaves, parents] = this.#boxesToShow(picture, active);
+    this.#leaves = leaves;
     if (this.#isFollowing) {
-      const [leaves, parents] = this.#placesToShow(picture, active);
-      this.#camera.follow(picture.size, leaves, parents);
+      const [inner, outer] = [leaves, parents].map((some) => some.map(({ place }) => place));
+      this.#camera.follow(picture.size, inner, outer);
     }
     this.#show();
   }
@@ -84,7 +91,7 @@ export class Diagram {
    * @param {Picture} picture
    * @param {Move[]} active
    */
-  #placesToShow(picture, active) {
+  #boxesToShow(picture, active) {
     const { states } = this.#cursor.run.chart;
     const drawn = active.filter(({ state }) => picture.boxes.has(state));
     const innermost = drawn
@@ -93,7 +100,10 @@ export class Diagram {
       .map(({ state }) => state);
     const around = innermost.map((state) => states[state].parent);
     return [innermost, around].map((some) =>
-      some.flatMap((state) => picture.boxes.get(state)?.place ?? []),
+      some.flatMap((state) => {
+        const place = picture.boxes.get(state)?.place;
+        return place ? { name: states[state].name, place } : [];
+      }),
     );
   }
 
@@ -102,6 +112,22 @@ export class Diagram {
     byId("scene").setAttribute("transform", `translate(${x},${y}) scale(${scale})`);
     byId("follow").ariaPressed = `${this.#isFollowing}`;
     byId("unfold").ariaPressed = `${this.#choices.unfoldsAll}`;
+    this.#pointToUnseen();
+  }
+
+  #pointToUnseen() {
+    const unseen = this.#leaves.filter(({ place }) => this.#camera.arrowTo(place) !== "");
+    const buttons = unseen.slice(0, mostUnseenNamed).map(({ name, place }) => {
+      const button = html("button", "", `${this.#camera.arrowTo(place)} ${name}`);
+      // A run that is playing replaces the button before a click could end.
+      button.onpointerdown = button.onclick = () => {
+        this.#isFollowing = false;
+        this.#camera.centre(place);
+        this.#show();
+      };
+      return button;
+    });
+    byId("unseen").replaceChildren(...buttons);
   }
 
   /** Says whether the size has changed. */

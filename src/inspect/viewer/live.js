@@ -18,9 +18,14 @@ function showTrouble(text) {
   byId("trouble").hidden = text === "";
 }
 
+/** @param {number} seconds Since the file last grew. */
+function showSilence(seconds) {
+  byId("silence").textContent = seconds >= 2 ? `silent for ${Math.floor(seconds)} s` : "";
+}
+
 /** @param {(batches: Batch[]) => void} take */
 export async function followServer(take) {
-  let [file, next] = ["", 0];
+  let [file, next, lastHeard] = ["", 0, Infinity];
   for (;;) {
     /** @type {News} */
     let news;
@@ -33,6 +38,10 @@ export async function followServer(take) {
     }
     ({ file, next } = news);
     showTrouble(news.trouble);
-    if (news.batches.length > 0) take(news.batches);
+    if (news.batches.length > 0) {
+      lastHeard = performance.now();
+      take(news.batches);
+    }
+    showSilence((performance.now() - lastHeard) / 1000);
   }
 }
