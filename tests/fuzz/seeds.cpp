@@ -38,7 +38,8 @@ void write_snapshots(const std::filesystem::path& directory) {
   write_all("new");
   both([](auto& host) { host.change_state("Dig"); });
   both([](auto& host) { host.fire("poke"); });
-  both([](auto& host) { host.post("find"); });
+  machine.post("find", {{"worth", 3}});
+  crowd.post("find", {}, {{"worth", 3}});
   crowd.post("poke", {2});
   write_all("digging");
   both([](auto& host) { host.update(10); });
