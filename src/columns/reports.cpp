@@ -55,10 +55,15 @@ void Reports::finish() {
   if (!is_ordered_) sort();
   if (failures.size() < 2) return;
   const std::span<AgentMessage> all = failures.view();
-  const auto is_same_agent = [](const AgentMessage& a, const AgentMessage& b) {
-    return a.agent == b.agent;
-  };
-  failures.keep_until(std::unique(all.data(), all.data() + all.size(), is_same_agent));
+  AgentMessage* kept = all.data();
+  for (AgentMessage& next : all.subspan(1)) {
+    if (next.agent != kept->agent) {
+      std::swap(*++kept, next);
+    } else if (next.text.ends_with(cut_short) && !kept->text.ends_with(cut_short)) {
+      kept->text += cut_short;
+    }
+  }
+  failures.keep_until(kept + 1);
 }
 
 }  // namespace fsm::detail

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <tuple>
 
 #include "chart/compiled_chart.hpp"
@@ -18,6 +19,9 @@ namespace fsm::detail {
 class Reports {
  public:
   enum class Call : std::uint8_t { update, other };
+
+  /// Ends the failure of an agent that does not have all its rows.
+  static constexpr std::string_view cut_short = " (its rows are cut short)";
 
   explicit Reports(const CompiledChart& chart) noexcept
       : actions(chart.most_arguments), events(chart.host_fields.size()) {}

@@ -87,6 +87,18 @@ TEST(Limits, ARunawayReportsItsFirstRowsAndWhereItEnded) {
   EXPECT_EQ(crowd.current(39), crowd.changes().back().to);
 }
 
+TEST(Limits, AnAgentThatFailsBeforeItRunsAwayStillSaysThatItsRowsAreCutShort) {
+  fsm::FSMSystem machine;
+  machine.add_variable("count", 0, fsm::VariableType::int32);
+  machine.add_state("First", {.enter_action = "count = 1e12"})
+      .add_transition({.to = "Loop", .always = true});
+  machine.add_state("Loop").add_transition({.to = "Loop", .when = "count == 0", .always = true});
+  fsm::Crowd crowd(machine.chart(), {.size = 40});
+  EXPECT_FAILS(ErrorCode::step_failed, "count", crowd.start());
+  ASSERT_EQ(crowd.failures().size(), 40U);
+  EXPECT_THAT(crowd.failures().back().text, testing::EndsWith("cut short)"));
+}
+
 TEST(Limits, TheWorkThatAChainOfEventsCausesCountsTowardItsLimit) {
   const auto beats_until_stopped = [](ErrorCode code, const char* action, double spins) {
     fsm::FSMSystem machine;

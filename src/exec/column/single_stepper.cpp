@@ -56,7 +56,7 @@ void SingleStepper::finish_unusual_step(const RowCounts& before) {
     } catch (const std::exception& error) {
       const bool was_cut = cut_rows(before);
       note_failure(index, error);
-      if (was_cut) crowd_.reports.failures.view().back().text += " (its rows are cut short)";
+      if (was_cut) crowd_.reports.failures.view().back().text += Reports::cut_short;
     }
     // If it ran away it has not settled, which the programs take for granted.
     is_apart |= crowd_.chart.has_immediates;
