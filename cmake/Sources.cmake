@@ -58,6 +58,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC would load pairs of words that were just stored one by one, which stalls the processor.
   fsm_source_options(-fno-tree-slp-vectorize "^src/(columns|crowd|exec/column|exec/filter)/"
     "^capi/crowd")
+  # It would join four masks in a general register, which takes longer than storing each.
+  fsm_source_options(-fno-store-merging "^src/exec/vector/kernels")
 endif()
 
 if(sleef_has_avx)
@@ -68,7 +70,8 @@ endif()
 
 if(FSM_STANDALONE AND NOT MSVC)
   # What only reads, builds or describes a chart is compiled for size.
-  string(JOIN | cold "^src/(scxml/|expression/|definition/definition|compile/|inspect/)"
+  string(JOIN | cold "^src/(scxml|expression|compile|inspect)/"
+    "^src/definition/(definition|mounting|renaming|sources)"
     "^src/exec/filter/(bit_filter|checks|key_range|range_filter)"
     "^src/crowd/population" "^src/snapshot/waiting"
     "^src/machine/(bindings|editor|machine_tables|shapes|translation)" "^src/support/(error|text)"

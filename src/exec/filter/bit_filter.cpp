@@ -236,13 +236,17 @@ class BitPlanner {
     BitFilter::Integers& column = integers_.try_emplace(source, column_of(source)).first->second;
     const bool is_open =
         column.are_moments && range.low == static_cast<std::uint64_t>(-clock_limit);
-    range.plane = add_plane(column.value_size);
+    range.plane = add_plane(column.are_small_nodes ? 1 : column.value_size);
     (is_open ? column.before : column.ranges).push_back(range);
     return range.plane;
   }
 
   [[nodiscard]] BitFilter::Integers column_of(Source source) const {
-    if (source.kind == Source::Kind::lane) return {columns_.lane(source.index), sizeof(Node)};
+    if (source.kind == Source::Kind::lane) {
+      return {.values = columns_.lane(source.index),
+              .value_size = sizeof(Node),
+              .are_small_nodes = chart_.states.size() < 256};
+    }
     if (source.kind == Source::Kind::timer)
       return {columns_.timer(source.index), sizeof(Ticks), {}, true};
     const VariableColumn& column = columns_.variable(source.index);

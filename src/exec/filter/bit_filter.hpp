@@ -60,6 +60,9 @@ struct BitFilter {
       Plane plane;
       double low;
       double high;
+      // So that a kernel need not convert them for each group.
+      float float_low = static_cast<float>(low);
+      float float_high = static_cast<float>(high);
     };
     /// `value < other`, or `<=`, for a column of the same type.
     struct Order {
@@ -92,6 +95,7 @@ struct BitFilter {
     /// Moments, for which each `low` counts from the clock, also have ranges without a lower end.
     bool are_moments = false;
     std::vector<Range> before{};
+    bool are_small_nodes = false;  ///< A lane of a chart with fewer than 256 states.
   };
 
   /// An atom that holds for all agents or for none.

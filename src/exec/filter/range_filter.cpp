@@ -240,8 +240,10 @@ std::size_t RangeFilter::cost() const noexcept {
   // Deciding for an agent that need not have woken costs about this much.
   std::size_t total = has_left_out ? 600 : 0;
   for (const ProbeInput& input : inputs) total += input.kind == ProbeInput::Kind::timer ? 4 : 2;
+  const std::size_t look_up = selectors.rows.size() <= NodeTable::register_nodes ? 4 : 14;
   for (const ProbeLane& lane : lanes) {
-    for (const ProbePass& pass : lane.passes) total += pass.selects ? 14 + 3 * inputs.size() : 4;
+    for (const ProbePass& pass : lane.passes)
+      total += look_up + (pass.selects ? 10 + 3 * inputs.size() : 0);
   }
   return total;
 }

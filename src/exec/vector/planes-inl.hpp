@@ -4,43 +4,67 @@ HWY_BEFORE_NAMESPACE();
 namespace fsm::detail::HWY_NAMESPACE {
 namespace {
 
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+/// A byte for each lane of the masks from `first` on, of which there are as many as fill a vector.
+/// With AVX2, each half of it is made of those halves of the masks.
+template <std::size_t Masks, class Lanes, class Test>
+HWY_INLINE auto pack_masks(Lanes lanes, std::size_t first, const Test& test) {
+  if constexpr (Masks == 1) {
+    return hn::BitCast(tag, hn::VecFromMask(lanes, test(first))).raw;
+  } else {
+    const auto lower = pack_masks<Masks / 2>(lanes, first, test);
+    const auto upper =
+        pack_masks<Masks / 2>(lanes, first + Masks / 2 * hn::MaxLanes(Lanes()), test);
+#if HWY_TARGET == HWY_AVX2
+    return _mm256_packs_epi16(lower, upper);
+#else
+    return _mm_packs_epi16(lower, upper);
+#endif
+  }
+}
+
+/// Moving a mask to a register is the slowest part, so several are packed into one first.
+template <class Lanes, class Test>
+HWY_INLINE void store_group(Lanes lanes, std::uint64_t* bits, const Test& test) {
+  constexpr std::size_t size = sizeof(hn::TFromD<Lanes>);
+  HWY_UNROLL(4)
+  for (std::size_t i = 0; i < group_size; i += 4 * width) {
+    auto bytes = pack_masks<size>(lanes, i, test);
+#if HWY_TARGET == HWY_AVX2
+    if constexpr (size == 4) {
+      bytes = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    } else if constexpr (size > 1) {
+      bytes = _mm256_permute4x64_epi64(bytes, 0xD8);
+    }
+    if constexpr (size == 8) {
+      const __m128i pairs = _mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
+      bytes = _mm256_shuffle_epi8(bytes, _mm256_broadcastsi128_si256(pairs));
+    }
+    const auto packed = static_cast<std::uint32_t>(_mm256_movemask_epi8(bytes));
+#else
+    const auto packed = static_cast<std::uint16_t>(_mm_movemask_epi8(bytes));
+#endif
+    std::memcpy(reinterpret_cast<std::uint8_t*>(bits) + i / 8, &packed, sizeof packed);
+  }
+}
+#else
+template <class Lanes, class Test>
+HWY_INLINE void store_group(Lanes lanes, std::uint64_t* bits, const Test& test) {
+  if constexpr (hn::MaxLanes(Lanes()) < 8) {
+    *bits = group_bits(lanes, test);
+  } else {
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < group_size; i += hn::MaxLanes(Lanes()))
+      hn::StoreMaskBits(lanes, test(i), reinterpret_cast<std::uint8_t*>(bits) + i / 8);
+  }
+}
+#endif
+
 template <class Lanes, class Test>
 HWY_INLINE void fill_plane(Lanes lanes, std::size_t size, std::uint64_t* plane, Test test) {
   // `test` is a copy, or each byte that is stored might have changed what it has captured.
-  for (std::size_t first = 0; first < size; first += group_size) {
-    if constexpr (hn::MaxLanes(Lanes()) < 8) {
-      *plane++ = group_bits(lanes, [&](std::size_t i) HWY_ATTR { return test(first + i); });
-#if HWY_TARGET == HWY_AVX3
-    } else if constexpr (hn::MaxLanes(Lanes()) <= 16) {
-      // Storing a mask is the slowest part, so they are joined first.
-      const auto sixteen = [&](std::size_t i) HWY_ATTR -> __mmask16 {
-        if constexpr (hn::MaxLanes(Lanes()) == 16) return test(first + i).raw;
-        return _mm512_kunpackb(test(first + i + 8).raw, test(first + i).raw);
-      };
-      *plane++ = _mm512_kunpackd(_mm512_kunpackw(sixteen(48), sixteen(32)),
-                                 _mm512_kunpackw(sixteen(16), sixteen(0)));
-#elif HWY_TARGET == HWY_AVX2
-    } else if constexpr (hn::MaxLanes(Lanes()) == 8) {
-      // Moving a mask to a register is the slowest part, so four are packed into one first.
-      const auto half = [&](std::size_t at) HWY_ATTR {
-        const auto mask = [&](std::size_t i) HWY_ATTR {
-          return hn::BitCast(tag, hn::VecFromMask(lanes, test(at + i))).raw;
-        };
-        const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(mask(0), mask(8)),
-                                                 _mm256_packs_epi32(mask(16), mask(24)));
-        const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-        return static_cast<std::uint32_t>(
-            _mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, order)));
-      };
-      *plane++ = half(first) | std::uint64_t{half(first + 32)} << 32U;
-#endif
-    } else {
-      auto* const bytes = reinterpret_cast<std::uint8_t*>(plane++);
-      HWY_UNROLL(8)
-      for (std::size_t i = 0; i < group_size; i += hn::MaxLanes(Lanes()))
-        hn::StoreMaskBits(lanes, test(first + i), bytes + i / 8);
-    }
-  }
+  for (std::size_t first = 0; first < size; first += group_size)
+    store_group(lanes, plane++, [&](std::size_t i) HWY_ATTR { return test(first + i); });
 }
 
 template <class Relation>
@@ -136,21 +160,57 @@ void test_integers(const BitFilter::Integers& column, Ticks clock, Batch chunk,
   });
 }
 
+/// For a lane whose nodes fit in bytes, of which a vector has twice as many.
+void test_small_nodes(const BitFilter::Integers& lane, Batch chunk, std::uint64_t* planes) {
+  const hn::ScalableTag<std::uint8_t> lanes;
+  alignas(64) std::array<std::uint8_t, chunk_size> bytes;  // NOLINT(*-member-init)
+  const Node* const nodes = static_cast<const Node*>(lane.values) + chunk.first;
+  for (std::size_t first = 0; first < chunk.size; first += group_size) {
+    prefetch_ahead(nodes + first);
+    for (std::size_t i = 0; i < group_size; ++i)
+      bytes[first + i] = static_cast<std::uint8_t>(nodes[first + i]);
+  }
+  const auto all = [=](std::uint64_t value)
+                       HWY_ATTR { return hn::Set(lanes, static_cast<std::uint8_t>(value)); };
+  const auto at = [=, first = bytes.data()](std::size_t i)
+                      HWY_ATTR { return hn::Load(lanes, first + i); };
+  for (const BitFilter::Range& range : lane.ranges) {
+    const auto low = all(range.low);
+    if (range.mask == range.low) {
+      fill_plane(lanes, chunk.size, planes + range.plane,
+                 [=](std::size_t i) HWY_ATTR { return hn::TestBit(at(i), low); });
+      continue;
+    }
+    const auto count = all(range.count);
+    fill_plane(lanes, chunk.size, planes + range.plane,
+               [=](std::size_t i) HWY_ATTR { return hn::Lt(at(i) - low, count); });
+  }
+}
+
 template <class Value>
 void test_reals(const BitFilter::Reals& column, Batch chunk, std::uint64_t* planes) {
   const hn::ScalableTag<Value> lanes;
-  const auto all = [=](double bound) HWY_ATTR { return hn::Set(lanes, static_cast<Value>(bound)); };
+  using Bounds = BitFilter::Reals::Bounds;
+  const auto low_of = [=](const Bounds& test) HWY_ATTR {
+    return hn::Set(lanes, std::get<const Value&>(std::tie(test.low, test.float_low)));
+  };
+  const auto high_of = [=](const Bounds& test) HWY_ATTR {
+    return hn::Set(lanes, std::get<const Value&>(std::tie(test.high, test.float_high)));
+  };
+  const std::span<const Bounds> at_least = column.at_least;
+  const std::span<const Bounds> at_most = column.at_most;
+  const std::span<const Bounds> between = column.between;
   each_group<Value>(chunk, planes, [&](const auto& read, std::uint64_t* bits) HWY_ATTR {
     const GroupValues<Value> group(read(column.values));
-    for (const BitFilter::Reals::Bounds& test : column.at_least)
+    for (const Bounds& test : at_least)
       group.test(bits + test.plane,
-                 [low = all(test.low)](auto x, std::size_t) HWY_ATTR { return hn::Le(low, x); });
-    for (const BitFilter::Reals::Bounds& test : column.at_most)
+                 [low = low_of(test)](auto x, std::size_t) HWY_ATTR { return hn::Le(low, x); });
+    for (const Bounds& test : at_most)
       group.test(bits + test.plane,
-                 [high = all(test.high)](auto x, std::size_t) HWY_ATTR { return hn::Le(x, high); });
-    for (const BitFilter::Reals::Bounds& test : column.between) {
+                 [high = high_of(test)](auto x, std::size_t) HWY_ATTR { return hn::Le(x, high); });
+    for (const Bounds& test : between) {
       group.test(bits + test.plane,
-                 [low = all(test.low), high = all(test.high)](auto x, std::size_t)
+                 [low = low_of(test), high = high_of(test)](auto x, std::size_t)
                      HWY_ATTR { return hn::And(hn::Le(low, x), hn::Le(x, high)); });
     }
     for (const BitFilter::Reals::Order& order : column.orders) {
@@ -166,8 +226,13 @@ void test_reals(const BitFilter::Reals& column, Batch chunk, std::uint64_t* plan
 void test_columns(const BitFilter& filter, Ticks clock, Batch chunk) {
   constexpr std::array by_size{test_integers<std::uint8_t>, test_integers<std::uint16_t>,
                                test_integers<std::uint32_t>, test_integers<std::uint64_t>};
-  for (const BitFilter::Integers& column : filter.integers)
-    by_size[std::countr_zero(column.value_size)](column, clock, chunk, filter.planes.data());
+  for (const BitFilter::Integers& column : filter.integers) {
+    if (column.are_small_nodes && column.ranges.size() > 1) {
+      test_small_nodes(column, chunk, filter.planes.data());
+    } else {
+      by_size[std::countr_zero(column.value_size)](column, clock, chunk, filter.planes.data());
+    }
+  }
   for (const BitFilter::Reals& column : filter.reals)
     (column.are_floats ? test_reals<float> : test_reals<double>)(column, chunk,
                                                                  filter.planes.data());

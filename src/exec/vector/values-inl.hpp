@@ -149,15 +149,15 @@ HWY_INLINE void with_constant(Op op, const Visit& visit) {
   }
 }
 
+/// A loop for each way in which an operand can be the same for all would triple the code.
 HWY_NOINLINE void apply_other(Op op, Values a, Values b, std::size_t size, double* out) {
+  std::array<double, Batch::max_size> same;  // NOLINT(*-member-init)
+  if (a.each == nullptr || b.each == nullptr)
+    std::fill_n(same.begin(), size, a.each == nullptr ? a.all : b.all);
+  const double* const left = a.each != nullptr ? a.each : same.data();
+  const double* const right = b.each != nullptr ? b.each : same.data();
   with_constant<Op::remainder, Op::not_equal>(op, [=](auto known) HWY_ATTR {
-    if (a.each == nullptr) {
-      for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.all, b.each[i]);
-    } else if (b.each == nullptr) {
-      for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.each[i], b.all);
-    } else {
-      for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, a.each[i], b.each[i]);
-    }
+    for (std::size_t i = 0; i < size; ++i) out[i] = apply(known.value, left[i], right[i]);
   });
 }
 
