@@ -36,6 +36,22 @@ struct Jump {
   }
 };
 
+/// What a crowd runs after a jump. Moves that run the same have the same list.
+struct ActionList {
+  /// A routine of a state, or else the delay of an edge to draw.
+  struct Step {
+    const Routine* routine = nullptr;
+    Node state = root;
+    const Edge* delayed = nullptr;
+
+    friend auto operator<=>(const Step&, const Step&) = default;
+  };
+
+  std::vector<Step> steps;
+  bool is_settled = false;   ///< As for a Move.
+  std::uint32_t number = 0;  ///< Its place in Programs::action_lists.
+};
+
 /// One instruction of a decision, for one leaf.
 struct Move {
   enum class Kind : std::uint8_t {
@@ -60,9 +76,10 @@ struct Move {
   bool is_jump = false;  ///< Bare, and `jump` is all that changes.
   /// It would be bare, or stay where it is, but that its edge's action is one call of the host.
   bool only_calls = false;
-  /// `jump` is all that changes for a settled agent that keeps only the timers that the chart
-  /// reads.
+  /// `jump` and then `actions` are all that happens to a settled agent that keeps only the timers
+  /// that the chart reads.
   bool is_crowd_jump = false;
+  bool enters = false;    ///< Its route has entries.
   bool is_hop = false;    ///< A jump that leaves only `from` and enters only `to`.
   bool finishes = false;  ///< It enters a final state at the top level.
   bool is_timed = false;  ///< Its edge was due `delay` after the moment in `due_timer`.
@@ -77,6 +94,7 @@ struct Move {
   /// Programs::ignored_events of its leaf. The next event's branch waits for this, so it is at
   /// hand.
   std::uint64_t next_ignored = 0;
+  const ActionList* actions = nullptr;  ///< Of a crowd's jump.
   Route route{};
 
   /// For `compare` the decision, and for `recall` the record's place among an agent's nodes.
@@ -213,12 +231,11 @@ struct Programs {
   std::vector<std::uint64_t> quiet_draws;
   std::size_t drawing_lane = 0;                     ///< Whose leaf that is.
   std::vector<ConditionalDraws> conditional_draws;  ///< These come on top.
-  /// Time or the update actions can enable an immediate transition, or make its guard do something.
-  bool unsettles_in_update = false;
 
   // What the pointers above point to.
   std::deque<Move> moves;
   std::deque<Rule> rules;
+  std::deque<ActionList> action_lists;
   std::deque<std::vector<Exit>> exits;
   std::deque<std::vector<Entry>> entries;
   std::deque<std::vector<const Move*>> variants;

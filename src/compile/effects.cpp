@@ -2,12 +2,40 @@
 
 #include <algorithm>
 
+#include "support/overloaded.hpp"
+
 namespace fsm::detail {
 
 bool has_effect(const CompiledChart& chart, Expr expression) {
   return any_operation(chart, expression, [&](const Operation& operation) {
     return operation.op == Op::random || operation.may_fail;
   });
+}
+
+bool depends_on_place(const CompiledChart& chart, Expr expression) {
+  return any_operation(chart, expression, [](const Operation& operation) {
+    return operation.op == Op::in_state || operation.op == Op::time;
+  });
+}
+
+bool depends_on_place(const CompiledChart& chart, const Routine& routine) {
+  const auto reads = [&](const Command::Output& each) {
+    return depends_on_place(chart, each.value);
+  };
+  const Overloaded depends{
+      [&](const Command::Assign& assign) { return depends_on_place(chart, assign.value); },
+      [&](const Command::Call& call) { return std::ranges::any_of(call.arguments, reads); },
+      [&](const Command::HostEvent& event) { return std::ranges::any_of(event.data, reads); },
+      [&](const Command::If& choice) {
+        return std::ranges::any_of(choice.branches, [&](const Command::If::Branch& branch) {
+          return depends_on_place(chart, branch.condition) || depends_on_place(chart, branch.body);
+        });
+      },
+      [](const Command::Cancel&) { return false; },
+      [](const Command::Send&) { return true; },
+      [](const Command::Log&) { return true; }};  // It may not, but is slow either way.
+  return std::ranges::any_of(
+      routine, [&](const Command& command) { return std::visit(depends, command.what); });
 }
 
 void summarise(const CompiledChart& chart, Operation& operation) {

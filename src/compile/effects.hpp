@@ -19,6 +19,9 @@ bool any_operation(const CompiledChart& chart, Expr expression, const Test& test
 
 /// It may draw a number, call the host or fail.
 [[nodiscard]] bool has_effect(const CompiledChart& chart, Expr expression);
+/// Its result can depend on how far a transition has got, or on that transition's moment.
+[[nodiscard]] bool depends_on_place(const CompiledChart& chart, Expr expression);
+[[nodiscard]] bool depends_on_place(const CompiledChart& chart, const Routine& routine);
 /// Sets the flags that sum up an operation and its operands, which have theirs.
 void summarise(const CompiledChart& chart, Operation& operation);
 

@@ -34,18 +34,27 @@ class Effects {
     const Vertex& state = chart_.states[entry.state];
     leaves += entry.is_leaf ? 1 : 0;
     runs_code |= state.is_top_final() && !state.on_exit.empty();
+    needs_order |= state.is_top_final() && (runs_code || calls);
     unsettles |= std::ranges::any_of(state.edges, &Edge::immediate);
   }
-  void run(const Routine& routine, Node /*state*/) {
+  void run(const Routine& routine, Node state) {
+    steps.push_back({&routine, state});
+    needs_order |= depends_on_place(chart_, routine);
     (&routine == lone_call ? calls : runs_code) = true;
     unsettles |= unsettlers_.includes(routine);
   }
   void clear_delay(const Edge& /*edge*/) noexcept {}
-  void draw_delay(const Edge& /*edge*/) noexcept { runs_code = true; }
-  void complete(const Vertex& /*final_state*/) noexcept { runs_code = true; }
-  void choose(Node /*parent*/) noexcept { runs_code = chooses = true; }
+  void draw_delay(const Edge& edge) {
+    steps.push_back({.delayed = &edge});
+    needs_order |= depends_on_place(chart_, edge.after_expr);
+    runs_code = true;
+  }
+  void complete(const Vertex& /*final_state*/) noexcept { runs_code = needs_order = true; }
+  void choose(Node /*parent*/) noexcept { runs_code = needs_order = chooses = true; }
 
   std::vector<Timer> timers;
+  std::vector<ActionList::Step> steps;
+  bool needs_order = false;  ///< Running the steps after all exits and entries would not do.
   std::size_t leaves = 0;
   const Routine* lone_call = nullptr;  ///< Running it counts as `calls`, and not as `runs_code`.
   bool calls = false;
@@ -242,10 +251,27 @@ const Move* MoveCompiler::describe(Route route, bool is_start) {
   if (effects.calls) move.only_calls |= std::exchange(move.is_bare, false);
   move.is_jump = move.is_bare && fits && all_fit && !route.records_history;
   move.is_hop = move.is_jump && route.exits.size() == 1 && route.entries.size() == 1;
-  move.is_crowd_jump = is_inert && !effects.calls && move.is_settled && fits &&
-                       !route.records_history &&
-                       (all_fit || timers[room] >= chart_.observed_timers);
+
+  // An agent that joins a wave after its jump has the clock for its moment, and no leaf that it has
+  // departed from. So nothing may follow a jump for which these would be wrong.
+  const bool can_act_afterwards =
+      !effects.needs_order && (effects.steps.empty() || !(is_start || chart_.error_event));
+  const bool stays = !route.domain && !is_start && !(route.edge->polled && move.is_timed);
+  move.enters = !route.entries.empty();
+  move.is_crowd_jump =
+      stays || (has_own_lane && can_act_afterwards && move.is_settled && fits &&
+                !route.records_history && (all_fit || timers[room] >= chart_.observed_timers));
+  if (move.is_crowd_jump) move.actions = list_of(std::move(effects.steps), move.is_settled);
   return keep(move);
+}
+
+const ActionList* MoveCompiler::list_of(std::vector<ActionList::Step> steps, bool is_settled) {
+  if (steps.empty() && is_settled) return nullptr;
+  const ActionList*& list = action_lists_[{steps, is_settled}];
+  if (list != nullptr) return list;
+  const auto number = static_cast<std::uint32_t>(programs_.action_lists.size());
+  return list =
+             &programs_.action_lists.emplace_back(ActionList{std::move(steps), is_settled, number});
 }
 
 }  // namespace fsm::detail

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <map>
+#include <utility>
+#include <vector>
 
 #include "chart/compiled_chart.hpp"
 #include "compile/effects.hpp"
@@ -30,7 +32,6 @@ class MoveCompiler {
   /// Any other kind.
   const Move* keep(Move move);
 
-  [[nodiscard]] const Unsettlers& unsettlers() const noexcept { return unsettlers_; }
   /// In the units of a search's steps.
   [[nodiscard]] std::size_t work_done() const noexcept { return work_done_; }
 
@@ -39,6 +40,7 @@ class MoveCompiler {
   [[nodiscard]] std::optional<Route> plan(const Edge* edge, Node target);
   [[nodiscard]] const Move* describe(Route route, bool is_start = false);
   [[nodiscard]] Move unmoved() const;
+  [[nodiscard]] const ActionList* list_of(std::vector<ActionList::Step> steps, bool is_settled);
 
   const CompiledChart& chart_;
   Programs& programs_;
@@ -47,6 +49,7 @@ class MoveCompiler {
   Planner planner_;
   Node leaf_ = root;
   std::map<const Edge*, const Move*> taken_;  // From the current leaf.
+  std::map<std::pair<std::vector<ActionList::Step>, bool>, const ActionList*> action_lists_;
   std::size_t work_done_ = 0;
 };
 

@@ -96,13 +96,6 @@ class ProgramCompiler {
       }
     });
     programs_.polled = pack(chart_, polled);
-
-    const Unsettlers& unsettlers = compiler_.moves().unsettlers();
-    programs_.unsettles_in_update =
-        unsettlers.is_volatile() || std::ranges::any_of(chart_.states, [&](const Vertex& state) {
-          return std::ranges::any_of(
-              state.on_update, [&](const Routine& each) { return unsettlers.includes(each); });
-        });
   }
 
   void compile_ticks(Node leaf) {

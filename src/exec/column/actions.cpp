@@ -22,6 +22,23 @@ WaveMember& ColumnActions::member_for(std::uint32_t index) {
   return added;
 }
 
+Context ColumnActions::context_of(std::uint32_t index, Ticks clock, const Change& change) noexcept {
+  return {single_.seat(index, clock), &single_,        change,
+          evaluator_.dt(index),       standard_floats, crowd_.columns.locals(index),
+          crowd_.columns.stride()};
+}
+
+double ColumnActions::evaluate_alone(Expr expression, std::uint32_t index) {
+  const WaveMember* const member = wave_.contains(index) ? &wave_[index] : nullptr;
+  const EventData* const data =
+      member != nullptr ? member->progress.event.data : evaluator_.event_data(index);
+  const Change change{{}, {}, {}, *data};
+  const Ticks clock = member != nullptr ? member->clock : evaluator_.clock();
+  const double value = evaluate(expression, context_of(index, clock, change));
+  single_.unseat();
+  return value;
+}
+
 template <class Task>
 bool ColumnActions::attempt(std::uint32_t index, Node state, const Task& task) noexcept {
   bool has_succeeded = false;
@@ -29,13 +46,7 @@ bool ColumnActions::attempt(std::uint32_t index, Node state, const Task& task) n
     WaveMember& member = member_for(index);
     const Change change{{}, {}, {}, *member.progress.event.data};
     const Outbox outbox{member.progress, single_.store()};
-    const Context context{single_.seat(index, member.clock),
-                          &single_,
-                          change,
-                          evaluator_.dt(index),
-                          standard_floats,
-                          crowd_.columns.locals(index),
-                          crowd_.columns.stride()};
+    const Context context = context_of(index, member.clock, change);
     try {
       try {
         task(context, outbox);
@@ -65,42 +76,23 @@ void ColumnActions::each_passing(Expr guard, Batch agents, const Visit& visit) {
   });
 }
 
-ColumnActions::Split ColumnActions::test(Expr guard, Node state, List agents) {
-  if (guard == no_expr || agents.empty()) return {agents.size(), 0};
+std::size_t ColumnActions::test(Expr guard, List agents) {
+  if (guard == no_expr || agents.empty()) return agents.size();
   const Operation& operation = crowd_.chart.operations[guard];
-  std::size_t yes = 0;
   if (operation.is_eager) {
+    std::size_t yes = 0;
     each_passing(guard, Batch::of(agents),
                  [&](std::size_t position) { std::swap(agents[yes++], agents[position]); });
-    return {yes, agents.size() - yes};
+    return yes;
   }
-  const bool is_and = operation.op == Op::logical_and;
-  if (operation.may_fail || (!is_and && operation.op != Op::logical_or))
-    return test_each(guard, state, agents);
+  if (operation.op != Op::logical_and && operation.op != Op::logical_or) {
+    return keep_first(agents,
+                      [&](std::uint32_t index) { return truthy(evaluate_alone(guard, index)); });
+  }
   // Only those that the first operand leaves undecided draw for the second.
-  yes = test(operation.operands[0], state, agents).yes;
-  const List undecided = is_and ? agents.first(yes) : agents.subspan(yes);
-  yes = (is_and ? 0 : yes) + test(operation.operands[1], state, undecided).yes;
-  return {yes, agents.size() - yes};
-}
-
-ColumnActions::Split ColumnActions::test_each(Expr guard, Node state, List agents) {
-  Split split;
-  for (std::size_t end = agents.size(); split.yes + split.no < end;) {
-    std::uint32_t& next = agents[split.yes + split.no];
-    bool is_true = false;
-    const auto ask = [&](const Context& context, Outbox) {
-      is_true = truthy(evaluate(guard, context));
-    };
-    if (!attempt(next, state, ask)) {
-      std::swap(next, agents[--end]);
-    } else if (is_true) {
-      std::swap(next, agents[split.yes++]);
-    } else {
-      ++split.no;
-    }
-  }
-  return split;
+  const std::size_t yes = test(operation.operands[0], agents);
+  return operation.op == Op::logical_and ? test(operation.operands[1], agents.first(yes))
+                                         : yes + test(operation.operands[1], agents.subspan(yes));
 }
 
 void ColumnActions::run(const Routine& routine, Node state, List agents) {
@@ -189,11 +181,9 @@ void ColumnActions::branch(const Command::If& choice, Batch agents, std::size_t 
   }
   for (std::size_t i = 0; i < agents.size; ++i) rest[i] = agents[i];
   for (const Command::If::Branch& branch : choice.branches) {
-    const Split split = test(branch.condition, state_, rest);
-    const List failed = rest.subspan(split.yes + split.no);
-    failed_.insert(failed_.end(), failed.begin(), failed.end());
-    run(branch.body, Batch::of(rest.first(split.yes)), depth + 1);
-    rest = rest.subspan(split.yes, split.no);
+    const std::size_t taken = test(branch.condition, rest);
+    run(branch.body, Batch::of(rest.first(taken)), depth + 1);
+    rest = rest.subspan(taken);
   }
 }
 
@@ -234,7 +224,7 @@ bool ColumnActions::report(const Command& command, Batch agents, bool& has_begun
          report(crowd_.reports.events, sent->event.id(), sent->data, agents, has_begun);
 }
 
-void ColumnActions::measure(Expr expression, Node state, List agents, double* values) {
+void ColumnActions::measure(Expr expression, List agents, double* values) {
   if (crowd_.chart.operations[expression].is_eager) {
     Batch::of(agents).each_part(Batch::max_size, [&](Batch part) {
       evaluator_.begin(part);
@@ -243,12 +233,7 @@ void ColumnActions::measure(Expr expression, Node state, List agents, double* va
     });
     return;
   }
-  for (const std::uint32_t index : agents) {
-    *values = EventData::missing;
-    attempt(index, state,
-            [&](const Context& context, Outbox) { *values = evaluate(expression, context); });
-    ++values;
-  }
+  for (const std::uint32_t index : agents) *values++ = evaluate_alone(expression, index);
 }
 
 void ColumnActions::draw_delay(const Edge& edge, List agents) {

@@ -15,34 +15,39 @@ namespace fsm::detail {
 /// Agents by index. Whatever is given a list may reorder it.
 using List = std::span<std::uint32_t>;
 
+/// Brings those that pass to the front, without a branch, and counts them.
+template <class Test>
+std::size_t keep_first(List agents, const Test& passes) {
+  std::size_t count = 0;
+  for (std::uint32_t& place : agents) {
+    const std::uint32_t index = place;
+    place = agents[count];
+    agents[count] = index;
+    count += static_cast<std::size_t>(passes(index));
+  }
+  return count;
+}
+
 /// Runs guards and statements for many agents, each instruction for all before the next.
 /// Arithmetic is done in vectors; the rest, and every failure, by rules/statements.hpp for each.
 class ColumnActions {
  public:
   ColumnActions(CrowdState& crowd, SingleStepper& single, Wave& wave, ColumnEvaluator& evaluator);
 
-  /// The lengths of the first two parts that a guard puts a list in. The third is where it failed.
-  struct Split {
-    std::size_t yes = 0;
-    std::size_t no = 0;
-  };
+  // For members of the wave, or others as the evaluator has been told. In a crowd no expression
+  // can fail, since only the host's guards do.
 
-  // For members of the wave.
-
-  [[nodiscard]] Split test(Expr guard, Node state, List agents);
+  /// Brings those of whom it is true to the front, and counts them.
+  [[nodiscard]] std::size_t test(Expr guard, List agents);
   void run(const Routine& routine, Node state, List agents);
-  /// Writes each agent's value, or NaN where that fails.
-  void measure(Expr expression, Node state, List agents, double* values);
+  /// Writes each agent's value.
+  void measure(Expr expression, List agents, double* values);
   void draw_delay(const Edge& edge, List agents);
   void complete(const Vertex& final_state, List agents);
 
   /// An update action, for agents that become members only if they have something to settle.
   void act(const Routine& routine, Node state, Batch agents);
 
-  /// Does `task(context, outbox)` for one agent. If it fails, that is noted and the result is
-  /// false.
-  template <class Task>
-  bool attempt(std::uint32_t index, Node state, const Task& task) noexcept;
   /// A microstep must not be left half done, so running out of memory in one waits for this.
   template <class Task>
   void defer_failure(const Task& task) noexcept {
@@ -65,6 +70,10 @@ class ColumnActions {
 
   /// Makes the agent a member if it is none, as one that has something to settle.
   [[nodiscard]] WaveMember& member_for(std::uint32_t index);
+  /// Does `task(context, outbox)` for one agent. If it fails, that is noted and the result is
+  /// false.
+  template <class Task>
+  bool attempt(std::uint32_t index, Node state, const Task& task) noexcept;
   void run(const Routine& routine, Batch agents, std::size_t depth);
   void assign(const Command& command, Batch agents);
   void branch(const Command::If& choice, Batch agents, std::size_t depth);
@@ -75,7 +84,10 @@ class ColumnActions {
   bool report(ValuedRows<Row>& rows, Id subject, const std::vector<Command::Output>& outputs,
               Batch agents, bool& has_begun);
   [[nodiscard]] Batch without_failed(Batch agents, std::size_t depth);
-  [[nodiscard]] Split test_each(Expr guard, Node state, List agents);
+  /// Seats the agent.
+  [[nodiscard]] Context context_of(std::uint32_t index, Ticks clock, const Change& change) noexcept;
+  /// For an expression that is not eager.
+  [[nodiscard]] double evaluate_alone(Expr expression, std::uint32_t index);
   /// For an eager guard: visits the positions of those of whom it is true.
   template <class Visit>
   void each_passing(Expr guard, Batch agents, const Visit& visit);

@@ -24,7 +24,7 @@ void ColumnChooser::score(Node parent, List agents) {
     picker_of(index) = {how, how == Choose::weighted ? draw(crowd_.columns.random()[index]) : 0};
   for (const Node child : states[parent].children) {
     if (states[child].score == no_expr) continue;
-    actions_.measure(states[child].score, child, agents, scores_.data());
+    actions_.measure(states[child].score, agents, scores_.data());
     for (std::size_t i = 0; i < agents.size(); ++i) picker_of(agents[i]).offer(child, scores_[i]);
   }
 }

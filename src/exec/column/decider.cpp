@@ -11,19 +11,6 @@ namespace {
 /// With more sources, reading only those that an agent's leaf needs is quicker than reading all.
 constexpr std::size_t max_gathered_sources = 24;
 
-/// Brings those that pass to the front, without a branch, and counts them.
-template <class Test>
-std::size_t keep_first(List agents, const Test& passes) {
-  std::size_t count = 0;
-  for (std::uint32_t& place : agents) {
-    const std::uint32_t index = place;
-    place = agents[count];
-    agents[count] = index;
-    count += static_cast<std::size_t>(passes(index));
-  }
-  return count;
-}
-
 /// Programs::immediate as a table, which needs no branch and only the terms that these have.
 Decisions immediates_by_leaf(const Programs& programs) {
   const Decisions& guarded = programs.guarded;
@@ -162,13 +149,17 @@ void ColumnDecider::follow_rules(Indices agents) {
   ++round_;
   for (std::size_t lane = 0; lane < crowd_.chart.lane_count; ++lane) {
     groups_.begin(agents.size());
-    groups_.add(agents, wave_, lane,
-                [](const Move& move) { return move.kind == Move::Kind::rules; });
-    for (const auto& [move, members] : groups_.groups()) follow_rules(*move, members, lane);
+    wave_.group(agents, lane, Move::Kind::rules, groups_);
+    for (const auto& [move, members] : groups_.groups()) follow_from(*move, members, lane);
   }
 }
 
 void ColumnDecider::follow_rules(const Move& move, List agents, std::size_t lane) {
+  ++round_;
+  follow_from(move, agents, lane);
+}
+
+void ColumnDecider::follow_from(const Move& move, List agents, std::size_t lane) {
   const Move* const stay = programs_.stays[crowd_.columns.lane(lane)[agents.front()]];
   for (const std::uint32_t index : agents) wave_.moves_of(index)[lane] = stay;
   follow(move.rule, agents, lane);
@@ -180,26 +171,24 @@ void ColumnDecider::follow(const Rule* rule, List agents, std::size_t lane) {
     return wave_.moves_of(index)[lane];
   };
   for (; rule != nullptr && !agents.empty(); rule = rule->next) {
-    const Split enabled = test(*rule, agents);
-    for (const std::uint32_t index : agents.subspan(enabled.yes + enabled.no))
-      move_of(index) = programs_.stays[crowd_.columns.lane(lane)[index]];
-    std::size_t gone = enabled.yes;
+    const std::size_t enabled = test(*rule, agents);
+    std::size_t gone = enabled;
     if (rule->move == nullptr) {
       follow(rule->after_holding, agents.first(gone), lane);
     } else {
       for (const Node state : rule->asked)
-        gone = actions_.test(crowd_.chart.states[state].exit_when, state, agents.first(gone)).yes;
+        gone = actions_.test(crowd_.chart.states[state].exit_when, agents.first(gone));
       for (const std::uint32_t index : agents.first(gone)) move_of(index) = rule->move;
-      for (const std::uint32_t index : agents.subspan(gone, enabled.yes - gone)) {
+      for (const std::uint32_t index : agents.subspan(gone, enabled - gone)) {
         if (rule->wait != nullptr && move_of(index)->kind == Move::Kind::stay)
           move_of(index) = rule->wait;
       }
     }
-    agents = agents.subspan(gone, enabled.yes + enabled.no - gone);
+    agents = agents.subspan(gone);
   }
 }
 
-ColumnDecider::Split ColumnDecider::test(const Rule& rule, List agents) {
+std::size_t ColumnDecider::test(const Rule& rule, List agents) {
   const Edge& edge = *rule.edge;
   std::size_t due = agents.size();
   if (edge.timer != no_timer) {
@@ -208,34 +197,21 @@ ColumnDecider::Split ColumnDecider::test(const Rule& rule, List agents) {
     });
   }
   const List ripe = agents.first(due);
-  const Split split =
-      rule.is_shared ? test_once(edge, ripe) : actions_.test(edge.guard, edge.source, ripe);
-  const auto at = [&](std::size_t i) { return agents.begin() + static_cast<std::ptrdiff_t>(i); };
-  std::rotate(at(split.yes + split.no), at(due), agents.end());
-  return {split.yes, split.no + agents.size() - due};
+  return rule.is_shared ? test_once(edge, ripe) : actions_.test(edge.guard, ripe);
 }
 
-ColumnDecider::Split ColumnDecider::test_once(const Edge& edge, List agents) {
+std::size_t ColumnDecider::test_once(const Edge& edge, List agents) {
   std::vector<std::uint64_t>& answers = answers_[&edge];
   if (answers.size() < wave_.members().size()) answers.resize(2 * wave_.members().size());
   const auto memo = [&](std::uint32_t index) -> std::uint64_t& {
     return answers[wave_.place_of(index)];
   };
   const List unasked = agents.first(
-      keep_first(agents, [&](std::uint32_t index) { return memo(index) / 4 != round_; }));
-  const Split asked = actions_.test(edge.guard, edge.source, unasked);
-  for (std::size_t i = 0; i < unasked.size(); ++i) {
-    const Answer answer = i < asked.yes              ? Answer::yes
-                          : i < asked.yes + asked.no ? Answer::no
-                                                     : Answer::failed;
-    memo(unasked[i]) = 4 * round_ + static_cast<std::uint64_t>(answer);
-  }
-  const auto said = [&](Answer answer) {
-    return
-        [&, answer](std::uint32_t index) { return static_cast<Answer>(memo(index) % 4) == answer; };
-  };
-  const std::size_t yes = keep_first(agents, said(Answer::yes));
-  return {yes, keep_first(agents.subspan(yes), said(Answer::no))};
+      keep_first(agents, [&](std::uint32_t index) { return memo(index) / 2 != round_; }));
+  const std::size_t yes = actions_.test(edge.guard, unasked);
+  for (std::size_t i = 0; i < unasked.size(); ++i)
+    memo(unasked[i]) = 2 * round_ + static_cast<std::uint64_t>(i < yes);
+  return keep_first(agents, [&](std::uint32_t index) { return memo(index) % 2 != 0; });
 }
 
 }  // namespace fsm::detail

@@ -33,13 +33,12 @@ class ColumnDecider {
 
   /// Takes the moves of these members to the end of their decisions. None may be `search`.
   void follow_rules(Indices agents);
-  /// For those that share a move. Afterwards those that share the next are mostly side by side.
+  /// For those that share a move, and have no other. Afterwards those that share the next are
+  /// mostly side by side.
   void follow_rules(const Move& move, List agents, std::size_t lane);
   void reset() noexcept { groups_.reset(); }
 
  private:
-  using Split = ColumnActions::Split;
-
   /// Decisions by leaf, which are taken for many agents at once.
   struct Table {
     Trigger::Kind trigger;
@@ -49,9 +48,11 @@ class ColumnDecider {
 
   void prepare(Table& table);
   void decide(const Table& table, Indices agents, Ticks clock, const Move** moves) noexcept;
+  void follow_from(const Move& move, List agents, std::size_t lane);
   void follow(const Rule* rule, List agents, std::size_t lane);
-  [[nodiscard]] Split test(const Rule& rule, List agents);
-  [[nodiscard]] Split test_once(const Edge& edge, List agents);
+  // These two are as ColumnActions::test.
+  [[nodiscard]] std::size_t test(const Rule& rule, List agents);
+  [[nodiscard]] std::size_t test_once(const Edge& edge, List agents);
   template <class Visit>
   void read_source(Source source, Ticks clock, const Visit& visit) const;
 
@@ -65,7 +66,7 @@ class ColumnDecider {
   Table polling_{Trigger::Kind::polled, programs_.polled};
   Table settling_{Trigger::Kind::immediate, immediates_};
   std::vector<std::int64_t> keys_;  // Every source, for each agent of a batch.
-  /// By member: four times the round in which a shared guard was asked, plus its Answer.
+  /// By member: twice the round in which a shared guard was asked, plus 1 if it was true.
   std::map<const Edge*, std::vector<std::uint64_t>> answers_;
   std::uint64_t round_ = 0;
 };

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "exec/column/reactions.hpp"
+#include "exec/column/jump_actions.hpp"
 #include "exec/column/wave_runner.hpp"
 
 namespace fsm::detail {
@@ -16,6 +16,7 @@ struct FirstStep {
   Choose choose;  ///< (agents, moves) takes the decisions as far as comparisons do.
   Begin begin;    ///< (member, listed) completes a new WaveMember.
   Alone alone;    ///< (stepper, listed) does it all in the scalar executor.
+  Events events{};
 };
 
 template <class... Parts>
@@ -29,13 +30,15 @@ class GroupStepper {
  public:
   explicit GroupStepper(CrowdState& crowd);
 
-  /// Applies the jumps, and puts off the other agents until `finish`.
+  /// Applies the jumps, and puts off their actions and the other agents until `finish`.
   template <class First>
   void begin(Indices agents, const First& first);
   template <class First>
   void finish(const Frame& frame, const First& first,
               WaveRunner::Begun begun = WaveRunner::Begun::moves_chosen);
-  [[nodiscard]] std::size_t put_off() const noexcept { return put_off_.size(); }
+  [[nodiscard]] std::size_t put_off() const noexcept {
+    return put_off_.size() + jump_actions_.size();
+  }
 
   void settle(Indices agents, Ticks clock);
   /// For settled agents. `dt` is that of the update in which it happens, if any.
@@ -48,11 +51,10 @@ class GroupStepper {
  private:
   template <class First>
   void step_alone(Listed agent, const First& first);
-  void prefetch_suspended() const noexcept;
 
   CrowdState& crowd_;
   const CompiledChart& chart_;
-  Reactions reactions_;
+  JumpActions jump_actions_;
   std::vector<const Move*> moves_;
   std::vector<std::uint32_t> rest_;
   std::vector<Listed> put_off_;
@@ -72,8 +74,10 @@ void GroupStepper::begin(Indices agents, const First& first) {
   Batch::of(agents).each_part(ColumnDecider::batch_size, [&](Batch part) {
     const Indices some(part.list, part.size);
     first.choose(some, moves_.data());
-    const std::size_t count = runner.mover.jump(some, moves_.data(), first.occasion, rest_.data());
-    for (const std::uint32_t position : std::span(rest_).first(count)) {
+    const auto [end, jumpers] = runner.mover.jump(
+        part, moves_.data(), first.occasion, {rest_.data(), jump_actions_.make_room(part.size)});
+    jump_actions_.keep_until(jumpers);
+    for (const std::uint32_t position : std::span(rest_.data(), end)) {
       crowd_.columns.prefetch_rest(some[position]);
       runner.wave.prefetch(some[position]);
       put_off_.push_back({some[position], part.first + position});
@@ -85,6 +89,7 @@ void GroupStepper::begin(Indices agents, const First& first) {
 
 template <class First>
 void GroupStepper::finish(const Frame& frame, const First& first, WaveRunner::Begun begun) {
+  jump_actions_.run(first.events, frame);
   if (put_off_.empty()) return;
   // For so few, a wave costs more than the scalar executor.
   constexpr std::size_t few_agents = 3;
@@ -95,7 +100,6 @@ void GroupStepper::finish(const Frame& frame, const First& first, WaveRunner::Be
   const bool may_search =
       chart_.programs.has_searches || first.occasion.is_direct || crowd_.columns.may_have_apart();
   const bool are_few = put_off_.size() <= few_agents;
-  if (crowd_.columns.may_have_put_aside()) prefetch_suspended();
   for (std::size_t i = 0; i < put_off_.size(); ++i) {
     const std::uint32_t index = put_off_[i].index;
     const std::span moves(&put_off_moves_[i * lanes], lanes);

@@ -4,44 +4,39 @@
 #include <vector>
 
 #include "exec/column/events.hpp"
+#include "exec/column/groups.hpp"
 #include "exec/column/wave_runner.hpp"
 
 namespace fsm::detail {
 
-/// Takes the event transitions that have no target, as a hit that only costs health does. Their
-/// agents stay where they are, so like those of an update action they join the wave only if they
-/// have something to settle.
-class Reactions {
+/// Runs the actions of agents that have jumped, each list of them once for all who have it. Like
+/// those of an update action, the agents join the wave only if they have something to settle.
+class JumpActions {
  public:
-  Reactions(CrowdState& crowd, WaveRunner& runner) noexcept;
+  JumpActions(CrowdState& crowd, WaveRunner& runner) noexcept : crowd_(crowd), runner_(runner) {}
 
-  /// Makes room for a list of this length. False if its agents are better left to the wave.
-  [[nodiscard]] bool begin(std::size_t count);
-  /// Takes over those of some agents whose move is one, and makes that move a stay. They are in
-  /// their list from the place `first` on.
-  void pick(Indices agents, std::uint32_t first, const Move** moves) noexcept;
-  /// Until all that were picked have settled. The wave must be empty.
-  void take(const Events& events, const Frame& frame);
+  /// Where the next `count` agents may be written, and one more. `keep_until` says how many were.
+  [[nodiscard]] Jumper* make_room(std::size_t count);
+  void keep_until(const Jumper* end) noexcept {
+    size_ = static_cast<std::size_t>(end - jumpers_.data());
+  }
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+  /// Until all have settled. The wave must be empty.
+  void run(const Events& events, const Frame& frame);
+  /// After an exception.
+  void abandon() noexcept;
 
  private:
-  /// Brings those with the same edge side by side.
-  void gather_alike() noexcept;
-
-  struct Picked {
-    std::uint32_t index;
-    std::uint32_t place;
-    const Edge* edge;
-  };
+  void run(const ActionList& list, List agents);
 
   CrowdState& crowd_;
   WaveRunner& runner_;
-  bool has_any_;
-  std::vector<Picked> picked_;
-  std::size_t count_ = 0;
-  std::vector<std::uint32_t> agents_;
-  std::vector<std::uint32_t> places_;
+  std::vector<Jumper> jumpers_;
+  std::size_t size_ = 0;
+  Groups<ActionList> groups_;
+  std::vector<std::uint32_t> places_;  // In the order of the groups.
   Handlers handlers_;
-  bool are_settled_ = true;
 };
 
 }  // namespace fsm::detail

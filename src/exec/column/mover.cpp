@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "rules/transition.hpp"
 
@@ -19,7 +20,7 @@ class Group {
         wave_(wave),
         actions_(actions),
         chooser_(chooser),
-        move_(*group.move),
+        move_(*group.program),
         agents_(group.agents) {}
   Group(const Group&) = delete;
   Group& operator=(const Group&) = delete;
@@ -109,6 +110,28 @@ void leave(Group& group, const Route& route) {
   exit_states(group, route);
 }
 
+struct OneJump {
+  bool is_possible;
+  const ActionList* actions;
+};
+
+/// For the moves of an agent's lanes. One with actions must be the only transition of its step.
+template <class Count>
+FSM_INLINE OneJump as_one_jump(const Move* const* moves, Count lanes) noexcept {
+  OneJump jump{moves[0]->is_crowd_jump, moves[0]->actions};
+  auto transitions = static_cast<std::size_t>(moves[0]->kind != Move::Kind::stay);
+  for (std::size_t lane = 1; lane < lanes; ++lane) {
+    const Move& move = *moves[lane];
+    jump.is_possible &= move.is_crowd_jump;
+    jump.actions = std::max(jump.actions, move.actions, std::less());
+    // Several regions can find the same transition, if it has no target.
+    transitions += static_cast<std::size_t>(move.kind != Move::Kind::stay) &
+                   static_cast<std::size_t>(move.route.edge != moves[lane - 1]->route.edge);
+  }
+  jump.is_possible &= transitions <= 1 || jump.actions == nullptr;
+  return jump;
+}
+
 }  // namespace
 
 ColumnMover::ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions,
@@ -118,7 +141,6 @@ ColumnMover::ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions,
       actions_(actions),
       store_(single.store()),
       chooser_(crowd, single, wave, actions),
-      lane_ends_(crowd.chart.lane_count),
       jumps_(std::size_t{crowd.chart.lane_count} *
                  std::min(crowd.slots.capacity(), ColumnDecider::batch_size) +
              1) {
@@ -130,30 +152,23 @@ ColumnMover::ColumnMover(CrowdState& crowd, Wave& wave, ColumnActions& actions,
 void ColumnMover::take(const MoveGroups::Group& each, bool are_starting) {
   chooser_.make_room();
   Group group(crowd_, wave_, actions_, chooser_, each);
-  const Route& route = each.move->route;
+  const Route& route = each.program->route;
   if (are_starting) enter_machine(group);
   leave(group, route);
   cross(group, route);
   enter_states(group, route);
 }
 
-void ColumnMover::take(Indices agents, bool are_starting) {
+void ColumnMover::take(Indices agents) {
   const std::size_t lanes = crowd_.chart.lane_count;
   groups_.begin(agents.size() * lanes);
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
-    groups_.add(agents, wave_, lane,
-                [](const Move& move) { return move.kind == Move::Kind::route; });
-    lane_ends_[lane] = groups_.groups().size();
-  }
+  for (std::size_t lane = 0; lane < lanes; ++lane)
+    wave_.group(agents, lane, Move::Kind::route, groups_);
   const std::span<const MoveGroups::Group> groups = groups_.groups();
-  if (groups.empty() || lane_ends_.front() == groups.size()) {
-    for (const auto& each : groups) take(each, are_starting);
-    return;
-  }
   chooser_.make_room();
   const auto in_group = [&](const MoveGroups::Group& each, const auto& part) {
     Group group(crowd_, wave_, actions_, chooser_, each);
-    part(group, each.move->route);
+    part(group, each.program->route);
   };
   // The groups are in the order of their lanes, and a route records only the histories of its own.
   for (std::size_t place = groups.size(); place-- > 0;) in_group(groups[place], leave);
@@ -164,39 +179,40 @@ void ColumnMover::take(Indices agents, bool are_starting) {
 // The loops below copy what they need into locals, which no store can be feared to change, and take
 // no branch that depends on the agent.
 
-std::size_t ColumnMover::jump(Indices agents, const Move* const* moves, const Occasion& occasion,
-                              std::uint32_t* rest) {
-  return with_small_constant<1>(crowd_.chart.lane_count, [&](auto lane_count) {
+ColumnMover::Leftovers ColumnMover::jump(Batch agents, const Move* const* moves,
+                                         const Occasion& occasion, Leftovers out) {
+  return with_small_constant<2>(crowd_.chart.lane_count, [&](auto lane_count) {
     const Ticks* const alarms = crowd_.columns.may_have_apart() ? crowd_.columns.alarms() : nullptr;
     const bool may_have_put_aside = crowd_.columns.may_have_put_aside();
     const IdMaker id_of = crowd_.slots.ids();
     const EventId event = occasion.event;
     const EventId* const events = occasion.events;
-    AgentChange* const rows = crowd_.reports.changes.make_room(agents.size() * lane_count);
+    AgentChange* const rows = crowd_.reports.changes.make_room(agents.size * lane_count);
     const Move** const jumps = jumps_.data();
     std::size_t count = 0;
-    std::uint32_t* next = rest;
-    for (std::uint32_t position = 0; position < agents.size(); ++position, moves += lane_count) {
-      const std::uint32_t index = agents[position];
-      bool can_jump = alarms == nullptr || alarms[index] != Columns::apart;
+    auto [rest, jumpers] = out;
+    for (std::uint32_t position = 0; position < agents.size; ++position, moves += lane_count) {
+      const std::uint32_t index = agents.list[position];
+      auto [can_jump, actions] = as_one_jump(moves, lane_count);
+      if (alarms != nullptr) can_jump &= alarms[index] != Columns::apart;
       if (may_have_put_aside) can_jump &= !crowd_.columns.has_put_aside(index);
-      for (std::size_t lane = 0; lane < lane_count; ++lane) can_jump &= moves[lane]->is_crowd_jump;
-      *next = position;
-      next += static_cast<std::size_t>(!can_jump);
+      *rest = position;
+      rest += static_cast<std::size_t>(!can_jump);
+      *jumpers = {{index, agents.first + position}, actions};
+      jumpers += static_cast<std::size_t>(can_jump) & static_cast<std::size_t>(actions != nullptr);
       for (std::size_t lane = 0; lane < lane_count; ++lane) {
         const Move* const move = moves[lane];
-        const bool is_taken = move->kind == Move::Kind::route;
         rows[count] = {id_of(index), index, move->from, move->to,
                        events != nullptr ? events[index] : event};
         jumps[count] = move;
-        count += static_cast<std::size_t>(can_jump) & static_cast<std::size_t>(is_taken);
+        count += static_cast<std::size_t>(can_jump) & static_cast<std::size_t>(move->enters);
       }
     }
     crowd_.reports.changes.keep_until(rows + count);
     if (count > 0) (this->*apply_)({rows, count}, occasion);
     if (crowd_.can_finish && crowd_.columns.alarms() != nullptr)
       drop_events_of_finished({rows, count});
-    return static_cast<std::size_t>(next - rest);
+    return Leftovers{rest, jumpers};
   });
 }
 

@@ -9,6 +9,12 @@
 
 namespace fsm::detail {
 
+/// An agent that has jumped, and has yet to run the move's actions.
+struct Jumper {
+  Listed agent;
+  const ActionList* actions;
+};
+
 /// Runs move programs for many agents.
 class ColumnMover {
  public:
@@ -24,13 +30,19 @@ class ColumnMover {
     const Ticks* lengths = nullptr;   ///< By index: how long before `clock` each one's `start` is.
   };
 
+  /// Where `jump` writes what it leaves to be done, and one more of each.
+  struct Leftovers {
+    std::uint32_t* positions;  ///< Of the agents that could not jump.
+    Jumper* jumpers;
+  };
+
   /// Applies the moves of the settled agents for which all are jumps, in the order given, so that
-  /// these need no grouping. Writes the positions of the others to `rest`, and counts them.
-  [[nodiscard]] std::size_t jump(Indices agents, const Move* const* moves, const Occasion& occasion,
-                                 std::uint32_t* rest);
+  /// these need no grouping. `agents.first` is the place of the first. Returns the ends of `out`.
+  [[nodiscard]] Leftovers jump(Batch agents, const Move* const* moves, const Occasion& occasion,
+                               Leftovers out);
 
   /// Takes the routes of these members, each route once for all who take it.
-  void take(Indices agents, bool are_starting);
+  void take(Indices agents);
   /// For members that have no other route to take in this microstep.
   void take(const MoveGroups::Group& each, bool are_starting);
   void reset() noexcept { groups_.reset(); }
@@ -48,7 +60,6 @@ class ColumnMover {
   EventStore& store_;
   ColumnChooser chooser_;
   MoveGroups groups_;
-  std::vector<std::size_t> lane_ends_;  // In the groups.
   std::vector<const Move*> jumps_;
   Ticks spare_moment_ = 0;
   void (ColumnMover::*apply_)(std::span<const AgentChange>, const Occasion&) noexcept = nullptr;

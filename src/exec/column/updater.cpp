@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile/effects.hpp"
 #include "exec/column/own_time.hpp"
 #include "exec/column/waiting.hpp"
 
@@ -13,14 +14,8 @@ constexpr std::size_t full_wave = 2048;
 /// A member that halts more often may be running away.
 constexpr std::uint32_t most_halts = 10'000;
 
-std::vector<Node> find_acting_states(const CompiledChart& chart) {
-  std::vector<Node> acting;
-  for (std::size_t node = 1; node < chart.states.size(); ++node) {
-    const Vertex& state = chart.states[node];
-    if (!state.on_update.empty() && !state.is_top_final())
-      acting.push_back(static_cast<Node>(node));
-  }
-  return acting;
+bool has_update_action(const Vertex& state) {
+  return !state.on_update.empty() && !state.is_top_final();
 }
 
 }  // namespace
@@ -33,11 +28,19 @@ ColumnUpdater::ColumnUpdater(CrowdState& crowd, GroupStepper& steps, Filter& set
       settling_(settling),
       timing_out_(crowd, chart_.programs.wakes_to_time_out, runner_.evaluator),
       polling_(crowd, chart_.programs.wakes_to_poll, runner_.evaluator),
-      acting_states_(find_acting_states(chart_)),
-      actors_(crowd, acting_states_.size()),
+      actors_(crowd, std::ranges::count_if(chart_.states, has_update_action)),
       quiet_draws_(crowd, runner_.evaluator),
       found_(room) {
   polling_.prepare_to_decide(chart_.programs.polled);
+  const Unsettlers unsettlers(chart_);
+  is_volatile_ = unsettlers.is_volatile();
+  const auto unsettles = [&](const Routine& routine) { return unsettlers.includes(routine); };
+  for (std::size_t node = 1; node < chart_.states.size(); ++node) {
+    const Vertex& state = chart_.states[node];
+    if (has_update_action(state))
+      acting_states_.push_back(
+          {static_cast<Node>(node), std::ranges::any_of(state.on_update, unsettles)});
+  }
 }
 
 void ColumnUpdater::update(Batch agents, const Orders& orders) {
@@ -46,7 +49,7 @@ void ColumnUpdater::update(Batch agents, const Orders& orders) {
   crowd_.chosen = orders.chosen;
   const std::uint32_t last = agents.first + agents.size;
   for (range_ = next_range(agents); range_.size > 0;) {
-    has_waiting_ = false;
+    has_waiting_ = may_be_unsettled_ = false;
     times_set_apart_ = runner_.single.times_set_apart;
     run_update(*this, frame);
     const std::uint32_t done = range_.first + range_.size;
@@ -153,10 +156,18 @@ void ColumnUpdater::act(const Frame& frame) {
   runner_.evaluator.read_columns(frame.until, frame.dt);
   range_.each_part(chunk_size, [&](Batch chunk) {
     actors_.begin(chunk);
-    for (const Node state : acting_states_) {
+    for (const auto [state, unsettles] : acting_states_) {
       const Batch agents = actors_.agents_in(state);
       for (const Routine& routine : chart_.states[state].on_update)
         runner_.actions.act(routine, state, agents);
+      if (!unsettles) continue;
+      // Deciding for one agent costs as much as filtering so many.
+      constexpr std::size_t filtered = 32;
+      may_be_unsettled_ |=
+          is_volatile_ || agents.list == nullptr || agents.size > chunk.size / filtered;
+      if (!may_be_unsettled_)
+        runner_.add_unsettled({agents.list, agents.size}, frame.until,
+                              [](WaveMember&, std::size_t) {});
     }
   });
   if (crowd_.reports.size() != rows) crowd_.reports.disorder();
@@ -164,7 +175,7 @@ void ColumnUpdater::act(const Frame& frame) {
 }
 
 void ColumnUpdater::settle_after_acting(const Frame& frame) {
-  if (chart_.programs.unsettles_in_update || times_set_apart_ != runner_.single.times_set_apart) {
+  if (may_be_unsettled_ || is_volatile_ || times_set_apart_ != runner_.single.times_set_apart) {
     for (const std::uint32_t index :
          found(settling_.wake(range_, frame.until, frame.dt, {}, found_.data()))) {
       if (!runner_.wave.contains(index))

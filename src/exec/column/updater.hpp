@@ -38,6 +38,11 @@ class ColumnUpdater {
   void poll(const Frame& frame);
 
  private:
+  struct ActingState {
+    Node node;
+    bool unsettles;
+  };
+
   void use(OwnTimes own) noexcept;
   [[nodiscard]] Batch next_range(Batch rest) const noexcept;
   void poll(Batch range, const Frame& frame, bool is_last);
@@ -59,7 +64,8 @@ class ColumnUpdater {
   Filter& settling_;
   Filter timing_out_;
   Filter polling_;
-  std::vector<Node> acting_states_;
+  std::vector<ActingState> acting_states_;
+  bool is_volatile_;  // As for Unsettlers.
   StateGroups actors_;
   QuietDraws quiet_draws_;
   List found_;
@@ -68,6 +74,7 @@ class ColumnUpdater {
   Orders orders_;
   Batch range_;
   bool has_waiting_ = false;
+  bool may_be_unsettled_ = false;      // By update actions, and not in the wave.
   std::uint64_t times_set_apart_ = 0;  // Before the range's update.
 };
 

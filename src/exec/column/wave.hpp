@@ -9,9 +9,12 @@
 #include <vector>
 
 #include "columns/batch.hpp"
+#include "exec/column/groups.hpp"
 #include "rules/progress.hpp"
 
 namespace fsm::detail {
+
+using MoveGroups = Groups<Move>;
 
 /// An agent that the column executor is stepping.
 struct WaveMember {
@@ -19,6 +22,7 @@ struct WaveMember {
   Ticks clock = 0;
   Trigger trigger;  ///< Of its next microstep.
   std::uint32_t index = 0;
+  std::uint32_t lane = 0;  ///< If only one does not stay in that microstep.
 
   /// Its first microstep, which began settled, has left nothing to follow it.
   [[nodiscard]] bool has_no_sequel() const noexcept {
@@ -66,6 +70,16 @@ class Wave {
   [[nodiscard]] std::span<const Move*> moves_of(std::uint32_t index) noexcept {
     return {moves_.data() + place_of(index) * lanes_, lanes_};
   }
+  /// Adds a group for each move of this kind that the agents have in the lane.
+  void group(std::span<const std::uint32_t> agents, std::size_t lane, Move::Kind kind,
+             MoveGroups& groups) {
+    groups.add([&](const auto& take) {
+      for (const std::uint32_t index : agents) {
+        const Move& move = *moves_of(index)[lane];
+        if (move.kind == kind) take(index, move);
+      }
+    });
+  }
 
  private:
   std::size_t capacity_;
@@ -74,57 +88,6 @@ class Wave {
   std::vector<WaveMember> members_;
   std::vector<const Move*> moves_;
   std::size_t size_ = 0;
-};
-
-/// Sorts agents into groups by their moves.
-class MoveGroups {
- public:
-  struct Group {
-    const Move* move;
-    std::span<std::uint32_t> agents;
-  };
-
-  /// Makes room for so many agents in all the groups to come.
-  void begin(std::size_t agents) {
-    groups_.clear();
-    used_ = 0;
-    if (agents_.size() < agents) agents_.resize(2 * agents);
-  }
-
-  /// Adds a group for each wanted move that the agents have in this lane.
-  template <class IsWanted>
-  void add(std::span<const std::uint32_t> agents, Wave& wave, std::size_t lane,
-           const IsWanted& is_wanted) {
-    const std::size_t first = groups_.size();
-    for (const std::uint32_t index : agents) {
-      const Move* move = wave.moves_of(index)[lane];
-      if (!is_wanted(*move)) continue;
-      if (move->number >= counts_.size()) counts_.resize(2 * std::size_t{move->number} + 1);
-      if (counts_[move->number] == 0) groups_.push_back({move, {}});
-      ++counts_[move->number];
-    }
-    if (groups_.size() == first) return;
-    for (Group& group : std::span(groups_).subspan(first)) {
-      std::uint32_t& count = counts_[group.move->number];
-      group.agents = {&agents_[used_], count};
-      used_ += std::exchange(count, used_);
-    }
-    for (const std::uint32_t index : agents) {
-      const Move* move = wave.moves_of(index)[lane];
-      if (is_wanted(*move)) agents_[counts_[move->number]++] = index;
-    }
-    for (const Group& group : std::span(groups_).subspan(first)) counts_[group.move->number] = 0;
-  }
-
-  [[nodiscard]] std::span<const Group> groups() const noexcept { return groups_; }
-  /// After an exception.
-  void reset() noexcept { std::ranges::fill(counts_, 0); }
-
- private:
-  std::vector<std::uint32_t> counts_;  // By the move's number; all 0 between calls.
-  std::vector<Group> groups_;
-  std::vector<std::uint32_t> agents_;
-  std::uint32_t used_ = 0;
 };
 
 }  // namespace fsm::detail

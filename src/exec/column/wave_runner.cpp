@@ -24,13 +24,13 @@ WaveRunner::WaveRunner(CrowdState& crowd)
       crowd_(crowd) {}
 
 template <class Keep>
-void WaveRunner::keep_if(const Keep& keep) {
+void WaveRunner::keep_if(std::vector<std::uint32_t>& agents, const Keep& keep) {
   std::size_t count = 0;
-  for (const std::uint32_t index : active_) {
-    active_[count] = index;
+  for (const std::uint32_t index : agents) {
+    agents[count] = index;
     count += static_cast<std::size_t>(keep(wave[index]));
   }
-  active_.resize(count);
+  agents.resize(count);
 }
 
 void WaveRunner::run_all(const Frame& frame, Begun begun) {
@@ -46,37 +46,63 @@ void WaveRunner::run(Indices agents, const Frame& frame, Begun begun) {
   crowd_.reports.disorder();
   evaluator.read_members(wave, frame.dt);
   if (begun == Begun::not_at_all)
-    keep_if([&](WaveMember& member) { return looks_up(member, frame); });
+    keep_if(active_, [&](WaveMember& member) { return looks_up(member, frame); });
   for (are_starting_ = begun == Begun::start_chosen; !active_.empty(); are_starting_ = false) {
-    if (crowd_.chart.lane_count == 1) {
-      if (!crowd_.chart.programs.variants.empty()) {
-        for (const std::uint32_t index : active_) recall(wave.moves_of(index)[0], index);
-      }
-      groups_.begin(active_.size());
-      groups_.add(active_, wave, 0, [](const Move&) { return true; });
-      active_.clear();
-      for (const MoveGroups::Group& group : groups_.groups()) step(group, frame);
-    } else {
-      decider.follow_rules(active_);
-      keep_if([&](WaveMember& member) { return can_move(member, frame); });
-      mover.take(active_, are_starting_);
-      keep_if([&](WaveMember& member) { return goes_on(member, frame); });
+    if (crowd_.chart.lane_count > 1) set_aside_crowded();
+    if (!crowd_.chart.programs.variants.empty()) {
+      for (const std::uint32_t index : active_) recall(only_move_of(index), index);
     }
+    groups_.begin(active_.size());
+    groups_.add([&](const auto& take) {
+      for (const std::uint32_t index : active_) take(index, *only_move_of(index));
+    });
+    active_.clear();
+    for (const MoveGroups::Group& group : groups_.groups()) step(group, frame);
+    if (!crowded_.empty()) step_crowded(frame);
     actions.throw_deferred();
   }
 }
 
-/// A whole microstep, for members with one lane. Those that go on become active again.
+const Move*& WaveRunner::only_move_of(std::uint32_t index) noexcept {
+  return wave.moves_of(index)[crowd_.chart.lane_count > 1 ? wave[index].lane : 0];
+}
+
+/// Leaves active those for which all lanes but one stay.
+void WaveRunner::set_aside_crowded() {
+  keep_if(active_, [&](WaveMember& member) {
+    std::uint32_t count = 0;
+    std::uint32_t sum = 0;
+    for (std::uint32_t lane = 0; const Move* move : wave.moves_of(member.index)) {
+      const auto moves = static_cast<std::uint32_t>(move->kind != Move::Kind::stay);
+      count += moves;
+      sum += moves * lane++;
+    }
+    member.lane = sum;
+    if (count > 1) crowded_.push_back(member.index);
+    return count <= 1;
+  });
+}
+
+void WaveRunner::step_crowded(const Frame& frame) {
+  decider.follow_rules(crowded_);
+  keep_if(crowded_, [&](WaveMember& member) { return can_move(member, frame); });
+  mover.take(crowded_);
+  for (const std::uint32_t index : crowded_) {
+    if (goes_on(wave[index], frame)) active_.push_back(index);
+  }
+  crowded_.clear();
+}
+
+/// A whole microstep, for members with one move. Those that go on become active again.
 void WaveRunner::step(const MoveGroups::Group& group, const Frame& frame) {
   const auto& [move, agents] = group;
-  const auto move_of = [&](std::uint32_t index) -> const Move*& { return wave.moves_of(index)[0]; };
   if (move->kind == Move::Kind::rules) {
-    decider.follow_rules(*move, agents, 0);
-    for (const std::uint32_t index : agents) recall(move_of(index), index);
+    decider.follow_rules(*move, agents, wave[agents.front()].lane);
+    for (const std::uint32_t index : agents) recall(only_move_of(index), index);
     for (List rest = agents; !rest.empty();) {
-      const Move* const next = move_of(rest.front());
+      const Move* const next = only_move_of(rest.front());
       const auto end =
-          std::ranges::find_if(rest, [&](auto index) { return move_of(index) != next; });
+          std::ranges::find_if(rest, [&](auto index) { return only_move_of(index) != next; });
       step({next, {rest.begin(), end}}, frame);
       rest = {end, rest.end()};
     }
@@ -92,7 +118,9 @@ void WaveRunner::step(const MoveGroups::Group& group, const Frame& frame) {
     for (const std::uint32_t index : agents) resume_alone(wave[index], frame, wave.moves_of(index));
     return;
   }
-  const bool may_be_last = move->is_settled && !move->finishes;
+  // A stay speaks only for its own lane.
+  const bool speaks_for_all = move->kind == Move::Kind::route || crowd_.chart.lane_count == 1;
+  const bool may_be_last = speaks_for_all && move->is_settled && !move->finishes;
   for (const std::uint32_t index : agents) {
     WaveMember& member = wave[index];
     if (!(may_be_last && member.has_no_sequel()) && goes_on(member, frame))
@@ -209,6 +237,7 @@ void WaveRunner::abandon() noexcept {
     single.store().release_all(member.progress.spent);
   }
   wave.clear();
+  crowded_.clear();
   groups_.reset();
   decider.reset();
   mover.reset();
