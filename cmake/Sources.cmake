@@ -5,9 +5,11 @@
 
 # Gives options to the sources that match any of the patterns.
 function(fsm_source_options options)
-  string(JOIN | pattern ${ARGN})
-  list(FILTER library_sources INCLUDE REGEX ${pattern})
-  set_property(SOURCE ${library_sources} APPEND PROPERTY COMPILE_OPTIONS ${options})
+  foreach(pattern IN LISTS ARGN)
+    set(matching ${library_sources})
+    list(FILTER matching INCLUDE REGEX ${pattern})
+    set_property(SOURCE ${matching} APPEND PROPERTY COMPILE_OPTIONS ${options})
+  endforeach()
 endfunction()
 
 function(fsm_add_library_sources target)
@@ -19,7 +21,6 @@ function(fsm_add_library_sources target)
     endif()
     get_property(options SOURCE ${source} PROPERTY COMPILE_OPTIONS)
     string(MAKE_C_IDENTIFIER "${group}${options}" group)
-    string(REGEX REPLACE "__?CONFIG_Release_" "" group ${group})
     list(APPEND groups ${group})
     list(APPEND ${group}_sources ${source})
     set(${group}_options ${options})
@@ -33,7 +34,9 @@ function(fsm_add_library_sources target)
       continue()
     endif()
     # Clang's analyzer looks into the files that one includes only if its name has this word.
-    set(unified ${PROJECT_BINARY_DIR}/unified/UnifiedSource_${group}.cpp)
+    list(GET ${group}_sources 0 first)
+    string(REPLACE / _ name UnifiedSource/${first})
+    set(unified ${PROJECT_BINARY_DIR}/unified/${name})
     list(TRANSFORM ${group}_sources REPLACE .+ "#include \"../\\0\"\n"
       OUTPUT_VARIABLE lines)
     string(JOIN "" text ${lines})
@@ -69,22 +72,19 @@ if(sleef_has_avx)
 endif()
 
 if(FSM_STANDALONE AND NOT MSVC)
-  # What only reads, builds or describes a chart is compiled for size.
-  string(JOIN | cold "^src/(scxml|expression|compile|inspect)/"
-    "^src/definition/(definition|mounting|renaming|sources)"
-    "^src/exec/filter/(bit_filter|checks|key_range|range_filter)"
-    "^src/crowd/population" "^src/snapshot/waiting"
-    "^src/machine/(bindings|editor|machine_tables|shapes|translation)" "^src/support/(error|text)"
-    "^src/snapshot/(converter|counterparts|fingerprint|restore_log|schema|unnamed_states)"
-    "^capi/(building|catalog|chart|crowd.cpp|inspect)")
-  fsm_source_options($<$<CONFIG:Release>:-Os> ${cold})
+  # Of these options, a compiler takes the last.
+  fsm_source_options($<$<CONFIG:Release>:-O2> .)
   # Only the loops over a crowd, and a machine's calls, gain enough from -O3 to be worth its size.
-  string(JOIN | hot "^src/(columns/columns|crowd/(census|stepping)|snapshot/checksum)"
-    "^src/exec/(column/|filter/filter|vector/)" "^src/machine/system" "^capi/running")
-  block()
-    list(FILTER library_sources EXCLUDE REGEX "${cold}|${hot}")
-    fsm_source_options($<$<CONFIG:Release>:-O2> .)
-  endblock()
+  fsm_source_options($<$<CONFIG:Release>:-O3> "^src/exec/(column/|filter/filter|vector/)"
+    "^src/(columns/columns|crowd/(census|stepping)|snapshot/checksum|machine/system)"
+    "^capi/running")
+  # What only reads, builds or describes a chart is compiled for size.
+  fsm_source_options($<$<CONFIG:Release>:-Os> "^src/(scxml|expression|compile|inspect)/"
+    "^src/definition/(definition|mounting|renaming|sources)"
+    "^src/exec/filter/(bit_filter|checks|key_range|range_filter)" "^src/crowd/population"
+    "^src/machine/(bindings|editor|machine_tables|shapes|translation)" "^src/support/(error|text)"
+    "^src/snapshot/(converter|counterparts|fingerprint|restore_log|schema|unnamed_states|waiting)"
+    "^capi/(building|catalog|chart|crowd.cpp|inspect)")
 endif()
 
 fsm_add_library_sources(fsm)
