@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 set(parent_uses_cxx ${CMAKE_CXX_COMPILER_LOADED})
 set(parent_version ${CMAKE_PROJECT_VERSION})
-project(libfsm VERSION 0.1.0 DESCRIPTION "State machines for games" LANGUAGES C CXX)
+project(libfsm VERSION 0.2.0 DESCRIPTION "State machines for games" LANGUAGES C CXX)
 
 option(FSM_STATIC "Build a static library" OFF)
 option(FSM_C_ONLY "Export only the C interface and build nothing but the library" OFF)
