@@ -86,6 +86,8 @@ class Recorder {
    public:
     virtual ~Outlet() = default;
     virtual void catch_up(Recorder& recorder) noexcept = 0;
+    /// Ends the file and closes it, until `catch_up` writes a new one.
+    virtual void close() noexcept = 0;
   };
 
   /// A crowd keeps only the timers that its chart reads.

@@ -168,6 +168,13 @@ TEST_F(TraceStream, ReplacesNothingButATrace) {
   EXPECT_THAT(file(), Not(HasSubstr("<event")));
 }
 
+TEST_F(TraceStream, GoesOnWhenAnotherIsRefused) {
+  stream_trace(machine, path);
+  EXPECT_FAILS(ErrorCode::io, "not a trace", stream_trace(machine, folder));
+  play(1);
+  EXPECT_THAT(file(), AllOf(HasSubstr("<event"), Not(HasSubstr("</trace>"))));
+}
+
 TEST_F(TraceStream, GoesOnOnceItCanWriteAgain) {
   stream_trace(machine, path, 5);
   fs::remove_all(folder);

@@ -86,10 +86,8 @@ class TraceElement {
 };
 
 TraceRecord::Kind kind_of(const TraceElement& element) {
-  constexpr std::array<std::string_view, 5> names{"change", "event", "transition", "restore",
-                                                  "failure"};
-  const auto index = std::ranges::find(names, element.name()) - names.begin();
-  if (index == std::ssize(names)) {
+  const auto index = std::ranges::find(record_names, element.name()) - record_names.begin();
+  if (index == std::ssize(record_names)) {
     element.refuse("expected <change>, <event>, <transition>, <restore> or <failure>");
   }
   return static_cast<TraceRecord::Kind>(index);

@@ -18,6 +18,7 @@ class TraceFile {
   void replace(std::string_view text);
   /// After `replace`.
   void append(std::string_view text);
+  void close() noexcept { file_.reset(); }
 
  private:
   std::string name_;  // As it was given.

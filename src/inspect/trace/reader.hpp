@@ -3,6 +3,7 @@
 
 #include <fsm/chart.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -22,6 +23,10 @@ struct TraceHead {
   std::uint64_t dropped = 0;
   std::vector<Node> with_can_exit{};  ///< Sorted.
 };
+
+/// By TraceRecord::Kind.
+inline constexpr std::array<std::string_view, 5> record_names{"change", "event", "transition",
+                                                              "restore", "failure"};
 
 /// What is optional or listed here is what changed. Times are those of the file.
 struct TraceRecord {

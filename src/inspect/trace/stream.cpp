@@ -17,11 +17,13 @@ TraceStream::TraceStream(const std::string& path, std::function<TraceSubject()> 
   replace(subject_(), recorder);
 }
 
-TraceStream::~TraceStream() {
+void TraceStream::close() noexcept {
   try {
     if (writer_) file_.append(end_of_trace);
   } catch (...) {  // The file can be read without its end.
   }
+  writer_.reset();
+  file_.close();
 }
 
 void TraceStream::catch_up(Recorder& recorder) noexcept {

@@ -23,10 +23,11 @@ class TraceStream final : public Recorder::Outlet {
               std::size_t capacity);
   TraceStream(const TraceStream&) = delete;
   TraceStream& operator=(const TraceStream&) = delete;
-  ~TraceStream() override;
+  ~TraceStream() override { TraceStream::close(); }
 
   /// After a failure, such as a full disk, it tries again some calls later.
   void catch_up(Recorder& recorder) noexcept override;
+  void close() noexcept override;
 
  private:
   /// False if the file must be replaced instead.

@@ -54,6 +54,11 @@ std::string whole_text(const TraceSubject& subject, Recorder& recorder) {
   return text;
 }
 
+/// A new stream may want the same file. If it is refused, the old one goes on.
+void close_stream(Recorder* old) noexcept {
+  if (old != nullptr && old->outlet) old->outlet->close();
+}
+
 Recorder& recorder_of(Machine& machine) {
   Recorder* recorder = machine.stepper.state.recorder;
   if (recorder == nullptr) fail(ErrorCode::wrong_moment, "the machine is not being traced");
@@ -67,8 +72,7 @@ void stream_trace_to(FSMSystem& machine, const std::string& path, std::size_t re
   static_cast<void>(machine.chart());  // Throws if it does not compile.
   Machine& inner = Access::to(machine);
   auto recorder = std::make_unique<Recorder>(inner.agent(), Recorder::Timers::all, records);
-  // The old stream may have the same file open.
-  if (Recorder* old = inner.stepper.state.recorder) old->outlet.reset();
+  close_stream(inner.stepper.state.recorder);
   recorder->outlet = std::make_unique<TraceStream>(
       path, [&inner] { return subject_of(inner, running_chart(inner)); }, *recorder, records);
   inner.set_recorder(std::move(recorder));
@@ -79,7 +83,7 @@ void stream_trace_to(Crowd& crowd, AgentId agent, const std::string& path, std::
   Population& inner = Access::to(crowd);
   Recorder recorder(inner.inspect(agent), Recorder::Timers::observed, records);
   inner.state.columns.add_alarms();
-  if (Recorder* old = inner.single().recorder_of(agent)) old->outlet.reset();
+  close_stream(inner.single().recorder_of(agent));
   recorder.outlet = std::make_unique<TraceStream>(
       path, [&inner, agent] { return subject_of(inner, agent); }, recorder, records);
   inner.single().traces.insert_or_assign(agent, std::move(recorder));

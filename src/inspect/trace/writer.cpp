@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
+#include "inspect/trace/reader.hpp"
 #include "inspect/wording.hpp"
 #include "scxml/escapes.hpp"
 #include "scxml/writer.hpp"
@@ -116,9 +116,7 @@ std::string TraceWriter::write_head(const TraceSubject& subject, std::uint64_t d
 
 std::string TraceWriter::write(const Recorder::Record& record, const Standing& before,
                                const NameTable& events) const {
-  constexpr std::array<std::string_view, 5> names{"change", "event", "transition", "restore",
-                                                  "failure"};
-  const std::string_view name = names.at(static_cast<std::size_t>(record.kind));
+  const std::string_view name = record_names.at(static_cast<std::size_t>(record.kind));
   const Standing& standing = *record.standing;
   std::string text = fmt::format("  <{}{}", name, moment("time", record.time));
   text += unless_empty("from", name_of(record.from));
