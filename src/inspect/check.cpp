@@ -45,6 +45,8 @@ class Checker {
       warn(0, "the chart is too large for its states and transitions to be checked");
     }
     check_choices();
+    check_completions();
+    check_deferrals();
     check_statements();
     check_detours();
     check_variables();
@@ -177,6 +179,52 @@ class Checker {
         continue;
       warn(declared.line,
            fmt::format("state {} chooses, but none of its children has a score", name_of(node)));
+    }
+  }
+
+  void check_completions() {
+    const std::string done = done_event("");
+    const auto is_final = [&](Node node) { return chart_.states[node].shape == Shape::final; };
+    const auto can_complete = [&](const auto& self, const Vertex& state) -> bool {
+      const auto completes = [&](Node region) {
+        return chart_.states[region].is_history() || is_final(region) ||
+               self(self, chart_.states[region]);
+      };
+      return state.shape == Shape::parallel ? std::ranges::all_of(state.children, completes)
+                                            : std::ranges::any_of(state.children, is_final);
+    };
+    for (const Edge& edge : chart_.edges) {
+      for (const std::string_view descriptor : split_words(written(edge).on)) {
+        if (!descriptor.starts_with(done)) continue;
+        const StateId id = definition_.find_state(descriptor.substr(done.size()));
+        if (id == StateId::none || can_complete(can_complete, chart_.states[chart_.node_of(id)]))
+          continue;
+        warn(written(edge).line,
+             fmt::format("{} waits for {} to complete, which takes a final state {}",
+                         show_transition(written(edge)), name_of(chart_.node_of(id)),
+                         chart_.states[chart_.node_of(id)].shape == Shape::parallel
+                             ? "in each of its regions"
+                             : "among its children"));
+      }
+    }
+  }
+
+  void check_deferrals() {
+    // A descriptor also stands for the longer events that begin with it.
+    std::vector<bool> is_taken(definition_.event_names().texts().size());
+    for (const Edge& edge : chart_.edges) {
+      for (EventId event : edge.events) {
+        for (; event != EventId::none; event = chart_.prefix_of(event))
+          is_taken[index_of(event)] = true;
+      }
+    }
+    for (const Vertex& state : chart_.states) {
+      for (const EventId event : state.defers) {
+        const std::string_view name = chart_.event_name(event).text();
+        if (is_taken[index_of(event)] || definition_.listens_for(name)) continue;
+        warn(definition_.state(state.name.id()).line,
+             fmt::format("event {} is deferred, but no transition takes it", quote(name)));
+      }
     }
   }
 

@@ -103,7 +103,8 @@ TEST(Scores, ShowInTheTools) {
       <state id="Walk" fsm:score="2"/><state id="Run" fsm:score="far"/>
     </state>
     <state id="Stun"><transition event="fsm.update" fsm:rate="4" fsm:pop="true"/></state>)");
-  EXPECT_TRUE(fsm::check(chart).empty());
+  ASSERT_EQ(fsm::check(chart).size(), 1U);
+  EXPECT_EQ(fsm::check(chart)[0].message, R"(event "buy" is deferred, but no transition takes it)");
   fsm::FSMSystem machine(chart);
   const auto explained = [&] {
     std::string text;

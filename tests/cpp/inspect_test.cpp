@@ -95,6 +95,29 @@ TEST(Check, KnowsThatAParentPollsFirstAndAnswersLast) {
   EXPECT_THAT(on("fsm.update"), ElementsAre(HasSubstr("f:2: A -> A is never taken")));
 }
 
+TEST(Check, KnowsWhichStatesCanComplete) {
+  const auto of = [](const std::string& tag, const std::string& children) {
+    return warnings("<" + tag + " id='P'><transition event='done.state.P' target='P'/>" + children +
+                    "</" + tag + ">");
+  };
+  EXPECT_THAT(of("state", "<state id='A'/>"), ElementsAre(HasSubstr("among its children")));
+  EXPECT_THAT(of("parallel", "<state><final/></state><state><state/></state>"),
+              ElementsAre(HasSubstr("in each of its regions")));
+  EXPECT_THAT(of("state", "<state><transition event='e' target='F'/></state><final id='F'/>"),
+              IsEmpty());
+}
+
+TEST(Check, ReportsADeferredEventThatNothingTakes) {
+  const auto of = [](const std::string& deferred, const std::string& taken) {
+    return warnings("<state fsm:defer='" + deferred + "'><transition event='go' target='B'/>" +
+                    "</state><state id='B'><transition event='" + taken + "' target='B'/></state>");
+  };
+  EXPECT_THAT(of("pasue", "pause"), ElementsAre(HasSubstr(R"("pasue" is deferred, but)")));
+  EXPECT_THAT(of("key", "key.up"), IsEmpty());
+  EXPECT_THAT(of("key.up", "key"), IsEmpty());
+  EXPECT_THAT(of("key", "*"), IsEmpty());
+}
+
 TEST(Check, ReportsOnlyLoopsThatNothingEnds) {
   const std::string rest =
       "<transition target='B'/></state><state id='B'><transition target='A'/></state>";
