@@ -120,9 +120,9 @@ int32_t fsm_trace_dot(const char* trace, char* buffer, int32_t capacity) {
   });
 }
 
-int32_t fsm_trace_page(const char* trace, const char* svg, char* buffer, int32_t capacity) {
+int32_t fsm_trace_page(const char* trace, const char* /*svg*/, char* buffer, int32_t capacity) {
   return guarded([=] {
     const Trace read = Trace::parse(required(trace, "trace"));
-    return write_text(read.page(optional_text(svg)), buffer, capacity);
+    return write_text(read.page(), buffer, capacity);
   });
 }

@@ -72,6 +72,16 @@ int32_t fsm_add_shared(fsm_machine machine, const char* name, double initial, in
   });
 }
 
+int32_t fsm_add_symbol_variable(fsm_machine machine, const char* name, const char* symbol,
+                                int32_t is_shared) {
+  return with_system(machine, [=](FSMSystem& self) {
+    const fsm::Name variable = required(name, "name");
+    const fsm::Name initial = required(symbol, "symbol");
+    return is_shared != 0 ? self.add_shared(variable, initial)
+                          : self.add_variable(variable, initial);
+  });
+}
+
 int32_t fsm_add_constant(fsm_machine machine, const char* name, const char* expression) {
   return with_system(machine, [=](FSMSystem& self) {
     self.add_constant(required(name, "name"), required(expression, "expression"));

@@ -21,7 +21,7 @@ enum class ErrorCode : std::uint8_t {
   runaway,           ///< Stepping did not settle and was stopped.
   stale_agent,       ///< The agent was despawned, or never belonged to this crowd.
   limit,             ///< A full crowd, or one of the values in <fsm/limits.hpp>.
-  io,                ///< A file could not be read.
+  io,                ///< A file could not be read or written.
   bad_snapshot,      ///< Truncated, damaged, foreign, newer, or of the wrong kind.
   mismatch,          ///< Part of a snapshot has no place in this chart. The message lists what.
 };

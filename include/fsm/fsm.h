@@ -72,7 +72,7 @@ enum {
   FSM_ERROR_RUNAWAY = -8,          /**< Stepping did not settle and was stopped. */
   FSM_ERROR_STALE_AGENT = -9,      /**< The agent was despawned, or is not of this crowd. */
   FSM_ERROR_LIMIT = -10,           /**< A full crowd, or a value in <fsm/limits.hpp>. */
-  FSM_ERROR_IO = -11,              /**< A file could not be read. */
+  FSM_ERROR_IO = -11,              /**< A file could not be read or written. */
   FSM_ERROR_BAD_HANDLE = -12,      /**< Null, destroyed or of the wrong kind. */
   FSM_ERROR_HOOK_FAILED = -13,     /**< A callback reported failure. The step ran to its end. */
   FSM_ERROR_BUSY = -14,            /**< Another thread is in a call on this crowd. */
@@ -449,6 +449,9 @@ FSM_C_API int32_t fsm_add_variable(fsm_machine machine, const char* name, double
 /** The same for a shared value. fsm_stop keeps it. */
 FSM_C_API int32_t fsm_add_shared(fsm_machine machine, const char* name, double initial,
                                  int32_t type);
+/** Either of those for a symbol, which is declared with it if need be. */
+FSM_C_API int32_t fsm_add_symbol_variable(fsm_machine machine, const char* name, const char* symbol,
+                                          int32_t is_shared);
 /** `expression` is such as `12`, `2 * SIGHT`, `'grunt'` or the table `{grunt: 2, archer: 20}`. */
 FSM_C_API int32_t fsm_add_constant(fsm_machine machine, const char* name, const char* expression);
 /** Declares a symbol, unless the machine has it already, and returns its id. */

@@ -77,7 +77,9 @@ std::int32_t Caller::build(fsm_machine machine) {
     case 7: return fsm_add_event(machine, event());
     case 8: return fsm_add_shared(machine, variable(), number(), below(6));
     case 9: return fsm_add_constant(machine, variable(), guard());
-    case 10: return fsm_add_symbol(machine, event());
+    case 10:
+      return below(2) == 0 ? fsm_add_symbol(machine, event())
+                           : fsm_add_symbol_variable(machine, variable(), event(), below(2));
     default: return fsm_add_variable(machine, variable(), number(), below(6));
   }
 }

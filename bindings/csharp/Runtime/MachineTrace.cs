@@ -36,9 +36,7 @@ namespace LibFsm
         {
             using Scratch scratch = Scratch.Open();
             byte* trace = scratch.Text(Text);
-            byte* picture = scratch.Text(svg);
-            return Library.ReadText(
-                (text, room) => Native.fsm_trace_page(trace, picture, text, room));
+            return Library.ReadText((text, room) => Native.fsm_trace_page(trace, null, text, room));
         }
     }
 }

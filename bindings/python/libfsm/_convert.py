@@ -14,7 +14,10 @@ Duration = float | timedelta
 
 
 def unsigned(value: SupportsIndex, bits: int, what: str) -> int:
-    whole = operator.index(value)
+    try:
+        whole = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{what} must be a whole number, not {type(value).__name__}") from None
     if not 0 <= whole < 1 << bits:
         raise InvalidArgumentError(f"{what} must be from 0 to 2**{bits} - 1, not {whole}")
     return whole
@@ -28,6 +31,8 @@ def number(value: object, what: str) -> float:
     convertible: SupportsFloat = value
     try:
         return float(convertible)
+    except TypeError:
+        raise TypeError(f"{what} must be one number, not {type(value).__name__}") from None
     except OverflowError:
         raise InvalidArgumentError(f"{what} is too large for a 64-bit float") from None
 

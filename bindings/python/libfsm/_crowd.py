@@ -319,8 +319,8 @@ class Crowd(Population):
             return chart, self.capacity, self.save(), added, self._options
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        chart, capacity, snapshot, added, *options = state
-        Crowd.__init__(self, chart, capacity=capacity, **dict(*options))
+        chart, capacity, snapshot, added, options = state
+        Crowd.__init__(self, chart, capacity=capacity, **options)
         self.restore(snapshot)
         added.give_to(self)
 

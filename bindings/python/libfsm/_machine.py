@@ -261,8 +261,7 @@ class Machine(Catalog):
 
     def part(self, state: NameLike) -> Part:
         """The handle of a state that holds a part, also one from a file."""
-        with self._lock:
-            return Part(self, self._handle.states.name(self._handle.states.id(state)))
+        return Part(self, self._existing(state))
 
     def attach(self, name: NameLike, state: _State) -> _State:
         """Give a state that exists this object, in place of any that it had."""
@@ -364,13 +363,13 @@ class Machine(Catalog):
         self, name: NameLike, initial: Value = 0, type: VariableType | None = None
     ) -> None:
         """Declare a variable: by default a "bool", a "symbol" or a 64-bit "number", as given."""
-        declare(self._handle, native.fsm_add_variable, name, initial, type)
+        declare(self._handle, name, initial, type, is_shared=False)
 
     def add_shared(
         self, name: NameLike, initial: Value = 0, type: VariableType | None = None
     ) -> None:
         """Declare a variable that only you set. A crowd has one for all, and `stop` keeps it."""
-        declare(self._handle, native.fsm_add_shared, name, initial, type)
+        declare(self._handle, name, initial, type, is_shared=True)
 
     def add_constant(self, name: NameLike, value: GivenConstant) -> None:
         """Name a number, an enum member's symbol, or a table, given as a dictionary or a list.

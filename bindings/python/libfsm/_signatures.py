@@ -115,6 +115,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "fsm_add_event": (c_int32, c_uint64, c_char_p),
     "fsm_add_variable": (c_int32, c_uint64, c_char_p, c_double, c_int32),
     "fsm_add_shared": (c_int32, c_uint64, c_char_p, c_double, c_int32),
+    "fsm_add_symbol_variable": (c_int32, c_uint64, c_char_p, c_char_p, c_int32),
     "fsm_add_constant": (c_int32, c_uint64, c_char_p, c_char_p),
     "fsm_add_symbol": (c_int32, c_uint64, c_char_p),
     "fsm_attach": (c_int32, c_uint64, c_int32, POINTER(s.Hooks)),

@@ -50,7 +50,7 @@ def to_stored(handle: Handle, variable: int, value: object) -> float:
 
 
 def declare(
-    handle: Handle, add: Function, name: NameLike, initial: Value, type: VariableType | None
+    handle: Handle, name: NameLike, initial: Value, type: VariableType | None, is_shared: bool
 ) -> None:
     """Adds a variable or a shared value."""
     if type is None and isinstance(initial, str | Enum) and not isinstance(initial, int | float):
@@ -58,10 +58,12 @@ def declare(
     elif type is None:
         type = "bool" if isinstance(initial, bool) else "number"
     type_id, text = choice(type, VARIABLE_TYPES, "type"), encode_name(name)
-    with handle.lock:
-        if type == "symbol" and isinstance(initial, str | Enum):
-            initial = handle.call(native.fsm_add_symbol, encode_name(initial))
+    if type == "symbol" and isinstance(initial, str | Enum):
+        with handle.lock:
+            handle.call(native.fsm_add_symbol_variable, text, encode_name(initial), is_shared)
             handle.learn_symbols()
+    else:
+        add = native.fsm_add_shared if is_shared else native.fsm_add_variable
         handle.call(add, text, number(initial, "initial"), type_id)
 
 

@@ -31,6 +31,13 @@ def machine():
     return made
 
 
+def test_a_refused_variable_declares_no_symbol(machine):
+    with pytest.raises(libfsm.Error):
+        machine.add_variable("kind", "ogre")
+    with pytest.raises(libfsm.Error, match="ogre"):
+        machine["kind"] = "ogre"
+
+
 def test_the_catalog_lists_them(machine):
     machine.add_constant("ODD", ["it's", "a\\b"])
     machine.add_constant("FAR", -math.inf)

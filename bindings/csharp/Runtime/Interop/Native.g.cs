@@ -385,6 +385,13 @@ namespace LibFsm.Interop
             int type);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fsm_add_symbol_variable(
+            ulong machine,
+            byte* name,
+            byte* symbol,
+            int is_shared);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fsm_add_constant(ulong machine, byte* name, byte* expression);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

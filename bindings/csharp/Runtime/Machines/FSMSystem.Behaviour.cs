@@ -45,7 +45,7 @@ namespace LibFsm
         {
             CheckIsFree(state);
             StateId id = ExistingState(name);
-            FSMState? replaced = (int)id < _states.Length ? _states[(int)id] : null;
+            FSMState? replaced = ObjectOf((int)id);
             using (Edit edit = Edit.Open(this))
             {
                 edit.AddOwnTransitions(StateName(id), state);

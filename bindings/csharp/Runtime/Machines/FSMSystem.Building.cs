@@ -154,6 +154,7 @@ namespace LibFsm
         public EventId AddEvent(Name @event)
         {
             using Scratch scratch = Scratch.Open();
+            IsAsBuilt = false;
             return (EventId)Check(Native.fsm_add_event(Handle, scratch.Text(EventText(@event))));
         }
 

@@ -9,8 +9,7 @@ namespace LibFsm
     public sealed unsafe partial class FSMSystem
     {
         /// <summary>Declares a variable that holds a symbol.</summary>
-        public VariableId AddVariable(Name name, Name symbol) =>
-            AddVariable(name, (int)AddSymbol(symbol), LibFsm.VariableType.Symbol);
+        public VariableId AddVariable(Name name, Name symbol) => AddSymbolVariable(name, symbol, 0);
 
         /// <summary>
         /// Declares a variable that only you set, and of which a crowd has one for all its agents.
@@ -30,8 +29,17 @@ namespace LibFsm
             AddShared(name, initial ? 1 : 0, LibFsm.VariableType.Bool);
 
         /// <summary>Declares a shared symbol.</summary>
-        public VariableId AddShared(Name name, Name symbol) =>
-            AddShared(name, (int)AddSymbol(symbol), LibFsm.VariableType.Symbol);
+        public VariableId AddShared(Name name, Name symbol) => AddSymbolVariable(name, symbol, 1);
+
+        private VariableId AddSymbolVariable(Name name, Name symbol, int isShared)
+        {
+            using Scratch scratch = Scratch.Open();
+            byte* text = scratch.Text(VariableText(name));
+            byte* initial = scratch.Text(SymbolText(symbol));
+            IsAsBuilt = false;
+            return (VariableId)Check(
+                Native.fsm_add_symbol_variable(Handle, text, initial, isShared));
+        }
 
         /// <summary>Names a number, which takes no memory and is never saved.</summary>
         public void AddConstant(Name name, double value) =>
@@ -53,6 +61,7 @@ namespace LibFsm
         {
             using Scratch scratch = Scratch.Open();
             byte* text = scratch.Text(SymbolText(symbol));
+            IsAsBuilt = false;
             return (SymbolId)Check(Native.fsm_add_symbol(Handle, text));
         }
 

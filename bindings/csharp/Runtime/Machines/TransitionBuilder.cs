@@ -6,10 +6,10 @@ using System.Linq;
 namespace LibFsm
 {
     /// <summary>
-    /// Describes a transition, which <see cref="To"/>, <see cref="ToAndBack"/> or
-    /// <see cref="Stay"/> then adds. It needs a trigger: <see cref="On"/>, <see cref="Always"/>, or
-    /// else <c>When</c> or <c>After</c>, which alone are tried once per update. Each call gives a
-    /// new description, so a common beginning can be reused.
+    /// Describes a transition, which <see cref="To"/> or one of its kin then adds. It needs a
+    /// trigger: <see cref="On"/>, <see cref="Always"/>, <c>Every</c>, or else <c>When</c>,
+    /// <c>After</c> or <c>Rate</c>, which alone are tried once per update. Each call gives a new
+    /// description, so a common beginning can be reused.
     /// </summary>
     public sealed class TransitionBuilder
     {
