@@ -139,4 +139,21 @@ struct CompiledChart {
   [[nodiscard]] Diagnostic diagnose(Node state, int line, std::string_view message) const;
 };
 
+/// Whether `test` is true of the expression's root or of any operation within it.
+template <class Test>
+bool any_operation(const CompiledChart& chart, Expr expression, const Test& test) {
+  if (expression == no_expr) return false;
+  const Operation& operation = chart.operations[expression];
+  return test(operation) || any_operation(chart, operation.operands[0], test) ||
+         any_operation(chart, operation.operands[1], test) ||
+         any_operation(chart, operation.operands[2], test);
+}
+
+/// Whether it may draw a number or call the host.
+[[nodiscard]] inline bool has_effect(const CompiledChart& chart, Expr expression) {
+  return any_operation(chart, expression, [](const Operation& operation) {
+    return operation.op == Op::random || operation.calls_host;
+  });
+}
+
 }  // namespace fsm::detail

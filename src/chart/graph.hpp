@@ -64,6 +64,10 @@ struct Edge {
   Expr after_expr = no_expr;
   Expr guard = no_expr;
   Routine action;
+
+  [[nodiscard]] Node target_or(Node leaf) const noexcept {
+    return targets.empty() ? leaf : targets.front();
+  }
 };
 
 /// What a state or any of its ancestors has, so that the step can skip what is not there.

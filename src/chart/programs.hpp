@@ -91,8 +91,8 @@ struct Move {
   StateId from = StateId::none;
   StateId to = StateId::none;
   Ticks delay = 0;
-  /// Programs::ignored_events of its leaf. The next event's branch waits for this, so it is at
-  /// hand.
+  /// A copy of Programs::ignored_events for the leaf where it ends, which saves the next event a
+  /// dependent load.
   std::uint64_t next_ignored = 0;
   const ActionList* actions = nullptr;  ///< Of a crowd's jump.
   Route route{};
@@ -161,7 +161,6 @@ struct EventTable {
     const Move* move = nullptr;
     EventId event = EventId::none;
     Node leaf = root;
-    std::uint16_t next_row = 0;  ///< If there are columns: the row of the leaf that a jump ends in.
   };
   static constexpr std::size_t most_own_slots = std::size_t{1} << 16;
 

@@ -27,9 +27,10 @@ struct Operation {
   bool is_symbol = false;     ///< Its value is the id of a symbol.
   bool is_uniform = false;    ///< It is made of numbers and shared values alone.
   bool is_passed_on = false;  ///< If it reads an event's data, that may be a symbol or a number.
-  /// All of its operands can be evaluated whatever the others turn out to be, and none can fail.
+  /// All of its operands can be evaluated whatever the others turn out to be, and none calls
+  /// the host.
   bool is_eager = false;
-  bool may_fail = false;     ///< It or an operand can, or calls the host.
+  bool calls_host = false;   ///< It or an operand.
   bool reads_event = false;  ///< It or an operand.
   /// Unless 0: several guards work this out, and a crowd keeps it in that place for the others.
   std::uint8_t memo = 0;

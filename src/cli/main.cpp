@@ -14,7 +14,7 @@ constexpr int bad_usage = 2;
 constexpr const char* run_help = R"(Commands, one a line:
   fire EVENT [NAME=VALUE ...]  Fire an event; the chart reads a value as _event.data.NAME
   fire EVENT VALUE             The same with one number, read as _event.data
-  set VARIABLE VALUE           Set a variable to a number, true or false
+  set VARIABLE VALUE           Set a variable to a number, a symbol, true or false
   update SECONDS               Advance the clock and take the polled transitions
   explain                      Say why each transition is not being taken
 

@@ -45,8 +45,9 @@ void fire(FSMSystem& machine, const Words& words, const Script& script) {
   std::map<std::string_view, double> values;
   // The word must look like a number, so that a name without its value still gets the usage.
   const bool has_value =
-      words.size() > 2 && (words[2].find_first_not_of("0123456789+-.eE") == std::string::npos ||
-                           machine.symbol_in(symbol(words[2])));
+      words.size() > 2 &&
+      (words[2].find_first_not_of("0123456789+-.eE") == std::string::npos || words[2] == "true" ||
+       words[2] == "false" || machine.symbol_in(symbol(words[2])));
   for (auto word = words.begin() + (has_value ? 3 : 2); word != words.end(); ++word) {
     const std::size_t equals = word->find('=');
     require(equals != std::string::npos && equals > 0, usage);

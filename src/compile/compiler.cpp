@@ -117,25 +117,25 @@ class Compiler {
     }
 
     const bool is_timed = transition.after || transition.after_expr || transition.every;
-    Edge& edge =
-        chart_.edges.emplace_back(Edge{.id = id,
-                                       .index = static_cast<std::uint32_t>(chart_.edges.size()),
-                                       .source = source,
-                                       .targets = find_targets(transition.to, here),
-                                       .events = transition.events,
-                                       .wildcard = transition.wildcard,
-                                       .polled = transition.polled,
-                                       .immediate = transition.is_immediate(),
-                                       .any = transition.any,
-                                       .reenter = transition.reenter,
-                                       .force = transition.force,
-                                       .internal = transition.internal,
-                                       .manner = manner_of(transition),
-                                       .timer = is_timed ? 0 : no_timer,
-                                       .delay = checked_delay(transition.after.value_or(0)),
-                                       .after_expr = linker_.link(transition.after_expr, source),
-                                       .guard = linker_.link(guard_of(transition), source),
-                                       .action = linker_.link(transition.action, source)});
+    Edge& edge = chart_.edges.emplace_back(
+        Edge{.id = id,
+             .index = static_cast<std::uint32_t>(chart_.edges.size()),
+             .source = source,
+             .targets = find_targets(transition.to, here),
+             .events = transition.events,
+             .wildcard = transition.wildcard,
+             .polled = transition.polled,
+             .immediate = transition.is_immediate(),
+             .any = transition.any,
+             .reenter = transition.reenter,
+             .force = transition.force,
+             .internal = transition.internal || manner_of(transition) == Manner::push,
+             .manner = manner_of(transition),
+             .timer = is_timed ? 0 : no_timer,
+             .delay = checked_delay(transition.after.value_or(0)),
+             .after_expr = linker_.link(transition.after_expr, source),
+             .guard = linker_.link(guard_of(transition), source),
+             .action = linker_.link(transition.action, source)});
     if (const auto fixed = linker_.constant_delay(transition.after_expr, edge.after_expr, source)) {
       edge.delay = *fixed;
       edge.after_expr = no_expr;

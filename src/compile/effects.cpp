@@ -6,12 +6,6 @@
 
 namespace fsm::detail {
 
-bool has_effect(const CompiledChart& chart, Expr expression) {
-  return any_operation(chart, expression, [&](const Operation& operation) {
-    return operation.op == Op::random || operation.may_fail;
-  });
-}
-
 bool depends_on_place(const CompiledChart& chart, Expr expression) {
   return any_operation(chart, expression, [](const Operation& operation) {
     return operation.op == Op::in_state || operation.op == Op::time;
@@ -40,15 +34,15 @@ bool depends_on_place(const CompiledChart& chart, const Routine& routine) {
 
 void summarise(const CompiledChart& chart, Operation& operation) {
   const auto [first, second, third] = operation.operands;
-  operation.may_fail = operation.op == Op::call;
+  operation.calls_host = operation.op == Op::call;
   operation.reads_event = operation.op == Op::event_value || operation.op == Op::event_field;
-  operation.is_uniform |= operation.op == Op::number || (first != no_expr && !operation.may_fail);
+  operation.is_uniform |= operation.op == Op::number || (first != no_expr && !operation.calls_host);
   const bool skips_operands = operation.op >= Op::logical_and;
-  operation.is_eager = !operation.may_fail &&
+  operation.is_eager = !operation.calls_host &&
                        !(skips_operands && (has_effect(chart, second) || has_effect(chart, third)));
   for (const Expr operand : operation.operands) {
     if (operand == no_expr) continue;
-    operation.may_fail |= chart.operations[operand].may_fail;
+    operation.calls_host |= chart.operations[operand].calls_host;
     operation.reads_event |= chart.operations[operand].reads_event;
     operation.is_eager &= chart.operations[operand].is_eager;
     operation.is_uniform &= chart.operations[operand].is_uniform;
@@ -63,7 +57,7 @@ Unsettlers::Unsettlers(const CompiledChart& chart) : is_read_(chart.initial_valu
     any_operation(chart, edge.guard, [&](const Operation& operation) {
       if (operation.op == Op::variable) is_read_[operation.subject] = true;
       is_volatile_ |=
-          operation.may_fail || (operation.op > Op::variable && operation.op <= Op::random);
+          operation.calls_host || (operation.op > Op::variable && operation.op <= Op::random);
       return false;
     });
   }

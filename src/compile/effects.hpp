@@ -7,18 +7,6 @@
 
 namespace fsm::detail {
 
-/// Whether `test` is true of the expression's root or of any operation within it.
-template <class Test>
-bool any_operation(const CompiledChart& chart, Expr expression, const Test& test) {
-  if (expression == no_expr) return false;
-  const Operation& operation = chart.operations[expression];
-  return test(operation) || any_operation(chart, operation.operands[0], test) ||
-         any_operation(chart, operation.operands[1], test) ||
-         any_operation(chart, operation.operands[2], test);
-}
-
-/// It may draw a number, call the host or fail.
-[[nodiscard]] bool has_effect(const CompiledChart& chart, Expr expression);
 /// Its result can depend on how far a transition has got, or on that transition's moment.
 [[nodiscard]] bool depends_on_place(const CompiledChart& chart, Expr expression);
 [[nodiscard]] bool depends_on_place(const CompiledChart& chart, const Routine& routine);

@@ -12,6 +12,10 @@ constexpr std::size_t work_per_move = 100;
 /// The most moves that one transition to a history may take, from all its leaves together.
 constexpr std::size_t max_recalled = std::size_t{1} << 14;
 
+bool jumps_can_name_timers(const CompiledChart& chart) noexcept {
+  return chart.timer_count <= std::numeric_limits<std::uint16_t>::max();
+}
+
 bool is_lone_call(const Routine& routine) noexcept {
   const auto* call = routine.size() == 1 ? std::get_if<Command::Call>(&routine[0].what) : nullptr;
   return call != nullptr && call->arguments.empty();
@@ -99,15 +103,14 @@ const Move* MoveCompiler::keep(Move move) {
 }
 
 Move MoveCompiler::unmoved() const {
-  const bool fits = chart_.timer_count <= std::numeric_limits<std::uint16_t>::max();
   const auto spare = static_cast<std::uint16_t>(chart_.timer_count);
   const bool is_bare = !chart_.states[leaf_].scope.immediate || leaf_ == root;
   const bool is_settled = is_bare || !unsettlers_.is_volatile();
   return {.kind = Move::Kind::stay,
           .is_settled = is_settled,
           .is_bare = is_bare,
-          .is_jump = is_bare && fits,
-          .is_crowd_jump = is_settled && fits,
+          .is_jump = is_bare && jumps_can_name_timers(chart_),
+          .is_crowd_jump = is_settled && jumps_can_name_timers(chart_),
           .jump = {.leaf = leaf_, .timers = {spare, spare}},
           .from = chart_.states[leaf_].name.id()};
 }
@@ -215,7 +218,6 @@ const Move* MoveCompiler::describe(Route route, bool is_start) {
   enter_states(effects, route);
 
   Move move = unmoved();
-  const bool fits = chart_.timer_count <= std::numeric_limits<std::uint16_t>::max();
   move.kind = Move::Kind::route;
   move.outcome = Outcome::handled;
   move.route = route;
@@ -245,6 +247,7 @@ const Move* MoveCompiler::describe(Route route, bool is_start) {
   // Where it ends is not known.
   move.is_settled &= !effects.chooses;
   const bool is_inert = has_own_lane && !effects.runs_code;
+  const bool fits = jumps_can_name_timers(chart_);
   const bool all_fit = timers.size() <= room;
   move.only_calls = effects.calls && move.is_bare && !effects.runs_code && !route.domain;
   move.is_bare &= is_inert && !arrival.immediate && !move.finishes;
@@ -255,7 +258,8 @@ const Move* MoveCompiler::describe(Route route, bool is_start) {
   // An agent that joins a wave after its jump has the clock for its moment, and no leaf that it has
   // departed from. So nothing may follow a jump for which these would be wrong.
   const bool can_act_afterwards =
-      !effects.needs_order && (effects.steps.empty() || !(is_start || chart_.error_event));
+      !effects.needs_order &&
+      (effects.steps.empty() || (route.edge != nullptr && !chart_.error_event));
   const bool stays = !route.domain && !is_start && !(route.edge->polled && move.is_timed);
   move.enters = !route.entries.empty();
   move.is_crowd_jump =

@@ -195,11 +195,8 @@ class ProgramCompiler {
       while (!has_columns && table.slots[at].move != nullptr) at = (at + 1) & table.mask;
       table.slots[at] = answer;
     }
-    for (std::size_t at = 0; at < nodes_ * table.columns; ++at) {
-      EventTable::Slot& slot = table.slots[at];
-      slot.next_row = static_cast<std::uint16_t>(slot.move->jump.leaf * events);
-      table.is_answered[at] = is_answer(*slot.move) ? 1 : 0;
-    }
+    for (std::size_t at = 0; at < nodes_ * table.columns; ++at)
+      table.is_answered[at] = is_answer(*table.slots[at].move) ? 1 : 0;
   }
 
   CompiledChart& chart_;

@@ -2,7 +2,6 @@
 
 #include <span>
 
-#include "columns/agent_slots.hpp"
 #include "columns/column.hpp"
 #include "exec/column/crowd_state.hpp"
 
@@ -13,7 +12,7 @@ namespace fsm::detail {
 class FrameLengths {
  public:
   /// Returns the frame of the longest. Throws Error if that of a living agent is bad.
-  [[nodiscard]] Frame take(std::span<const double> dts, const AgentSlots& slots, Ticks clock);
+  [[nodiscard]] Frame take(std::span<const double> dts, const CrowdState& crowd);
   [[nodiscard]] OwnTimes times() const noexcept { return {dts_.data(), lengths_.data()}; }
 
  private:

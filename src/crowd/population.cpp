@@ -10,7 +10,6 @@
 #include "crowd/lives.hpp"
 #include "support/fail.hpp"
 #include "support/random.hpp"
-#include "support/text.hpp"
 
 namespace fsm::detail {
 namespace {

@@ -96,7 +96,7 @@ void update(Population& crowd, double dt, const Agents& agents) {
 }
 
 void update_each(Population& crowd, std::span<const double> dts) {
-  const Frame frame = crowd.frame_lengths.take(dts, crowd.state.slots, crowd.state.clock);
+  const Frame frame = crowd.frame_lengths.take(dts, crowd.state);
   update_all(crowd, frame, crowd.frame_lengths.times());
 }
 

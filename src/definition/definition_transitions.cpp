@@ -91,6 +91,7 @@ TransitionId Definition::add_transition(TransitionDef transition) {
     read_descriptors(added);
     if (added.when) mention(added.when->tree);
     if (added.after_expr) mention(added.after_expr->tree);
+    if (added.every) mention(added.every->tree);
     if (added.rate) mention(added.rate->tree);
     mention(added.action);
     check_not_repeated(source, added);

@@ -27,6 +27,12 @@ std::string unknown_variable(const Definition& definition, std::string_view name
         "it a location",
         quote(name), quote(own));
   }
+  if (definition.find_state(name) != StateId::none) {
+    return fmt::format(
+        "unknown variable {0}, which is a state; write In('{1}') to ask whether it is active, or "
+        "`{1}/name` for a variable of its part",
+        quote(name), name);
+  }
   std::vector<std::string_view> known = definition.variable_names().texts();
   for (const ConstantDef& constant : definition.constants()) known.push_back(constant.name);
   return fmt::format("unknown variable {}{}", quote(name), suggest(name, known));

@@ -24,12 +24,10 @@ constexpr Ways from_hooks = Ways{1} << (2 * max_guards);
 
 /// Whether only a call on the machine can change its value.
 bool is_steady(const CompiledChart& chart, Expr expression) noexcept {
-  if (expression == no_expr) return true;
-  const Operation& operation = chart.operations[expression];
-  const bool varies = operation.op == Op::time || operation.op == Op::clock ||
-                      operation.op == Op::dt || operation.op == Op::random;
-  return !varies && !operation.may_fail &&
-         std::ranges::all_of(operation.operands, [&](Expr each) { return is_steady(chart, each); });
+  return !has_effect(chart, expression) &&
+         !any_operation(chart, expression, [](const Operation& operation) {
+           return operation.op == Op::time || operation.op == Op::clock || operation.op == Op::dt;
+         });
 }
 
 /// Whether it only joins calls and steady values with `&&`, `||` and `!`.
@@ -180,7 +178,7 @@ class Lister {
         steps_.size() - first_guard_ + count_calls(chart_, edge.guard) > max_guards) {
       return {};
     }
-    const Node target = edge.targets.empty() ? leaf : edge.targets.front();
+    const Node target = edge.target_or(leaf);
     return list_expression(edge.guard, ways,
                            {.from = static_cast<std::uint16_t>(chart_.states[leaf].name.id()),
                             .to = static_cast<std::uint16_t>(chart_.states[target].name.id()),

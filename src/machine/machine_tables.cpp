@@ -22,7 +22,7 @@ involves::Bits bits_of(const Move& move) noexcept {
 
 PolledTest test_of(const CompiledChart& chart, Node leaf, const Rule& rule) {
   const Edge& edge = *rule.edge;
-  const Node target = edge.targets.empty() ? leaf : edge.targets.front();
+  const Node target = edge.target_or(leaf);
   PolledTest test{.kind = PolledTest::Kind::always,
                   .timer = edge.timer,
                   .delay = edge.delay,
@@ -111,8 +111,6 @@ void MachineTables::list_tests(Node leaf) {
         PolledTest& test = tests_[at];
         if (test.rule->move == nullptr)
           test.skip_if_true = static_cast<std::uint32_t>(places[test.rule->after_holding] - at);
-        // A failure would raise an event, which takes the Stepper.
-        update.is_simple &= test.kind != PolledTest::Kind::expression || !chart_.error_event;
       }
       tests_.push_back(end_of_tests);
     }

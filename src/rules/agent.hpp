@@ -12,8 +12,8 @@
 #include "chart/compiled_chart.hpp"
 #include "rules/event_store.hpp"
 #include "rules/variable_column.hpp"
-#include "support/constants.hpp"
 #include "support/ids.hpp"
+#include "support/small_count.hpp"
 #include "support/time.hpp"
 
 namespace fsm::detail {
@@ -102,7 +102,7 @@ class Agent {
   [[nodiscard]] const Move& decide_at(const Decisions& decisions, std::size_t decision,
                                       Ticks time) const noexcept {
     const auto key = [words = words_, time](const Term& term) { return term.key_in(words, time); };
-    return with_small_constant<Unrolled>(decisions.width, [&](auto width) -> const Move& {
+    return with_small_count<Unrolled>(decisions.width, [&](auto width) -> const Move& {
       return decisions.choose(decision, width, key);
     });
   }

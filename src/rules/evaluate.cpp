@@ -1,6 +1,7 @@
 #include "rules/evaluate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cassert>
@@ -14,20 +15,11 @@
 namespace fsm::detail {
 namespace {
 
-/// Whether evaluating it again changes nothing and gives the same.
-bool is_repeatable(const CompiledChart& chart, Expr expression) {
-  if (expression == no_expr) return true;
-  const Operation& operation = chart.operations[expression];
-  return operation.op != Op::random && !operation.may_fail &&
-         std::ranges::all_of(operation.operands,
-                             [&](Expr operand) { return is_repeatable(chart, operand); });
-}
-
 void check_entry(const Operation& lookup, const Context& context) {
   const CompiledChart& chart = context.agent.chart();
   const TableUse& table = chart.tables[lookup.subject];
   const ConstantDef& constant = chart.definition.constants()[table.constant];
-  if (!is_repeatable(chart, lookup.operands[0]))
+  if (has_effect(chart, lookup.operands[0]))
     throw Fault{fmt::format("the table {} has no such entry", quote(constant.name)), lookup.line};
   const double key = evaluate(lookup.operands[0], context);
   if (std::isnan(table.at(key)))
@@ -38,8 +30,12 @@ void check_entry(const Operation& lookup, const Context& context) {
 
 double read_event(const CompiledChart& chart, const Operation& operation,
                   const EventData& data) noexcept {
-  const double value =
-      operation.op == Op::event_value ? data.value : data[chart.field_names[operation.subject]];
+  return read_carried(
+      chart, operation,
+      operation.op == Op::event_value ? data.value : data[chart.field_names[operation.subject]]);
+}
+
+double read_carried(const CompiledChart& chart, const Operation& operation, double value) noexcept {
   const Symbols& symbols = chart.definition.symbols();
   if (operation.is_symbol) return symbols.id_in(value);
   const bool is_no_number = value >= 0x1p1022 && !operation.is_passed_on && symbols.in_data(value);
@@ -115,23 +111,22 @@ void check_event_data(Expr expression, const Context& context) {
   const bool reads_event = operation.op == Op::event_value || operation.op == Op::event_field;
   if (!reads_event || !std::isnan(evaluate(expression, context))) return;
 
+  const bool is_whole = operation.op == Op::event_value;
+  const std::string name = is_whole ? "" : chart.field_names[operation.subject];
+  std::vector<std::string> given;
+  for (const Field& field : context.change.data.fields) given.emplace_back(field.name);
+  std::string hint;
   if (operation.is_symbol) {
-    const bool is_whole = operation.op == Op::event_value;
-    throw Fault{
-        fmt::format("the event carries no symbol of this chart for _event.data{}{}",
-                    is_whole ? "" : ".", is_whole ? "" : chart.field_names[operation.subject]),
-        operation.line};
+    hint = "; it takes only the symbols that the chart names or declares";
+  } else if (std::ranges::count(given, name) > 0) {
+    hint = ": what it has there is NaN, or a symbol";
+  } else if (!given.empty()) {
+    hint = fmt::format(", but has _event.data.{}", fmt::join(given, " and _event.data."));
   }
-  std::vector<std::string_view> given;
-  for (const Field& field : context.change.data.fields) given.push_back(field.name);
-  if (operation.op == Op::event_value) {
-    throw Fault{fmt::format("the event carries no number for _event.data{}",
-                            given.empty() ? "" : fmt::format(", but has _event.data.{}", given[0])),
-                operation.line};
-  }
-  const std::string& name = chart.field_names[operation.subject];
-  throw Fault{fmt::format("the event carries no number {}{}", quote(name), suggest(name, given)),
-              operation.line};
+  throw Fault{
+      fmt::format("the event carries no {} for _event.data{}{}{}",
+                  operation.is_symbol ? "symbol" : "number", is_whole ? "" : ".", name, hint),
+      operation.line};
 }
 
 Ticks delay_of(Expr expression, double seconds, const Context& context) {

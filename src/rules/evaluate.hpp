@@ -36,7 +36,7 @@ struct Context {
   }
 };
 
-/// Throws Fault, or what a host's guard throws.
+/// Throws only if a guard of the host's fails.
 [[nodiscard]] double evaluate(Expr expression, const Context& context);
 
 /// The same as an event carries it, or the host is told of it: a symbol is as `fsm::symbol` gives
@@ -45,6 +45,9 @@ struct Context {
 /// What a leaf that reads an event's data comes to.
 [[nodiscard]] double read_event(const CompiledChart& chart, const Operation& operation,
                                 const EventData& data) noexcept;
+/// The same, given the number that the event carries there. Without symbols it is that number.
+[[nodiscard]] double read_carried(const CompiledChart& chart, const Operation& operation,
+                                  double value) noexcept;
 
 /// For an expression that gave NaN: throws Fault if it reads what the event or a table lacks.
 void check_event_data(Expr expression, const Context& context);

@@ -144,7 +144,8 @@ class Reader {
     for (const std::string& event : root.words("fsm:events")) {
       edit(root.attribute("fsm:events")->line, [&] { definition_.add_event(event); });
     }
-    definition_.set_script(std::move(script_));
+    edit(script_.empty() ? root.line() : script_.front().line,
+         [&] { definition_.set_script(std::move(script_)); });
     add_stand_ins();
     parts_.add_variables();
     if (definition_.state(StateId::none).children.empty()) {

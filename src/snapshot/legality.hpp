@@ -5,7 +5,7 @@
 
 namespace fsm::detail {
 
-/// For an image with the chart's own schema. Throws Error unless each agent's active states are a
+/// For a snapshot with the chart's own schema. Throws Error unless each agent's active states are a
 /// legal set, and its history records could be resumed.
 void check_legal(const SnapshotParts& parts, const CompiledChart& chart);
 

@@ -39,9 +39,9 @@ class Restoration {
   Restoration& operator=(const Restoration&) = delete;
   ~Restoration() = default;
 
-  /// Whether the image's columns are the chart's own, and can be copied.
+  /// Whether the snapshot's columns are the chart's own, and can be copied.
   [[nodiscard]] bool is_same_chart() const noexcept { return !converter_; }
-  /// All but its delayed events and waiting transitions.
+  /// All but its records of events, waiting transitions and suspended states.
   void read_agent(std::uint32_t index, Agent& agent);
   /// Only the shared values, which a crowd has even without agents.
   void read_shared(Agent& agent);

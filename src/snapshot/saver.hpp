@@ -10,7 +10,7 @@
 
 namespace fsm::detail {
 
-/// Writes the parts of an SnapshotParts that machines and crowds share.
+/// Writes the parts of a snapshot that machines and crowds share.
 class Saver {
  public:
   /// Writes the header and the schema. A host object is an error only if the bytes are kept.
@@ -18,11 +18,10 @@ class Saver {
 
   /// The columns and the records of a snapshot of one.
   void write_agent(const Agent& agent);
-  /// In ascending order of index.
+  /// These two come in ascending order of index.
   void write_put_aside(std::uint32_t index, const PendingEvent* deferred,
                        const PendingEvent* suspended);
   void write_pending(std::uint32_t index, const PendingEvent* delayed, const PendingEvent* waiting);
-  /// Without its list of agents unless this is a crowd.
   /// `agents`: those of a crowd that it reaches, unless it reaches all.
   void write_post(const Inbox::Post& post, const NameTable& events,
                   std::optional<std::span<const AgentId>> agents = {});

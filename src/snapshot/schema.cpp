@@ -40,8 +40,7 @@ EdgeKey EdgeKey::read(Reader& in, std::size_t node_count) {
 }
 
 EdgeKey EdgeKey::without_ordinal(const Edge& edge) noexcept {
-  return {edge.source, edge.targets.empty() ? root : edge.targets.front(),
-          edge.any ? Kind::any_state : Kind::ordinary};
+  return {edge.source, edge.target_or(root), edge.any ? Kind::any_state : Kind::ordinary};
 }
 
 std::vector<std::byte> write_schema(const CompiledChart& chart) {

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -349,6 +350,48 @@ TEST(OutOfMemory, SteppingACrowd) {
   expect_survival("send", new_crowd, [](Scene& s) {
     return fsm_crowd_send(s.host, s.event("go"), 1, nullptr, FSM_ALL_AGENTS, "id", &data, nullptr);
   });
+}
+
+constexpr std::size_t walkers = 300;
+
+/// Half of the transitions have the agent jump, and the others need a wave.
+void walking_crowd(Scene& scene) {
+  static const fsm_chart chart = [] {
+    fsm_chart made = 0;
+    EXPECT_EQ(parse(R"xml(<scxml><data id="arrivals" expr="0"/>
+      <state id="Here">
+        <transition event="go fsm.update" cond="Math.random() > 0.5" target="There"/>
+        <transition event="go fsm.update" target="There"><raise event="left"/></transition>
+      </state>
+      <state id="There"><onentry><script>arrivals += 1; wave()</script></onentry></state>
+    </scxml>)xml",
+                    &made),
+              FSM_OK)
+        << fsm_last_error();
+    return made;
+  }();
+  const fsm_crowd_options options{.size = sizeof options, .count = walkers, .seed = &seed};
+  fsm_crowd_create(chart, &options, &scene.host);
+}
+
+TEST(OutOfMemory, NoAgentEntersAStateWithoutItsActions) {
+  walking_crowd(*std::make_unique<Scene>());  // The chart is no leak.
+  const auto check = [](Scene& s, std::int32_t /*status*/) {
+    for (fsm_agent agent = 0; agent < walkers; ++agent) {
+      double arrivals = 0;
+      ASSERT_EQ(fsm_crowd_get(s.host, agent, fsm_variable_id(s.host, "arrivals"), &arrivals),
+                FSM_OK);
+      ASSERT_EQ(arrivals, fsm_crowd_is_in(s.host, agent, s.state("There")));
+    }
+  };
+  fail_each_allocation(
+      walking_crowd, [](Scene& s) { return fsm_crowd_update(s.host, 1, nullptr); }, check);
+  fail_each_allocation(
+      walking_crowd,
+      [](Scene& s) {
+        return fsm_crowd_fire(s.host, s.event("go"), nullptr, FSM_ALL_AGENTS, &data, nullptr);
+      },
+      check);
 }
 
 // `./dev verify memory` asks for ten million rounds.

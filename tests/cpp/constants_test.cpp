@@ -141,6 +141,18 @@ TEST(Symbol, IsAssignedComparedSentAndLogged) {
   EXPECT_EQ(crowd.logs()[99].text, "archer archer far");
 }
 
+TEST(Symbol, ComesFromTheHostToEachAgentOfACrowd) {
+  fsm::Crowd crowd(chart_of(kinds + running("kind = _event.data; x = _event.data.n || 7")),
+                   {.size = 2});
+  const std::vector both{fsm::symbol("archer"), fsm::symbol("grunt")};
+  crowd.fire("go", {0, 1}, {}, {{"", both}, {"n", both}});
+  EXPECT_EQ(crowd.get_symbol(0, "kind").text(), "archer");
+  EXPECT_EQ(crowd.get_symbol(1, "kind").text(), "grunt");
+  EXPECT_THAT(crowd.column<double>("x"), testing::Each(7));
+  crowd.fire("go", {1}, fsm::symbol("archer"));
+  EXPECT_EQ(crowd.get_symbol(1, "kind").text(), "archer");
+}
+
 TEST(Symbol, IsMatchedByNameInASnapshot) {
   const auto chart = [](const std::string& table, const std::string& script) {
     return chart_of(constant("RANGE", table) + variable("kind", "'grunt'") + variable("x", "0") +

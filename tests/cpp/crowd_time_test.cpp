@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <deque>
+#include <random>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -215,6 +216,28 @@ TEST(OwnTime, StandsStillForThoseNotListed) {
   EXPECT_THAT(crowd.column<double>("lit"), ElementsAre(0.25, 0, 0));
   EXPECT_EQ(crowd.time_in_state(1, "On"), 0.875);
   EXPECT_EQ(crowd.time_in_state(2, "On"), 0.5);
+}
+
+TEST(OwnTime, EachDtIsRoundedAsThatOfAnUpdate) {
+  std::mt19937 random(1);
+  std::vector<double> dts{0, 5e-324, 0.02F, 1.0F / 60, 1.0 / 60, 0.1, 127.5, 1.0 / 72'000};
+  while (dts.size() < 300) {
+    const double dt = std::ldexp(random(), -25 - static_cast<int>(random() % 16));
+    dts.push_back(dts.size() % 2 == 0 ? dt : static_cast<float>(dt));
+  }
+  const auto size = static_cast<std::uint32_t>(dts.size());
+  for (const double last : {0.5, 300.1}) {
+    dts.back() = last;
+    fsm::Crowd each = lamps({.size = size, .keep_times = true});
+    fsm::Crowd listed = lamps({.size = size, .keep_times = true});
+    each.update_each(dts);
+    for (fsm::AgentId agent = 0; agent < size; ++agent) {
+      listed.update(dts[agent], {agent});
+      ASSERT_EQ(each.time_in_state(agent, each.current(agent)),
+                listed.time_in_state(agent, listed.current(agent)))
+          << dts[agent];
+    }
+  }
 }
 
 TEST(OwnTime, EqualDtsAreAnUpdateForAll) {

@@ -69,8 +69,10 @@ TEST_P(Failures, AssigningANumberThatTheEventLacksFailsAndNamesIt) {
   transition({.on = "heal", .action = "hp += _event.data"});
   transition({.on = "big", .when = "_event.data.amount > 1", .action = "hp = 0"});
   transition({.on = "loot", .action = "bonus = _event.data.gold || 3"});
-  EXPECT_FAILS(ErrorCode::step_failed, R"("amount"; did you mean "ammount"?)",
+  EXPECT_FAILS(ErrorCode::step_failed, "_event.data.amount, but has _event.data.ammount",
                fire("hit", {{"ammount", 5}}));
+  EXPECT_FAILS(ErrorCode::step_failed, "what it has there is NaN",
+               fire("hit", {{"amount", std::numeric_limits<double>::quiet_NaN()}}));
   EXPECT_FAILS(ErrorCode::step_failed, "amount", fire("hit", 5));
   EXPECT_FAILS(ErrorCode::step_failed, "_event.data.amount", fire("heal", {{"amount", 5}}));
   fire("big");

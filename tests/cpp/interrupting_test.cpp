@@ -50,6 +50,19 @@ TEST_P(Interrupting, ADashGetsItsRemainingFramesBack) {
   EXPECT_EQ(time_left(dash_ends), 0);
 }
 
+TEST_P(Interrupting, AParentPushesItsOwnChild) {
+  logged("Alive");
+  logged("Dash", {.parent = "Alive"});
+  logged("Stun", {.parent = "Alive"});
+  transition({.from = "Alive", .to = "Stun", .on = "stun", .push = true});
+  transition({.from = "Stun", .after = 1s, .pop = true});
+  fire("stun");
+  EXPECT_EQ(suspended(), "Dash");
+  update(1);
+  EXPECT_EQ(logs(), "+Alive +Dash +Stun -Stun");
+  EXPECT_EQ(active(), "Dash");
+}
+
 TEST_P(Interrupting, ARestartedStateStaysPushed) {
   build_fighter();
   fire("stun");

@@ -51,6 +51,7 @@ Call make_call(Dice& dice, const Plan& plan) {
   if (call.names_state()) call.name = plan.states[dice.below(plan.states.size())].name;
   if (dice.chance(25)) call.value = make_threshold(dice);
   if (dice.chance(20)) call.fields = {{"n", make_threshold(dice)}};
+  if (!plan.shared.empty() && dice.chance(20)) call.fields = {{"n", fsm::symbol("archer")}};
   call.force = dice.pick({fsm::Force::no, fsm::Force::no, fsm::Force::yes});
   if (call.kind == send && dice.chance(35)) call.id = "a";
   for (const VariablePlan& shared : plan.shared)

@@ -95,15 +95,11 @@ std::size_t ColumnActions::test(Expr guard, List agents) {
                                          : yes + test(operation.operands[1], agents.subspan(yes));
 }
 
-void ColumnActions::run(const Routine& routine, Node state, List agents) {
-  act(routine, state, Batch::of(agents));
-}
-
-void ColumnActions::act(const Routine& routine, Node state, Batch agents) {
+void ColumnActions::run(const Routine& routine, Node state, Batch agents) {
   state_ = state;
   agents.each_part(Batch::max_size, [&](Batch part) {
     failed_.clear();
-    run(routine, part, 0);
+    run_block(routine, part, 0);
   });
 }
 
@@ -119,7 +115,7 @@ Batch ColumnActions::without_failed(Batch agents, std::size_t depth) {
   return Batch::of(unfailed.first(count));
 }
 
-void ColumnActions::run(const Routine& routine, Batch agents, std::size_t depth) {
+void ColumnActions::run_block(const Routine& routine, Batch agents, std::size_t depth) {
   bool has_begun = false;
   std::size_t known_failures = failed_.size();
   for (const Command& command : routine) {
@@ -177,12 +173,12 @@ void ColumnActions::branch(const Command::If& choice, Batch agents, std::size_t 
     std::size_t taken = 0;
     each_passing(first.condition, agents,
                  [&](std::size_t position) { rest[taken++] = agents[position]; });
-    return run(first.body, Batch::of(rest.first(taken)), depth + 1);
+    return run_block(first.body, Batch::of(rest.first(taken)), depth + 1);
   }
   for (std::size_t i = 0; i < agents.size; ++i) rest[i] = agents[i];
   for (const Command::If::Branch& branch : choice.branches) {
     const std::size_t taken = test(branch.condition, rest);
-    run(branch.body, Batch::of(rest.first(taken)), depth + 1);
+    run_block(branch.body, Batch::of(rest.first(taken)), depth + 1);
     rest = rest.subspan(taken);
   }
 }
@@ -236,7 +232,7 @@ void ColumnActions::measure(Expr expression, List agents, double* values) {
   for (const std::uint32_t index : agents) *values++ = evaluate_alone(expression, index);
 }
 
-void ColumnActions::draw_delay(const Edge& edge, List agents) {
+void ColumnActions::draw_delay(const Edge& edge, Indices agents) {
   Ticks* const due = crowd_.columns.timer(edge.timer);
   const Ticks* const entered = crowd_.columns.timer(crowd_.chart.states[edge.source].timer);
   const auto draw_alone = [&](std::uint32_t index, const double* seconds) {

@@ -14,6 +14,7 @@ namespace fsm::detail {
 
 /// Agents by index. Whatever is given a list may reorder it.
 using List = std::span<std::uint32_t>;
+using Indices = std::span<const std::uint32_t>;
 
 /// Brings those that pass to the front, without a branch, and counts them.
 template <class Test>
@@ -39,14 +40,12 @@ class ColumnActions {
 
   /// Brings those of whom it is true to the front, and counts them.
   [[nodiscard]] std::size_t test(Expr guard, List agents);
-  void run(const Routine& routine, Node state, List agents);
+  /// Those that are no members become so only if they have something to settle.
+  void run(const Routine& routine, Node state, Batch agents);
   /// Writes each agent's value.
   void measure(Expr expression, List agents, double* values);
-  void draw_delay(const Edge& edge, List agents);
+  void draw_delay(const Edge& edge, Indices agents);
   void complete(const Vertex& final_state, List agents);
-
-  /// An update action, for agents that become members only if they have something to settle.
-  void act(const Routine& routine, Node state, Batch agents);
 
   /// A microstep must not be left half done, so running out of memory in one waits for this.
   template <class Task>
@@ -60,6 +59,7 @@ class ColumnActions {
   void throw_deferred() {
     if (failure_) std::rethrow_exception(std::exchange(failure_, {}));
   }
+  void forget_deferred() noexcept { failure_ = nullptr; }
 
  private:
   /// The lists that one level of a routine sorts its agents into.
@@ -74,7 +74,7 @@ class ColumnActions {
   /// false.
   template <class Task>
   bool attempt(std::uint32_t index, Node state, const Task& task) noexcept;
-  void run(const Routine& routine, Batch agents, std::size_t depth);
+  void run_block(const Routine& routine, Batch agents, std::size_t depth);
   void assign(const Command& command, Batch agents);
   void branch(const Command::If& choice, Batch agents, std::size_t depth);
   /// Writes the rows of a call or of an event for the host, and says whether it was one of those

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "support/constants.hpp"
+#include "support/small_count.hpp"
 
 namespace fsm::detail {
 namespace {
@@ -105,7 +105,7 @@ void ColumnDecider::decide(const Table& table, Indices agents, Ticks clock,
       for (std::size_t i = 0; i < agents.size(); ++i) keys[i * row] = key_at(agents[i]);
     });
   }
-  with_small_constant<Decisions::max_terms>(decisions.width, [&](auto count) {
+  with_small_count<Decisions::max_terms>(decisions.width, [&](auto count) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const Node* const leaves = crowd_.columns.lane(lane);
       const std::int64_t* own = keys_.data();

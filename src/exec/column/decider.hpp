@@ -9,8 +9,6 @@
 
 namespace fsm::detail {
 
-using Indices = std::span<const std::uint32_t>;
-
 /// Runs decision programs for many agents. Comparisons with constants are made for each agent from
 /// its leaf's table, without a branch; other guards for all the agents that come to the same rule.
 ///

@@ -166,14 +166,22 @@ Values ColumnEvaluator::read(const Operation& operation, double* out) {
       break;
     }
     default:
-      if (handlers_ != nullptr) {
-        if (operation.op == Op::event_value) return handlers_->read({}, batch_, out);
-        return handlers_->read(chart_.field_names[operation.subject], batch_, out);
-      }
+      if (handlers_ != nullptr) return read_handled_event(operation, out);
       if (wave_ == nullptr) return {nullptr, EventData::missing};
       read_event(operation, out);
   }
   return {out};
+}
+
+Values ColumnEvaluator::read_handled_event(const Operation& operation, double* out) {
+  const Values carried = handlers_->read(
+      operation.op == Op::event_value ? std::string_view() : chart_.field_names[operation.subject],
+      batch_, out);
+  if (carried.each == nullptr) return {nullptr, read_carried(chart_, operation, carried.all)};
+  if (operation.is_symbol || chart_.definition.symbols().size() > 0) {
+    for (std::size_t i = 0; i < batch_.size; ++i) out[i] = read_carried(chart_, operation, out[i]);
+  }
+  return carried;
 }
 
 void ColumnEvaluator::read_event(const Operation& operation, double* out) {

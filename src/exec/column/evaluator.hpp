@@ -86,6 +86,7 @@ class ColumnEvaluator {
   Values read(const Operation& operation, double* out);
   const double* gather(std::uint32_t variable, double* out);
   void draw(const Operation& operation, double* out);
+  Values read_handled_event(const Operation& operation, double* out);
   void read_event(const Operation& operation, double* out);
   Values choose(const Operation& operation, std::size_t level, double* out);
   Values choose_for_all(const Operation& operation, std::size_t level, double* out);

@@ -124,7 +124,7 @@ class Handlers {
   }
 
  private:
-  /// Filling it misses the cache for each agent, and only an `if` or a `send` needs it.
+  /// Filled when first needed, as by an `if`, since that misses the cache for each agent.
   [[nodiscard]] const std::uint16_t* places_by_index() noexcept {
     for (std::size_t i = 0; !is_indexed_ && i < agents_.size(); ++i)
       by_index_[agents_[i]] = static_cast<std::uint16_t>(places_[i]);

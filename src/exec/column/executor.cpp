@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/constants.hpp"
+#include "support/small_count.hpp"
 
 namespace fsm::detail {
 
@@ -24,8 +24,7 @@ void ColumnExecutor::start(Indices agents) {
   const auto begin = [&](WaveMember& member, Listed) { member.progress.begin_life(chart_); };
   const auto alone = [](Stepper& stepper, Listed) { stepper.start(); };
   const auto first = first_step({never, crowd_.clock}, choose, begin, alone);
-  steps_.begin(agents, first);
-  steps_.finish(instant(), first, WaveRunner::Begun::start_chosen);
+  steps_.step(agents, instant(), first, WaveRunner::Begun::start_chosen);
 }
 
 void ColumnExecutor::fire(Indices agents, const Events& events) {
@@ -55,12 +54,12 @@ void ColumnExecutor::fire(Batch range, const Events& events) {
 }
 
 /// Those that an event may change. Finding them is cheaper than moving the others.
-Indices ColumnExecutor::find_answering(Batch range, const Events& events) noexcept {
+Indices ColumnExecutor::find_answering(Batch range, const Events& events) {
   const EventTable& table = chart_.programs.on_event;
   const Node* const lanes = crowd_.columns.lane(0);
   const std::size_t stride = crowd_.columns.stride();
   const auto find = [&](const auto& answers) {
-    return found(with_small_constant<1>(chart_.lane_count, [&](auto lane_count) {
+    return found(with_small_count<1>(chart_.lane_count, [&](auto lane_count) {
       std::uint32_t* out = found_.data();
       for (std::size_t index = range.first, end = index + range.size; index < end; ++index) {
         std::size_t may_change = 0;
@@ -134,8 +133,7 @@ void ColumnExecutor::change_state(Indices agents, StateId target, Force force, M
   const auto alone = [&](Stepper& stepper, Listed) { stepper.handle(target, force, manner); };
   const auto first =
       first_step({.start = never, .clock = crowd_.clock, .is_direct = true}, choose, begin, alone);
-  steps_.begin(agents, first);
-  steps_.finish(instant(), first);
+  steps_.step(agents, instant(), first);
 }
 
 void ColumnExecutor::send(Indices agents, const Events& events, Ticks delay, std::string_view id) {

@@ -20,10 +20,7 @@ class ColumnExecutor {
   [[nodiscard]] SingleStepper& single() noexcept { return steps_.runner.single; }
   [[nodiscard]] Timetable& timetable() noexcept { return timetable_; }
   /// After an exception.
-  void abandon() noexcept {
-    steps_.abandon();
-    updater_.end();
-  }
+  void abandon() noexcept { updater_.abandon(); }
   /// Forgets what the last call reported.
   void begin_call(Reports::Call kind = Reports::Call::other) noexcept {
     crowd_.reports.clear(kind);
@@ -48,7 +45,7 @@ class ColumnExecutor {
   }
 
  private:
-  [[nodiscard]] Indices find_answering(Batch range, const Events& events) noexcept;
+  [[nodiscard]] Indices find_answering(Batch range, const Events& events);
   [[nodiscard]] Indices found(std::size_t count) const noexcept { return {found_.data(), count}; }
   /// Of a call that is no update.
   [[nodiscard]] Frame instant() const noexcept { return {0, crowd_.clock, crowd_.clock}; }

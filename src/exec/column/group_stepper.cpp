@@ -39,14 +39,15 @@ void GroupStepper::answer(Indices agents, const Events& events, Ticks clock, dou
   };
   auto first = first_step({never, clock, own, events.events}, look_up, complete, alone);
   first.events = events;
-  begin(agents, first);
-  finish({dt, clock, clock}, first);
+  step(agents, {dt, clock, clock}, first);
 }
 
-void GroupStepper::abandon() noexcept {
+void GroupStepper::abandon(const Events& events, const Frame& frame) noexcept {
   put_off_.clear();
   put_off_moves_.clear();
-  jump_actions_.abandon();
+  runner.abandon();
+  jump_actions_.act(events, frame);
+  // Actions can make members.
   runner.abandon();
 }
 

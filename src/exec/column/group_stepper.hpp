@@ -30,7 +30,12 @@ class GroupStepper {
  public:
   explicit GroupStepper(CrowdState& crowd);
 
-  /// Applies the jumps, and puts off their actions and the other agents until `finish`.
+  template <class First>
+  void step(Indices agents, const Frame& frame, const First& first,
+            WaveRunner::Begun begun = WaveRunner::Begun::moves_chosen);
+
+  /// Applies the jumps, and puts off their actions and the other agents until `finish`. If anything
+  /// throws before that has returned, `abandon` must be called.
   template <class First>
   void begin(Indices agents, const First& first);
   template <class First>
@@ -43,8 +48,8 @@ class GroupStepper {
   void settle(Indices agents, Ticks clock);
   /// For settled agents. `dt` is that of the update in which it happens, if any.
   void answer(Indices agents, const Events& events, Ticks clock, double dt = 0);
-  /// After an exception.
-  void abandon() noexcept;
+  /// After an exception. Those that have jumped still run their actions.
+  void abandon(const Events& events, const Frame& frame) noexcept;
 
   WaveRunner runner;
 
@@ -69,13 +74,26 @@ void GroupStepper::step_alone(Listed agent, const First& first) {
 }
 
 template <class First>
+void GroupStepper::step(Indices agents, const Frame& frame, const First& first,
+                        WaveRunner::Begun begun) {
+  try {
+    begin(agents, first);
+    finish(frame, first, begun);
+  } catch (...) {
+    abandon(first.events, frame);
+    throw;
+  }
+}
+
+template <class First>
 void GroupStepper::begin(Indices agents, const First& first) {
   const std::size_t lanes = chart_.lane_count;
   Batch::of(agents).each_part(ColumnDecider::batch_size, [&](Batch part) {
     const Indices some(part.list, part.size);
     first.choose(some, moves_.data());
-    const auto [end, jumpers] = runner.mover.jump(
-        part, moves_.data(), first.occasion, {rest_.data(), jump_actions_.make_room(part.size)});
+    const auto [end, jumpers] =
+        runner.mover.jump(part, moves_.data(), first.occasion,
+                          {rest_.data(), jump_actions_.make_room(part.size, first.events)});
     jump_actions_.keep_until(jumpers);
     for (const std::uint32_t position : std::span(rest_.data(), end)) {
       crowd_.columns.prefetch_rest(some[position]);

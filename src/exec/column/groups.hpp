@@ -18,11 +18,17 @@ class Groups {
     std::span<std::uint32_t> agents;
   };
 
+  /// After this, grouping no more of each allocates nothing.
+  void reserve(std::size_t agents, std::size_t programs = 0) {
+    if (agents_.size() < agents) agents_.resize(2 * agents);
+    if (counts_.size() < programs) counts_.resize(programs);
+    groups_.reserve(programs);
+  }
   /// Makes room for so many agents in all the groups to come.
   void begin(std::size_t agents) {
     groups_.clear();
     used_ = 0;
-    if (agents_.size() < agents) agents_.resize(2 * agents);
+    reserve(agents);
   }
 
   /// `each(take)` calls `take(agent, program)` for those to add. It is called twice.

@@ -16,7 +16,7 @@ class JumpActions {
   JumpActions(CrowdState& crowd, WaveRunner& runner) noexcept : crowd_(crowd), runner_(runner) {}
 
   /// Where the next `count` agents may be written, and one more. `keep_until` says how many were.
-  [[nodiscard]] Jumper* make_room(std::size_t count);
+  [[nodiscard]] Jumper* make_room(std::size_t count, const Events& events);
   void keep_until(const Jumper* end) noexcept {
     size_ = static_cast<std::size_t>(end - jumpers_.data());
   }
@@ -24,11 +24,11 @@ class JumpActions {
 
   /// Until all have settled. The wave must be empty.
   void run(const Events& events, const Frame& frame);
-  /// After an exception.
-  void abandon() noexcept;
+  /// Only the actions, for which `make_room` has got the memory.
+  void act(const Events& events, const Frame& frame) noexcept;
 
  private:
-  void run(const ActionList& list, List agents);
+  void run(const ActionList& list, Indices agents);
 
   CrowdState& crowd_;
   WaveRunner& runner_;

@@ -68,7 +68,7 @@ class Group {
 
   void run(const Routine& routine, Node state) {
     if (chart().reads_states) write_lane();
-    actions_.run(routine, state, agents_);
+    actions_.run(routine, state, Batch::of(agents_));
   }
   /// Nothing in a crowd can look at a delay before it is drawn.
   void clear_delay(const Edge& /*edge*/) noexcept {}
@@ -181,7 +181,7 @@ void ColumnMover::take(Indices agents) {
 
 ColumnMover::Leftovers ColumnMover::jump(Batch agents, const Move* const* moves,
                                          const Occasion& occasion, Leftovers out) {
-  return with_small_constant<2>(crowd_.chart.lane_count, [&](auto lane_count) {
+  return with_small_count<2>(crowd_.chart.lane_count, [&](auto lane_count) {
     const Ticks* const alarms = crowd_.columns.may_have_apart() ? crowd_.columns.alarms() : nullptr;
     const bool may_have_put_aside = crowd_.columns.may_have_put_aside();
     const IdMaker id_of = crowd_.slots.ids();

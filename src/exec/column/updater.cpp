@@ -60,6 +60,13 @@ void ColumnUpdater::update(Batch agents, const Orders& orders) {
   end();
 }
 
+void ColumnUpdater::abandon() noexcept {
+  // Only a polled round can have left jumps without their actions.
+  use(orders_.own);
+  steps_.abandon({}, orders_.frame);
+  end();
+}
+
 void ColumnUpdater::end() noexcept {
   crowd_.chosen = nullptr;
   use({});
@@ -159,7 +166,7 @@ void ColumnUpdater::act(const Frame& frame) {
     for (const auto [state, unsettles] : acting_states_) {
       const Batch agents = actors_.agents_in(state);
       for (const Routine& routine : chart_.states[state].on_update)
-        runner_.actions.act(routine, state, agents);
+        runner_.actions.run(routine, state, agents);
       if (!unsettles) continue;
       // Deciding for one agent costs as much as filtering so many.
       constexpr std::size_t filtered = 32;

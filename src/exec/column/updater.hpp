@@ -26,8 +26,8 @@ class ColumnUpdater {
   };
   /// `agents` is any number of whole chunks.
   void update(Batch agents, const Orders& orders);
-  /// Leaves nothing of the orders behind.
-  void end() noexcept;
+  /// After an exception, in an update or not.
+  void abandon() noexcept;
   void settle(Batch range, Ticks clock);
 
   // The phases of rules/update_order.hpp, for the range that is being updated.
@@ -43,6 +43,8 @@ class ColumnUpdater {
     bool unsettles;
   };
 
+  /// Leaves nothing of the orders behind.
+  void end() noexcept;
   void use(OwnTimes own) noexcept;
   [[nodiscard]] Batch next_range(Batch rest) const noexcept;
   void poll(Batch range, const Frame& frame, bool is_last);

@@ -48,7 +48,7 @@ void WaveRunner::run(Indices agents, const Frame& frame, Begun begun) {
   if (begun == Begun::not_at_all)
     keep_if(active_, [&](WaveMember& member) { return looks_up(member, frame); });
   for (are_starting_ = begun == Begun::start_chosen; !active_.empty(); are_starting_ = false) {
-    if (crowd_.chart.lane_count > 1) set_aside_crowded();
+    if (crowd_.chart.lane_count > 1) set_aside_multi_lane();
     if (!crowd_.chart.programs.variants.empty()) {
       for (const std::uint32_t index : active_) recall(only_move_of(index), index);
     }
@@ -58,7 +58,7 @@ void WaveRunner::run(Indices agents, const Frame& frame, Begun begun) {
     });
     active_.clear();
     for (const MoveGroups::Group& group : groups_.groups()) step(group, frame);
-    if (!crowded_.empty()) step_crowded(frame);
+    if (!multi_lane_.empty()) step_multi_lane(frame);
     actions.throw_deferred();
   }
 }
@@ -68,7 +68,7 @@ const Move*& WaveRunner::only_move_of(std::uint32_t index) noexcept {
 }
 
 /// Leaves active those for which all lanes but one stay.
-void WaveRunner::set_aside_crowded() {
+void WaveRunner::set_aside_multi_lane() {
   keep_if(active_, [&](WaveMember& member) {
     std::uint32_t count = 0;
     std::uint32_t sum = 0;
@@ -78,19 +78,19 @@ void WaveRunner::set_aside_crowded() {
       sum += moves * lane++;
     }
     member.lane = sum;
-    if (count > 1) crowded_.push_back(member.index);
+    if (count > 1) multi_lane_.push_back(member.index);
     return count <= 1;
   });
 }
 
-void WaveRunner::step_crowded(const Frame& frame) {
-  decider.follow_rules(crowded_);
-  keep_if(crowded_, [&](WaveMember& member) { return can_move(member, frame); });
-  mover.take(crowded_);
-  for (const std::uint32_t index : crowded_) {
+void WaveRunner::step_multi_lane(const Frame& frame) {
+  decider.follow_rules(multi_lane_);
+  keep_if(multi_lane_, [&](WaveMember& member) { return can_move(member, frame); });
+  mover.take(multi_lane_);
+  for (const std::uint32_t index : multi_lane_) {
     if (goes_on(wave[index], frame)) active_.push_back(index);
   }
-  crowded_.clear();
+  multi_lane_.clear();
 }
 
 /// A whole microstep, for members with one move. Those that go on become active again.
@@ -237,10 +237,11 @@ void WaveRunner::abandon() noexcept {
     single.store().release_all(member.progress.spent);
   }
   wave.clear();
-  crowded_.clear();
+  multi_lane_.clear();
   groups_.reset();
   decider.reset();
   mover.reset();
+  actions.forget_deferred();
   evaluator.finish();
 }
 

@@ -67,8 +67,8 @@ class WaveRunner {
   template <class Keep>
   void keep_if(std::vector<std::uint32_t>& agents, const Keep& keep);
   [[nodiscard]] const Move*& only_move_of(std::uint32_t index) noexcept;
-  void set_aside_crowded();
-  void step_crowded(const Frame& frame);
+  void set_aside_multi_lane();
+  void step_multi_lane(const Frame& frame);
   void step(const MoveGroups::Group& group, const Frame& frame);
   void recall(const Move*& move, std::uint32_t index) const noexcept;
   [[nodiscard]] Ticks moment_of(const Move& move, const WaveMember& member,
@@ -81,7 +81,7 @@ class WaveRunner {
 
   CrowdState& crowd_;
   std::vector<std::uint32_t> active_;
-  std::vector<std::uint32_t> crowded_;  // In this round, several of their lanes may move.
+  std::vector<std::uint32_t> multi_lane_;  // In this round, several of their lanes may move.
   std::vector<const Move*> immediates_;
   MoveGroups groups_;
   bool are_starting_ = false;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "exec/filter/shared_tests.hpp"
-#include "support/constants.hpp"
+#include "support/small_count.hpp"
 
 namespace fsm::detail {
 
@@ -80,7 +80,7 @@ void Filter::decide(std::span<const std::uint32_t> agents, const Move** moves) c
   const std::size_t lanes = crowd_.chart.lane_count;
   const Decisions& decisions = *decisions_;
   const BitFilter::Plane* const term_planes = term_planes_.data();
-  with_small_constant<Decisions::max_terms>(decisions.width, [&](auto count) {
+  with_small_count<Decisions::max_terms>(decisions.width, [&](auto count) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const Node* const leaves = crowd_.columns.lane(lane);
       for (std::size_t i = 0; i < agents.size(); ++i) {

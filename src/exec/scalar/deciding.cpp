@@ -23,7 +23,7 @@ class LiveGuards final : public GuardEvaluator {
     const auto ask = [&] {
       const std::vector<Vertex>& states = agent_.chart().states;
       const Event event = waited != nullptr ? waited->as_event() : event_;
-      const StateName to = states[edge.targets.empty() ? leaf : edge.targets.front()].name;
+      const StateName to = states[edge.target_or(leaf)].name;
       return OneAgent(step_, {states[leaf].name, to, event.name, *event.data})
           .test(edge.guard, edge.source);
     };
@@ -254,7 +254,6 @@ bool finds_transition(StepState& step, Trigger trigger, const Event& event) {
   Agent& agent = step.agent;
   if (!agent.is_running()) return false;
   const std::uint64_t random = agent.random;
-  const bool raised_errors = std::exchange(step.progress.raises_errors, false);
   LiveGuards guards(step, event, nullptr);
   bool found = false;
   for (std::size_t lane = 0; lane < step.chart().lane_count && !found; ++lane) {
@@ -264,7 +263,6 @@ bool finds_transition(StepState& step, Trigger trigger, const Event& event) {
     found = candidate && !candidate->has_nothing_to_pop();
   }
   agent.random = random;
-  step.progress.raises_errors = raised_errors;
   return found;
 }
 

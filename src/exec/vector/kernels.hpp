@@ -72,6 +72,9 @@ struct Kernels {
   void (*choose)(const double* condition, const double* if_true, const double* if_false,
                  std::size_t size, double* out);
   void (*look_up)(const TableUse& table, const VariableColumn& keys, Batch batch, double* out);
+
+  /// For any number of agents. Returns the longest, or `never` unless each is a short duration.
+  Ticks (*measure_frames)(const double* dts, std::size_t size, Ticks* lengths);
 };
 
 /// The best if the name is empty. Throws Error for a set that this processor lacks.

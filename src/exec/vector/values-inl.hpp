@@ -120,6 +120,18 @@ void load_times(const Ticks* moments, Ticks clock, Batch batch, double* out) {
   for (std::size_t i = 0; i < batch.size; ++i) out[i] /= ticks_per_second;
 }
 
+Ticks measure_frames(const double* HWY_RESTRICT dts, std::size_t size,
+                     Ticks* HWY_RESTRICT lengths) {
+  Ticks longest = 0;
+  for (std::size_t i = 0; i < size; ++i) {
+    const double dt = dts[i];
+    const Ticks length = short_frame_length(dt);
+    lengths[i] = length;
+    longest = std::max(longest, dt >= 0 && dt < short_duration ? length : never);
+  }
+  return longest;
+}
+
 bool are_storable(VariableType type, Values values, std::size_t size) {
   bool are_all = true;
   for (std::size_t i = 0; i < size; ++i)
