@@ -29,6 +29,13 @@ constexpr Ticks later(Ticks moment, Ticks delay) noexcept {
   return static_cast<Ticks>(static_cast<std::uint64_t>(moment) + static_cast<std::uint64_t>(delay));
 }
 
+/// `later`, but `never` stays so. Only that wraps round when it is counted on, which every
+/// processor can find out in vectors.
+constexpr Ticks postponed(Ticks moment, Ticks delay) noexcept {
+  const Ticks is_never = (~moment & later(moment, 1)) >> 63;
+  return later(moment, delay & ~is_never);
+}
+
 constexpr double to_seconds(Ticks ticks) noexcept {
   return static_cast<double>(ticks) / ticks_per_second;
 }

@@ -4,19 +4,10 @@ namespace fsm::detail {
 namespace {
 
 /// `each(visit)` visits the indices of agents of the range, and `distance(index)` says how much
-/// later that agent's moments are to be.
+/// later that agent's delayed events and its trace are to be.
 template <class Each, class Distance>
-void move_moments(CrowdState& crowd, Batch range, const Each& each, const Distance& distance) {
+void postpone_records(CrowdState& crowd, Batch range, const Each& each, const Distance& distance) {
   Columns& columns = crowd.columns;
-  for (Timer timer = 0; timer < crowd.chart.observed_timers; ++timer) {
-    each([&, moments = columns.timer(timer)](std::size_t index) {
-      // Only `never` wraps round when it is counted on. Unlike a comparison, this is vectorised
-      // for every processor.
-      const Ticks moment = moments[index];
-      const Ticks is_never = (~moment & later(moment, 1)) >> 63;
-      moments[index] = later(moment, distance(index) & ~is_never);
-    });
-  }
   if (const Ticks* const alarms = columns.alarms()) {
     each([&](std::size_t index) {
       if (alarms[index] != never && distance(index) != 0)
@@ -36,7 +27,11 @@ void hold_back(CrowdState& crowd, Batch range, const Ticks* lengths, Ticks frame
   const auto each = [first = std::size_t{range.first}, size = range.size](const auto& visit) {
     for (std::size_t index = first; index < first + size; ++index) visit(index);
   };
-  move_moments(crowd, range, each, [=](std::size_t index) { return frame - lengths[index]; });
+  range.each_part(chunk_size, [&](Batch chunk) {
+    for (Timer timer = 0; timer < crowd.chart.observed_timers; ++timer)
+      crowd.kernels.hold_back(crowd.columns.timer(timer), lengths, frame, chunk);
+  });
+  postpone_records(crowd, range, each, [=](std::size_t index) { return frame - lengths[index]; });
 }
 
 void rewind_chosen(CrowdState& crowd, Batch range, Ticks frame) noexcept {
@@ -45,7 +40,12 @@ void rewind_chosen(CrowdState& crowd, Batch range, Ticks frame) noexcept {
       if (crowd.chosen->count_in(chunk) > 0) crowd.chosen->each_in(chunk, visit);
     });
   };
-  move_moments(crowd, range, each, [=](std::size_t) { return -frame; });
+  for (Timer timer = 0; timer < crowd.chart.observed_timers; ++timer) {
+    each([=, moments = crowd.columns.timer(timer)](std::size_t index) {
+      moments[index] = postponed(moments[index], -frame);
+    });
+  }
+  postpone_records(crowd, range, each, [=](std::size_t) { return -frame; });
 }
 
 }  // namespace fsm::detail

@@ -43,10 +43,27 @@
 namespace fsm::detail::HWY_NAMESPACE {
 
 Kernels make_kernels() {
-  return {{},           wake,           find_in,       count_in,       number_leaves,
-          test_columns, load_values,    store_values,  draw_values,    foresee_values,
-          skip_draws,   load_times,     are_storable,  level_values,   apply_unary,
-          apply_binary, compare_values, choose_values, look_up_values, measure_frames};
+  return {{},
+          wake,
+          find_in,
+          count_in,
+          number_leaves,
+          test_columns,
+          load_values,
+          store_values,
+          draw_values,
+          foresee_values,
+          skip_draws,
+          load_times,
+          are_storable,
+          level_values,
+          apply_unary,
+          apply_binary,
+          compare_values,
+          choose_values,
+          look_up_values,
+          measure_frames,
+          hold_back_moments};
 }
 
 }  // namespace fsm::detail::HWY_NAMESPACE

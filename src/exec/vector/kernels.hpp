@@ -75,6 +75,8 @@ struct Kernels {
 
   /// For any number of agents. Returns the longest, or `never` unless each is a short duration.
   Ticks (*measure_frames)(const double* dts, std::size_t size, Ticks* lengths);
+  /// Postpones each agent's moment by as much as its length is less than `frame`.
+  void (*hold_back)(Ticks* moments, const Ticks* lengths, Ticks frame, Batch range);
 };
 
 /// The best if the name is empty. Throws Error for a set that this processor lacks.

@@ -127,9 +127,18 @@ Ticks measure_frames(const double* HWY_RESTRICT dts, std::size_t size,
     const double dt = dts[i];
     const Ticks length = short_frame_length(dt);
     lengths[i] = length;
-    longest = std::max(longest, dt >= 0 && dt < short_duration ? length : never);
+    // GCC does not vectorise this as a condition.
+    const Ticks is_short = -static_cast<Ticks>(dt >= 0) & -static_cast<Ticks>(dt < short_duration);
+    longest = std::max(longest, (length & is_short) | (never & ~is_short));
   }
   return longest;
+}
+
+void hold_back_moments(Ticks* HWY_RESTRICT moments, const Ticks* HWY_RESTRICT lengths, Ticks frame,
+                       Batch range) {
+  each_element(moments, range,
+               [=, own = lengths + range.first](std::size_t i, Ticks& moment)
+                   HWY_ATTR { moment = postponed(moment, frame - own[i]); });
 }
 
 bool are_storable(VariableType type, Values values, std::size_t size) {
