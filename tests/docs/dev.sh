@@ -3,9 +3,10 @@
 
 record:pictures() {
   need_tools dot:graphviz
-  need_python numpy
+  need_python numpy matplotlib
   use_checkout
   "${python:?}" bindings/python/tests/test_tutorial_pictures.py >/dev/null
+  "$python" docs/site/speed_chart.py
 }
 
 # run_doxygen FOLDER TITLE SETTING...

@@ -95,10 +95,9 @@ std::size_t wake(const Wakers& wakers, Batch range, std::uint32_t* found) {
   std::array<std::uint64_t, BitFilter::plane_words> joined;  // NOLINT(*-member-init)
   if (!wakers.factors.empty()) join_planes(*wakers.bits, wakers.factors, range.size, joined.data());
   return list_by_block(range, wakers.only, found, [&](Batch block, BlockBits& woken) HWY_ATTR {
-    if (!wakers.factors.empty()) {
-      std::copy_n(&joined[(block.first - range.first) / group_size], group_count(block.size),
-                  woken.begin());
-    }
+    // A whole block, since a copy of varying length is slow. Nothing looks beyond the range.
+    if (!wakers.factors.empty())
+      std::memcpy(woken.data(), &joined[(block.first - range.first) / group_size], sizeof woken);
     if (has_ranges) {
       for (std::size_t i = 0; i < ranges->inputs.size(); ++i)
         make_keys(ranges->inputs[i], wakers.clock, block,
