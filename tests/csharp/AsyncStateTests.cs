@@ -68,7 +68,8 @@ public class AsyncStateTests
         using FSMSystem machine = WithStates("Load", "Play", "Menu");
         machine.AddTransition("Menu", "loaded", "Play");
         machine.AddState("Outer");
-        machine.AddState("Inner", new AsyncState(Work, "loaded"), new StateOptions { Parent = "Outer" });
+        machine.AddState(
+            "Inner", new AsyncState(Work, "loaded"), new StateOptions { Parent = "Outer" });
         machine.OnUpdate("Outer", _ => machine.ChangeState("Menu"));
         machine.ChangeState("Inner");
         _work.SetResult(true);
