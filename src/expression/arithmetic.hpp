@@ -46,11 +46,12 @@ inline bool has_no_power(double base, double exponent) noexcept {
 /// Scaled by a power of two where the squares would overflow or vanish.
 inline double hypotenuse(double a, double b) noexcept {
   constexpr double infinity = std::numeric_limits<double>::infinity();
+  // This comes first. GCC 14 would conclude from `size` that neither is infinite, though it is NaN.
+  if (std::fabs(a) == infinity || std::fabs(b) == infinity) return infinity;
   const double size = std::fabs(a) + std::fabs(b);
   const double down = size > 0x1p500 ? 0x1p-600 : size < 0x1p-500 ? 0x1p600 : 1;
   const double up = size > 0x1p500 ? 0x1p600 : size < 0x1p-500 ? 0x1p-600 : 1;
-  const double length = std::sqrt((a * down) * (a * down) + (b * down) * (b * down)) * up;
-  return std::fabs(a) == infinity || std::fabs(b) == infinity ? infinity : length;
+  return std::sqrt((a * down) * (a * down) + (b * down) * (b * down)) * up;
 }
 
 /// The lowest 32 bits of the whole part; 0 for what is not finite.
