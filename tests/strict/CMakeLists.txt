@@ -2,7 +2,9 @@
 add_executable(fsm_strict_host host.cpp)
 fsm_compile_options(fsm_strict_host)
 fsm_compile_quickly(fsm_strict_host)
-target_compile_options(fsm_strict_host PRIVATE -fno-exceptions -fno-rtti -Wundef)
+# A library with UBSan needs the RTTI of every object that it calls.
+target_compile_options(fsm_strict_host PRIVATE -fno-exceptions -Wundef
+  $<$<NOT:$<CONFIG:Sanitize>>:-fno-rtti>)
 target_link_libraries(fsm_strict_host PRIVATE fsm::fsm)
 add_test(NAME fsm_strict_host COMMAND fsm_strict_host)
 

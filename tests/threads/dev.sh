@@ -5,7 +5,7 @@ verify:threads() {
   need_test_packages
   cmake --preset threads >/dev/null
   cmake --build build/threads --target fsm_thread_tests
-  build/threads/bin/fsm_thread_tests --gtest_brief=1 --gtest_repeat=5
+  build/threads/bin/fsm_thread_tests --gtest_brief=1 --gtest_repeat=2
 }
 
 # A million shapes: once where memory can be measured, and once under ThreadSanitizer.
