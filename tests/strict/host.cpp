@@ -16,7 +16,7 @@
 #include <chrono>
 #include <vector>
 
-#if defined(__cpp_exceptions) || defined(__cpp_rtti)
+#if defined(__cpp_exceptions) || (defined(__cpp_rtti) && !defined(__SANITIZE_ADDRESS__))
 #error "This test must be compiled without exceptions and RTTI"
 #endif
 
