@@ -1,7 +1,7 @@
 // The limits that are cheap to reach. tests/bench/limits.cpp meets every one, and times it.
+#include <gmock/gmock.h>
 #include <fsm/limits.hpp>
 #include <fsm/trace.hpp>
-#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <string>
