@@ -83,9 +83,15 @@ class Callable {
   /// A call of `other` that is running goes on unharmed, for as long as its memory lives.
   Callable(Callable&& other) noexcept
       : type_(std::exchange(other.type_, nullptr)), storage_(other.storage_) {}
-  Callable& operator=(Callable other) noexcept {
-    std::swap(type_, other.type_);
-    std::swap(storage_, other.storage_);
+  // Not one operator that takes a value, which Clang 14 never destroys after a template's `= {}`.
+  Callable& operator=(const Callable& other) {
+    *this = Callable(other);
+    return *this;
+  }
+  Callable& operator=(Callable&& other) noexcept {
+    Callable taken(std::move(other));
+    std::swap(type_, taken.type_);
+    std::swap(storage_, taken.storage_);
     return *this;
   }
   ~Callable() {

@@ -35,8 +35,14 @@ class BufferHold {
   }
   BufferHold(const BufferHold& other) noexcept : BufferHold(other.buffer_) {}
   BufferHold(BufferHold&& other) noexcept : buffer_(std::exchange(other.buffer_, nullptr)) {}
-  BufferHold& operator=(BufferHold other) noexcept {
-    std::swap(buffer_, other.buffer_);
+  // Not one operator that takes a value, which Clang 14 never destroys after a template's `= {}`.
+  BufferHold& operator=(const BufferHold& other) noexcept {
+    *this = BufferHold(other);
+    return *this;
+  }
+  BufferHold& operator=(BufferHold&& other) noexcept {
+    BufferHold taken(std::move(other));
+    std::swap(buffer_, taken.buffer_);
     return *this;
   }
   ~BufferHold() {
